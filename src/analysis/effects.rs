@@ -1,0 +1,1 @@
+//! What an expression or a function reads and writes.

@@ -1,0 +1,182 @@
+//! The tree: slotmap arenas, with their visitor, editor and verifier.
+//!
+//! One [`Ast`] holds every unit of a program. Read nodes by indexing (`ast[expr].kind`), walk them with
+//! the methods of `visit.rs`, and change their structure only with those of `build.rs` and `edit.rs`,
+//! which keep parents and use lists true and queue new nodes for the resolver.
+//!
+//! The tree passes through three forms.
+//!
+//! - **Parsed.** Names are text, nothing has a type, and each declaration has a [`Specifier`] that holds
+//!   what was written.
+//! - **Resolved.** Names are keys, every conversion is a node, and types and [`Qualifiers`] are filled in.
+//!   Specifiers remain, for validation. After an error, the nodes that depend on it keep `ty: None`.
+//! - **Linked.** What the optimiser, the converters and the emitters see:
+//!   - There is one unit for each stage, in pipeline order. Its root holds only `Declare` statements and
+//!     `Function` statements with bodies. A variable stands after those that its initialiser names, but
+//!     functions are in no useful order.
+//!   - No specifiers, records, prototypes, redeclarations, initialiser lists or `Syntax` statements remain.
+//!     A struct is only a type, which the emitter declares where it is needed.
+//!   - No array size is implicit, `Length` remains only for run-time and specialised sizes, `case` labels
+//!     are constants of the selector's type, and an `out` argument has exactly its parameter's type.
+//!   - A built-in variable has a `Declare` statement only if the source redeclared it. `gl_Position` and
+//!     its like are variables of their own, even where a redeclared `gl_PerVertex` is also declared.
+//!
+//! [`Qualifiers`]: crate::types::Qualifiers
+
+mod build;
+mod copy;
+mod declaration;
+mod edit;
+mod expr;
+mod stmt;
+mod syntax;
+mod unit;
+mod verify;
+mod visit;
+
+use slotmap::SlotMap;
+
+pub(crate) use copy::Substitution;
+pub(crate) use declaration::{Function, Variable, VariableFlags};
+pub(crate) use expr::{
+    Access, BinaryOp, Constness, Expr, ExprFlags, ExprKind, Operands, Parent, Swizzle, UnaryOp,
+};
+pub(crate) use stmt::{Block, BlockOwner, Hints, Loop, LoopKind, Stmt, StmtKind};
+pub(crate) use syntax::{
+    BaseType, Dimension, Identifier, LayoutItem, QualifierKeyword, Record, Specifier, SyntaxStmt,
+    WrittenQualifier,
+};
+pub(crate) use unit::{Unit, UnitId};
+pub(crate) use visit::deeper;
+
+use crate::builtins::FunctionRow;
+use crate::source::{Interner, SourceMap};
+use crate::target::InputOptions;
+use crate::types::{Constant, Type, Types};
+
+slotmap::new_key_type! {
+    pub(crate) struct ExprId;
+    pub(crate) struct StmtId;
+    pub(crate) struct BlockId;
+    pub(crate) struct VarId;
+    pub(crate) struct FnId;
+    pub(crate) struct SpecifierId;
+    pub(crate) struct RecordId;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct ConstId(u32);
+
+bitflags::bitflags! {
+    /// What a resolver or a pass changed, so that a loop runs only what that can affect.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(crate) struct Changes: u8 {
+        const TYPES = 1;
+        const VARIABLES = 1 << 1;
+        const EXPRESSIONS = 1 << 2;
+        const FUNCTIONS = 1 << 3;
+        const STATEMENTS = 1 << 4;
+        const INTERFACE = 1 << 5;
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Ast {
+    pub options: std::sync::Arc<InputOptions>,
+    pub sources: SourceMap,
+    pub names: Interner,
+    pub types: Types,
+    pub units: Vec<Unit>,
+    pub exprs: SlotMap<ExprId, Expr>,
+    pub stmts: SlotMap<StmtId, Stmt>,
+    pub blocks: SlotMap<BlockId, Block>,
+    pub variables: SlotMap<VarId, Variable>,
+    pub functions: SlotMap<FnId, Function>,
+    pub specifiers: SlotMap<SpecifierId, Specifier>,
+    pub records: SlotMap<RecordId, Record>,
+    constants: Vec<Constant>,
+    /// The expressions behind `ArraySize::Specialized`. They count as uses of what they name.
+    pub size_expressions: Vec<ExprId>,
+    /// The prototype that declares each subroutine type.
+    pub subroutine_types: Vec<FnId>,
+    /// The table entry that each call of a built-in in the source chose. Linking empties it.
+    pub builtin_calls: Vec<(ExprId, &'static FunctionRow)>,
+    /// Expressions that the editor has made or invalidated, and the resolver has yet to see.
+    pub pending: Vec<ExprId>,
+}
+
+macro_rules! index_arenas {
+    ($($key:ty => $arena:ident: $node:ty),*) => {$(
+        impl std::ops::Index<$key> for Ast {
+            type Output = $node;
+
+            #[inline]
+            fn index(&self, key: $key) -> &$node {
+                &self.$arena[key]
+            }
+        }
+
+        impl std::ops::IndexMut<$key> for Ast {
+            #[inline]
+            fn index_mut(&mut self, key: $key) -> &mut $node {
+                &mut self.$arena[key]
+            }
+        }
+    )*};
+}
+
+index_arenas!(
+    ExprId => exprs: Expr,
+    StmtId => stmts: Stmt,
+    BlockId => blocks: Block,
+    VarId => variables: Variable,
+    FnId => functions: Function,
+    SpecifierId => specifiers: Specifier,
+    RecordId => records: Record
+);
+
+impl std::ops::Index<ConstId> for Ast {
+    type Output = Constant;
+
+    fn index(&self, id: ConstId) -> &Constant {
+        &self.constants[id.0 as usize]
+    }
+}
+
+impl Ast {
+    pub fn add_constant(&mut self, constant: Constant) -> ConstId {
+        self.constants.push(constant);
+        ConstId(self.constants.len() as u32 - 1)
+    }
+
+    /// The type of an expression, and `void` if it has none yet.
+    #[inline]
+    pub fn ty(&self, expr: ExprId) -> Type {
+        self[expr].ty.unwrap_or(Type::Void)
+    }
+
+    /// The type of a variable, and `void` if it has none yet.
+    #[inline]
+    pub fn type_of(&self, variable: VarId) -> Type {
+        self[variable].ty.unwrap_or(Type::Void)
+    }
+
+    /// `ty` for a message.
+    pub fn type_name(&self, ty: Type) -> String {
+        self.types.display(ty, &self.names).to_string()
+    }
+
+    /// The value of an expression that is a `Constant` node.
+    pub fn constant(&self, expr: ExprId) -> Option<&Constant> {
+        match self[expr].kind {
+            ExprKind::Constant(id) => Some(&self[id]),
+            _ => None,
+        }
+    }
+
+    /// The name that the host knows a variable by: for an interface block, the block's.
+    pub fn interface_name(&self, variable: VarId) -> &str {
+        let block = self.types.block_of(self.type_of(variable));
+        &self.names[block.map_or(self[variable].name, |block| self.types[block].name)]
+    }
+}

@@ -1,0 +1,141 @@
+//! Compilation units.
+
+use super::{Ast, BlockId, FnId, StmtKind, VarId, Variable};
+use crate::builtins::BuiltinVariable;
+use crate::source::{FileId, Name, Origin};
+use crate::target::{Extensions, Language, Stage};
+use crate::types::Layout;
+
+/// An index into `Ast::units`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct UnitId(pub u32);
+
+/// One file with its includes, or one stage of a program file. After linking, one whole stage.
+#[derive(Clone, Debug)]
+pub(crate) struct Unit {
+    pub stage: Stage,
+    /// With every extension that the unit enables anywhere. Legacy conversion makes it the target's, and
+    /// the emitter writes it.
+    pub language: Language,
+    /// The extensions in force from each position on, in order.
+    pub extension_changes: Vec<(u32, Extensions)>,
+    /// The extensions that `#extension` named, without those that they imply.
+    pub requested_extensions: Extensions,
+    /// Whether the file has a `#version`.
+    pub has_version: bool,
+    /// Whether it is a stage of a program file, with the freedoms of one.
+    pub program_file: bool,
+    /// `#pragma STDGL invariant(all)`
+    pub invariant_all: bool,
+    /// `#pragma use_vulkan_memory_model`
+    pub vulkan_memory_model: bool,
+    pub file: FileId,
+    /// All its tokens.
+    pub origin: Origin,
+    pub root: BlockId,
+    /// The built-in variables that it names or redeclares.
+    pub builtins: Vec<VarId>,
+    /// What its `layout(...) in;` declarations come to.
+    pub input_layout: Layout,
+    /// What its `layout(...) out;` declarations come to, less `stream` and the `xfb_` keys, which move to
+    /// the outputs.
+    pub output_layout: Layout,
+    /// The `xfb_stride` that `layout(...) out;` gives each transform feedback buffer, as (buffer, stride).
+    pub xfb_strides: Vec<(u32, u32)>,
+}
+
+impl Unit {
+    pub fn new(stage: Stage, language: Language, file: FileId, root: BlockId) -> Unit {
+        Unit {
+            stage,
+            language,
+            extension_changes: Vec::new(),
+            requested_extensions: Extensions::default(),
+            has_version: true,
+            program_file: false,
+            invariant_all: false,
+            vulkan_memory_model: false,
+            file,
+            origin: Origin::NONE,
+            root,
+            builtins: Vec::new(),
+            input_layout: Layout::default(),
+            output_layout: Layout::default(),
+            xfb_strides: Vec::new(),
+        }
+    }
+
+    /// The language in force where a node stands.
+    pub fn language_at(&self, origin: Origin) -> Language {
+        let change = self.extension_changes.iter().rev().find(|(position, _)| *position <= origin.first);
+        Language { extensions: change.map(|change| change.1).unwrap_or_default(), ..self.language }
+    }
+}
+
+impl std::ops::Index<UnitId> for Ast {
+    type Output = Unit;
+
+    fn index(&self, id: UnitId) -> &Unit {
+        &self.units[id.0 as usize]
+    }
+}
+
+impl std::ops::IndexMut<UnitId> for Ast {
+    fn index_mut(&mut self, id: UnitId) -> &mut Unit {
+        &mut self.units[id.0 as usize]
+    }
+}
+
+impl Ast {
+    pub fn unit_ids(&self) -> impl DoubleEndedIterator<Item = UnitId> + Clone + use<> {
+        (0..self.units.len() as u32).map(UnitId)
+    }
+
+    /// The variables that a unit declares at file scope, in order.
+    pub fn globals(&self, unit: UnitId) -> impl Iterator<Item = VarId> {
+        self.statements(self[unit].root).filter_map(|stmt| match self[stmt].kind {
+            StmtKind::Declare(variable) => Some(variable),
+            _ => None,
+        })
+    }
+
+    /// The functions that a unit defines, in order.
+    pub fn definitions(&self, unit: UnitId) -> impl Iterator<Item = FnId> {
+        self.statements(self[unit].root).filter_map(|stmt| match self[stmt].kind {
+            StmtKind::Function(function) if self[function].body.is_some() => Some(function),
+            _ => None,
+        })
+    }
+
+    pub fn main(&self, unit: UnitId) -> Option<FnId> {
+        self.definitions(unit).find(|function| self[*function].name == Name::MAIN)
+    }
+
+    /// The unit's variable for a built-in, if it has named or redeclared it.
+    pub fn find_builtin(&self, unit: UnitId, builtin: BuiltinVariable) -> Option<VarId> {
+        self[unit].builtins.iter().rev().copied().find(|variable| self[*variable].builtin == Some(builtin))
+    }
+
+    /// The unit's variable for a built-in, made on first use. `None` if the stage has no such variable.
+    pub fn builtin_variable(&mut self, unit: UnitId, builtin: BuiltinVariable) -> Option<VarId> {
+        self.find_builtin(unit, builtin).or_else(|| {
+            let Unit { stage, language, .. } = self[unit];
+            let made = builtin.instantiate(
+                stage,
+                &language,
+                &self.options.resources,
+                &mut self.types,
+                &mut self.names,
+            )?;
+            let name = self.names.intern(builtin.name());
+            let value = made.value.map(|value| self.add_constant(value));
+            let variable = self.variables.insert(Variable {
+                builtin: Some(builtin),
+                value,
+                ..Variable::new(name, made.ty, made.qualifiers, Origin::NONE)
+            });
+            self[unit].builtins.push(variable);
+            Some(variable)
+        })
+    }
+}

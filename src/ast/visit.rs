@@ -1,0 +1,209 @@
+//! Reading the tree. The iterators here use no recursion, so they are safe at any depth.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::{Access, Ast, BlockId, BlockOwner, ExprId, ExprKind, FnId, Parent, StmtId, StmtKind, VarId};
+use crate::types::{Direction, Storage, Type};
+
+/// Runs one level of a recursive walk, on a new stack if this one is running out.
+///
+/// A sum of thousands of terms is as many levels deep, and so is a chain of `else if`.
+#[inline]
+pub(crate) fn deeper<R>(level: impl FnOnce() -> R) -> R {
+    stacker::maybe_grow(128 << 10, 2 << 20, level)
+}
+
+impl Ast {
+    /// The statements of a block itself.
+    pub fn statements(&self, block: BlockId) -> impl Iterator<Item = StmtId> {
+        std::iter::successors(self[block].first, |stmt| self[*stmt].next)
+    }
+
+    /// Every statement under a block, each before those inside it. It enters function bodies.
+    pub fn all_statements(&self, block: BlockId) -> impl Iterator<Item = StmtId> {
+        let mut stack: SmallVec<[StmtId; 16]> = self[block].first.into_iter().collect();
+        std::iter::from_fn(move || {
+            let stmt = stack.pop()?;
+            stack.extend(self[stmt].next);
+            let inner = stack.len();
+            stack.extend(self.inner_blocks(stmt).filter_map(|block| self[block].first));
+            stack[inner..].reverse();
+            Some(stmt)
+        })
+    }
+
+    /// The blocks directly inside a statement, a function's body among them.
+    pub fn inner_blocks(&self, stmt: StmtId) -> impl Iterator<Item = BlockId> + use<> {
+        let body = match self[stmt].kind {
+            StmtKind::Function(function) => self[function].body,
+            _ => None,
+        };
+        self[stmt].kind.blocks().chain(body)
+    }
+
+    /// The whole expressions directly in a statement, an initialiser among them.
+    pub fn root_exprs(&self, stmt: StmtId) -> impl Iterator<Item = ExprId> + use<> {
+        let initializer = match self[stmt].kind {
+            StmtKind::Declare(variable) => self[variable].initializer,
+            _ => None,
+        };
+        self[stmt].kind.exprs().chain(initializer)
+    }
+
+    /// An expression and all under it, each before its operands.
+    pub fn subexpressions(&self, root: ExprId) -> impl Iterator<Item = ExprId> {
+        let mut stack: SmallVec<[ExprId; 16]> = smallvec![root];
+        std::iter::from_fn(move || {
+            let expr = stack.pop()?;
+            stack.extend(self[expr].operands.iter().rev().copied());
+            Some(expr)
+        })
+    }
+
+    /// An expression and all under it, each after its operands: the order of evaluation.
+    pub fn post_order(&self, root: ExprId) -> impl Iterator<Item = ExprId> {
+        let mut next = Some(self.first_leaf(root));
+        std::iter::from_fn(move || {
+            let expr = next?;
+            next = self.next_in_post_order(expr, root);
+            Some(expr)
+        })
+    }
+
+    /// Where a post-order walk of `expr` starts.
+    #[inline]
+    pub fn first_leaf(&self, mut expr: ExprId) -> ExprId {
+        while let Some(operand) = self[expr].operands.first() {
+            expr = *operand;
+        }
+        expr
+    }
+
+    /// The step of a post-order walk. Take it before replacing `expr`, and a pass can edit as it goes.
+    #[inline]
+    pub fn next_in_post_order(&self, expr: ExprId, root: ExprId) -> Option<ExprId> {
+        match self[expr].parent {
+            Parent::Expr(parent, index) if expr != root => Some(
+                self[parent]
+                    .operands
+                    .get(index as usize + 1)
+                    .map_or(parent, |sibling| self.first_leaf(*sibling)),
+            ),
+            _ => None,
+        }
+    }
+
+    /// Every expression under a block, operands first.
+    pub fn all_exprs(&self, block: BlockId) -> impl Iterator<Item = ExprId> {
+        self.all_statements(block)
+            .flat_map(|stmt| self.root_exprs(stmt))
+            .flat_map(|root| self.post_order(root))
+    }
+
+    /// The expressions that name a variable.
+    pub fn uses(&self, variable: VarId) -> impl Iterator<Item = ExprId> {
+        self[variable].uses.entries.iter().copied().filter(|expr| self.exprs.contains_key(*expr))
+    }
+
+    pub fn calls(&self, function: FnId) -> impl Iterator<Item = ExprId> {
+        self[function].calls.entries.iter().copied().filter(|expr| self.exprs.contains_key(*expr))
+    }
+
+    pub fn parent_expr(&self, expr: ExprId) -> Option<ExprId> {
+        match self[expr].parent {
+            Parent::Expr(parent, _) => Some(parent),
+            _ => None,
+        }
+    }
+
+    /// The statement that an expression stands in. An array size stands in none.
+    pub fn enclosing_stmt(&self, mut expr: ExprId) -> Option<StmtId> {
+        loop {
+            match self[expr].parent {
+                Parent::Expr(parent, _) => expr = parent,
+                Parent::Stmt(stmt) => return Some(stmt),
+                Parent::Initializer(variable) => return self[variable].declaration,
+                Parent::Detached | Parent::Syntax => return None,
+            }
+        }
+    }
+
+    /// The statement whose block holds this one, within one function.
+    pub fn outer_stmt(&self, stmt: StmtId) -> Option<StmtId> {
+        match self[self[stmt].parent?].owner {
+            BlockOwner::Stmt(outer) => Some(outer),
+            _ => None,
+        }
+    }
+
+    pub fn enclosing_function(&self, stmt: StmtId) -> Option<FnId> {
+        let outermost = std::iter::successors(Some(stmt), |stmt| self.outer_stmt(*stmt)).last()?;
+        match self[self[outermost].parent?].owner {
+            BlockOwner::Function(function) => Some(function),
+            _ => None,
+        }
+    }
+
+    /// The variable that `v`, `v.field`, `v[i]` or `v.xy` is part of. Memory behind a reference is part
+    /// of no variable.
+    pub fn root_variable(&self, mut expr: ExprId) -> Option<VarId> {
+        loop {
+            match self[expr].kind {
+                ExprKind::Variable(variable) => return Some(variable),
+                _ if self.selects_part(expr) => expr = self[expr].operands[0],
+                _ => return None,
+            }
+        }
+    }
+
+    /// The largest `v.field[i].xy` that `expr` is the start of.
+    pub fn whole_path(&self, mut expr: ExprId) -> ExprId {
+        while let Parent::Expr(parent, 0) = self[expr].parent
+            && self.selects_part(parent)
+        {
+            expr = parent;
+        }
+        expr
+    }
+
+    fn selects_part(&self, expr: ExprId) -> bool {
+        matches!(self[expr].kind, ExprKind::Field(_) | ExprKind::Swizzle(_) | ExprKind::Index)
+            && !matches!(self[self[expr].operands[0]].ty, Some(Type::Reference(_)))
+    }
+
+    /// What is done with `expr`, or with the part of it that is selected.
+    pub fn access(&self, expr: ExprId) -> Access {
+        let Parent::Expr(parent, index) = self[self.whole_path(expr)].parent else { return Access::Read };
+        match self.operand_direction(parent, index as usize) {
+            Direction::In => Access::Read,
+            Direction::Out => Access::Write,
+            Direction::InOut => Access::ReadWrite,
+        }
+    }
+
+    /// Whether an operation reads one of its operands, writes it, or does both.
+    pub fn operand_direction(&self, expr: ExprId, index: usize) -> Direction {
+        let parameter = |function: FnId, index: usize| match self[function].parameters.get(index) {
+            Some(parameter) => match self[*parameter].qualifiers.storage {
+                Storage::Parameter(direction) => direction,
+                _ => Direction::In,
+            },
+            None => Direction::In,
+        };
+        let operands = &self[expr].operands;
+        match self[expr].kind {
+            ExprKind::Assign(None) if index == 0 => Direction::Out,
+            ExprKind::Assign(Some(_)) if index == 0 => Direction::InOut,
+            ExprKind::Unary(op) if op.writes() => Direction::InOut,
+            ExprKind::Call(function) => parameter(function, index),
+            ExprKind::Builtin(op) => op.direction(index, operands.len(), self.ty(operands[0])),
+            ExprKind::SubroutineCall => match self.ty(operands[0]) {
+                Type::Subroutine(id) if index > 0 => {
+                    parameter(self.subroutine_types[id.0 as usize], index - 1)
+                }
+                _ => Direction::In,
+            },
+            _ => Direction::In,
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! The `glkiln` command.
+
+fn main() {}

@@ -1,0 +1,173 @@
+//! Built-in functions and variables, as static tables.
+
+use smallvec::SmallVec;
+
+use crate::source::Interner;
+use crate::target::{Availability, Language, Resources, Stage, Stages};
+use crate::types::{Constant, Direction, Precision, Qualifiers, Type, Types};
+
+/// What a built-in function does, whatever a version calls it. Named by its newest spelling, in PascalCase
+/// and without a vendor suffix: `texture2DLod`, `textureCubeLodEXT` and `textureLod` are all `TextureLod`.
+/// The shadow lookups that return a `vec4` are `Shadow`, `ShadowProj`, `ShadowLod` and so on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Op {
+    Texture,
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub(crate) struct OpFlags: u8 {
+        /// With constant arguments it is a constant expression.
+        const FOLDS = 1;
+        /// It must run even if its result is unused, and keep its order with other effects.
+        const SIDE_EFFECTS = 1 << 1;
+        /// Its result depends on memory that can change while the shader runs.
+        const READS_MEMORY = 1 << 2;
+        /// It takes derivatives, in the fragment stage.
+        const DERIVATIVES = 1 << 3;
+        /// Its result depends on which invocations run it, so it cannot move across control flow.
+        const CONVERGENT = 1 << 4;
+        const READS_TEXTURE = 1 << 5;
+    }
+}
+
+impl Op {
+    /// Its newest spelling.
+    pub fn name(self) -> &'static str {
+        "texture"
+    }
+
+    pub fn flags(self) -> OpFlags {
+        OpFlags::empty()
+    }
+
+    /// The direction of argument `index` in a call with `count` arguments, of which the first is a `first`.
+    pub fn direction(self, _index: usize, _count: usize, _first: Type) -> Direction {
+        Direction::In
+    }
+
+    /// Whether argument `index` must stay the variable that it names, as for atomics and `interpolateAt*`.
+    pub fn needs_variable(self, _index: usize) -> bool {
+        false
+    }
+
+    /// Whether argument `index` must be a constant expression in `language`, as a texel offset must.
+    pub fn needs_constant(self, _index: usize, _arguments: &[Type], _language: &Language) -> bool {
+        false
+    }
+
+    /// The precision of a call's result, from those of its arguments.
+    pub fn result_precision(self, _arguments: &[Option<Precision>]) -> Option<Precision> {
+        None
+    }
+}
+
+/// A family of overloads with one name and one availability.
+#[derive(Debug)]
+pub(crate) struct FunctionRow {
+    pub name: &'static str,
+    pub op: Op,
+    pub availability: Availability,
+    pub stages: Stages,
+}
+
+/// One overload.
+#[derive(Clone, Debug)]
+pub(crate) struct Signature {
+    pub row: &'static FunctionRow,
+    pub result: Type,
+    pub parameters: SmallVec<[Type; 4]>,
+}
+
+impl Signature {
+    /// Whether this overload exists there: its row does, and so do its types.
+    pub fn is_available(&self, language: &Language) -> bool {
+        self.row.availability.allows(language)
+    }
+}
+
+impl FunctionRow {
+    /// The overload whose parameters are exactly `arguments`. This is the fast path.
+    pub fn exact(&'static self, _arguments: &[Type], _types: &Types) -> Option<Signature> {
+        None
+    }
+
+    /// Every overload of the row.
+    pub fn signatures(&'static self, _types: &mut Types) -> Vec<Signature> {
+        Vec::new()
+    }
+}
+
+/// The rows with this name, in any version.
+pub(crate) fn functions_named(_name: &str) -> impl Iterator<Item = &'static FunctionRow> + Clone + use<> {
+    [].iter()
+}
+
+/// The rows for an operation, under all its names.
+pub(crate) fn functions_of(_op: Op) -> impl Iterator<Item = &'static FunctionRow> + Clone {
+    [].iter()
+}
+
+pub(crate) fn all_functions() -> impl Iterator<Item = &'static FunctionRow> {
+    [].iter()
+}
+
+/// The overload of `op` that `language` would call for exactly these arguments. Its row has the spelling.
+pub(crate) fn spelling(
+    op: Op,
+    arguments: &[Type],
+    types: &Types,
+    language: &Language,
+    stage: Stage,
+) -> Option<Signature> {
+    (functions_of(op).filter(|row| row.stages.has(stage)))
+        .find_map(|row| row.exact(arguments, types).filter(|signature| signature.is_available(language)))
+}
+
+/// A built-in variable or constant, named as in GLSL without `gl_`: `Position`, `FragCoord`, `VertexID`,
+/// `In`, `MaxDrawBuffers`. Each spelling is its own, so `FragDepth` and `FragDepthEXT` are two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum BuiltinVariable {
+    Position,
+}
+
+/// A built-in variable as one stage of one language has it.
+pub(crate) struct Instance {
+    /// `gl_TexCoord`, `gl_ClipDistance`, `gl_in` and their like have implicit sizes.
+    pub ty: Type,
+    /// `In`, `Out`, `Uniform`, or `Global` with `CONST`.
+    pub qualifiers: Qualifiers,
+    pub value: Option<Constant>,
+}
+
+impl BuiltinVariable {
+    /// With `gl_`. It also knows the members of `gl_PerVertex`.
+    pub fn from_name(_name: &str) -> Option<BuiltinVariable> {
+        None
+    }
+
+    pub fn name(self) -> &'static str {
+        "gl_Position"
+    }
+
+    pub fn all() -> impl Iterator<Item = BuiltinVariable> {
+        [].into_iter()
+    }
+
+    /// Where a stage has it, and `None` if that stage never does.
+    pub fn availability(self, _stage: Stage) -> Option<&'static Availability> {
+        None
+    }
+
+    /// Its declaration, whether or not `language` allows it. `None` if the stage never has it.
+    pub fn instantiate(
+        self,
+        _stage: Stage,
+        _language: &Language,
+        _resources: &Resources,
+        _types: &mut Types,
+        _names: &mut Interner,
+    ) -> Option<Instance> {
+        None
+    }
+}

@@ -1,0 +1,1 @@
+//! Cooks every variant of a manifest for every target.

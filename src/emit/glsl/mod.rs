@@ -1,0 +1,10 @@
+//! Writes GLSL.
+
+use crate::ast::{Ast, UnitId};
+use crate::names::Names;
+use crate::target::OutputOptions;
+
+/// Prints one stage of a linked program in the unit's language.
+pub(crate) fn emit(_ast: &Ast, _unit: UnitId, _names: &Names, _options: &OutputOptions) -> String {
+    String::new()
+}

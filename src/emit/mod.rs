@@ -1,0 +1,4 @@
+//! The back ends.
+
+pub(crate) mod glsl;
+pub(crate) mod spirv;

@@ -1,0 +1,35 @@
+//! Runs a pass: resolves what it built, verifies the tree, and serves `--dump-after` and `--timings`.
+
+use crate::ast::{Ast, Changes};
+use crate::resolve::resolve;
+
+/// Told of each pass as it starts and ends.
+pub(crate) trait Observer {
+    fn start(&mut self, pass: &'static str);
+    fn finish(&mut self, pass: &'static str, ast: &Ast, changes: Changes);
+}
+
+pub(crate) struct Passes<'a> {
+    pub observer: &'a mut dyn Observer,
+}
+
+impl Passes<'_> {
+    /// `name` is the one that `--dump-after` takes: the pass's file name, with hyphens.
+    pub fn run(
+        &mut self,
+        ast: &mut Ast,
+        name: &'static str,
+        pass: impl FnOnce(&mut Ast) -> Changes,
+    ) -> Changes {
+        self.observer.start(name);
+        let changes = pass(ast);
+        resolve(ast);
+        if cfg!(debug_assertions)
+            && let Err(fault) = ast.verify()
+        {
+            panic!("the tree is broken after `{name}`: {fault}");
+        }
+        self.observer.finish(name, ast, changes);
+        changes
+    }
+}

@@ -1,0 +1,109 @@
+//! What the user can ask of a compile.
+
+use super::{Dialect, Limits, Resources, Target, Version, VulkanVersion};
+
+/// How sources are read and checked.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct InputOptions {
+    /// Without one, sources are read as Vulkan GLSL for a Vulkan target where their version has that
+    /// dialect, and as OpenGL's otherwise.
+    pub dialect: Option<Dialect>,
+    /// The version of a file with no `#version`. Without one it is 1.10.
+    pub default_version: Option<Version>,
+    /// Macros, as name and replacement text.
+    pub defines: Vec<(String, String)>,
+    /// For old phones: leaves `GL_FRAGMENT_PRECISION_HIGH` undefined, and refuses `highp` in a fragment
+    /// stage that is written for ES.
+    pub no_highp: bool,
+    /// Which warnings are silent, and which are errors.
+    pub warnings: Warnings,
+    /// The device's resource limits.
+    pub resources: Resources,
+    /// The compiler's own limits.
+    pub limits: Limits,
+}
+
+/// Which warnings are silent, and which are errors. A name outranks `allow_all` and `deny_all`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Warnings {
+    /// Silences warnings.
+    pub allow_all: bool,
+    /// Makes warnings errors.
+    pub deny_all: bool,
+    /// Names of warnings to silence.
+    pub allow: Vec<String>,
+    /// Names of warnings to make errors.
+    pub deny: Vec<String>,
+}
+
+/// How hard to optimise.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Optimization {
+    /// `-O0`: only what the target needs.
+    Off,
+    /// `-O1`: inlining, folding and pruning across all stages.
+    #[default]
+    On,
+}
+
+/// What is written, and how.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct OutputOptions {
+    /// What to compile to.
+    pub target: Target,
+    /// For [`Target::Spirv`].
+    pub vulkan_version: VulkanVersion,
+    /// How hard to optimise.
+    pub optimization: Optimization,
+    /// Uniforms, blocks, inputs and outputs to keep even if nothing uses them.
+    pub keep: Vec<String>,
+    /// Keeps every stage's whole interface, so that stages can be paired with others.
+    pub separable: bool,
+    /// Shortens internal names and spacing in GLSL.
+    pub minify: bool,
+    /// Writes `#line` in GLSL, so that a driver's messages point at the source.
+    pub line_directives: bool,
+    /// Puts the source and its lines in SPIR-V.
+    pub debug_info: bool,
+    /// Leaves names, source and lines out of SPIR-V.
+    pub strip: bool,
+    /// Negates the Y of the position that reaches the rasteriser.
+    pub flip_y: bool,
+    /// Maps clip depth from `0..w`, as Vulkan has it, to `-w..w`.
+    pub depth_to_gl: bool,
+    /// Maps clip depth from `-w..w`, as OpenGL has it, to `0..w`.
+    pub depth_to_zero_one: bool,
+    /// Mirrors `gl_FragCoord.y`, through an added uniform that holds the framebuffer's height.
+    pub flip_frag_coord: bool,
+    /// The only extensions that GLSL output may use. Without a list, it may use any that the target has.
+    pub extensions: Option<Vec<String>>,
+    /// Conversions that change meaning or need the host's help.
+    pub approximations: Approximations,
+    /// Records the program after each run of this pass.
+    pub dump_after: Option<String>,
+}
+
+impl OutputOptions {
+    /// The defaults for a target.
+    pub fn new(target: Target) -> OutputOptions {
+        OutputOptions { target, ..OutputOptions::default() }
+    }
+}
+
+/// Conversions for old targets that happen only on request.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Approximations {
+    /// `--loop-cap N`: ends a loop with no provable bound after this many rounds.
+    pub loop_cap: Option<u32>,
+    /// `--texture-size-uniforms`: `textureSize` and `texelFetch` read a uniform that the host sets.
+    pub texture_size_uniforms: bool,
+    /// `--flat-as-smooth`: interpolates `flat` varyings.
+    pub flat_as_smooth: bool,
+    /// `--unsigned-as-signed`: writes `uint` as `int`.
+    pub unsigned_as_signed: bool,
+}

@@ -1,0 +1,2 @@
+//! Implicit conversions.
+pub(crate) struct Conversions;

@@ -1,0 +1,1 @@
+//! Offsets, sizes and strides under the `std140`, `std430` and `scalar` rules.

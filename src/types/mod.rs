@@ -1,0 +1,18 @@
+//! Types, qualifiers, constant values, conversions and memory layout.
+
+mod conversion;
+pub(crate) mod memory;
+mod opaque;
+mod qualifiers;
+mod scalar;
+mod table;
+mod ty;
+mod value;
+
+pub(crate) use conversion::Conversions;
+pub(crate) use opaque::{Dim, Image, Opaque};
+pub(crate) use qualifiers::{Direction, Layout, Precision, QualifierFlags, Qualifiers, Storage};
+pub(crate) use scalar::Scalar;
+pub(crate) use table::{ArrayId, ArraySize, Member, SizeId, Struct, StructId, SubroutineId, Types};
+pub(crate) use ty::Type;
+pub(crate) use value::{Constant, Value};

@@ -1,0 +1,215 @@
+//! The array and struct types of one program.
+
+use std::fmt;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::{Qualifiers, Type};
+use crate::source::{Interner, Name, Origin};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct ArrayId(u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct StructId(pub u32);
+
+/// An index into `Ast::subroutine_types`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct SubroutineId(pub u32, pub Name);
+
+/// An index into `Ast::size_expressions`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct SizeId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum ArraySize {
+    Known(u32),
+    /// `[]`, to be fixed by use. Linking leaves none.
+    Implicit,
+    /// The last member of a storage block, or an array of descriptors that is indexed at run time.
+    Runtime,
+    /// Depends on a specialisation constant. `default` is the size when none is set.
+    Specialized {
+        default: u32,
+        expression: SizeId,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Member {
+    pub name: Name,
+    pub ty: Type,
+    /// In a block, with the matrix order that it inherits, and the block's storage.
+    pub qualifiers: Qualifiers,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Struct {
+    /// For a block, the block's name and not the instance's.
+    pub name: Name,
+    pub members: Vec<Member>,
+    /// For an interface block, its qualifiers, with the packing and matrix order that it inherits.
+    pub block: Option<Qualifiers>,
+    /// `gl_PerVertex`, `gl_LightSourceParameters` and the like. Their members keep their names too.
+    pub builtin: bool,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Types {
+    arrays: IndexSet<(Type, ArraySize), FxBuildHasher>,
+    structs: Vec<Struct>,
+}
+
+impl Types {
+    pub fn array(&mut self, element: Type, size: ArraySize) -> Type {
+        Type::Array(ArrayId(self.arrays.insert_full((element, size)).0 as u32))
+    }
+
+    /// Structs are nominal: each call makes a new type.
+    pub fn add_struct(&mut self, definition: Struct) -> StructId {
+        self.structs.push(definition);
+        StructId(self.structs.len() as u32 - 1)
+    }
+
+    pub fn struct_count(&self) -> usize {
+        self.structs.len()
+    }
+
+    /// The element type and size, if `ty` is an array.
+    pub fn as_array(&self, ty: Type) -> Option<(Type, ArraySize)> {
+        match ty {
+            Type::Array(id) => Some(self[id]),
+            _ => None,
+        }
+    }
+
+    /// What indexing gives: an array's element, a matrix's column or a vector's component.
+    pub fn element(&self, ty: Type) -> Option<Type> {
+        match ty {
+            Type::Array(id) => Some(self[id].0),
+            Type::Matrix(scalar, _, rows) => Some(Type::Vector(scalar, rows)),
+            Type::Vector(scalar, _) => Some(Type::Scalar(scalar)),
+            _ => None,
+        }
+    }
+
+    /// How many elements can be indexed, where that is known. A specialised size gives its default.
+    pub fn length(&self, ty: Type) -> Option<u32> {
+        match ty {
+            Type::Array(id) => match self[id].1 {
+                ArraySize::Known(size) | ArraySize::Specialized { default: size, .. } => Some(size),
+                ArraySize::Implicit | ArraySize::Runtime => None,
+            },
+            Type::Matrix(_, size, _) | Type::Vector(_, size) => Some(size.into()),
+            _ => None,
+        }
+    }
+
+    /// `ty` without its array dimensions.
+    pub fn innermost(&self, mut ty: Type) -> Type {
+        while let Type::Array(id) = ty {
+            ty = self[id].0;
+        }
+        ty
+    }
+
+    /// The array dimensions of `ty`, outermost first.
+    pub fn dimensions(&self, ty: Type) -> impl Iterator<Item = ArraySize> {
+        std::iter::successors(self.as_array(ty), |(element, _)| self.as_array(*element)).map(|(_, size)| size)
+    }
+
+    /// The interface block that `ty` is, or is an array of.
+    pub fn block_of(&self, ty: Type) -> Option<StructId> {
+        match self.innermost(ty) {
+            Type::Struct(id) if self[id].block.is_some() => Some(id),
+            _ => None,
+        }
+    }
+
+    /// Whether `test` holds for `ty` or any type nested in it. References are not followed.
+    pub fn contains(&self, ty: Type, test: &dyn Fn(Type) -> bool) -> bool {
+        test(ty)
+            || match ty {
+                Type::Array(id) => self.contains(self[id].0, test),
+                Type::Struct(id) => self[id].members.iter().any(|member| self.contains(member.ty, test)),
+                _ => false,
+            }
+    }
+
+    /// How many scalars a value of `ty` is made of. It saturates, and an unsized array has none.
+    pub fn component_count(&self, ty: Type) -> usize {
+        match ty {
+            Type::Void => 0,
+            Type::Vector(_, size) => size.into(),
+            Type::Matrix(_, columns, rows) => usize::from(columns * rows),
+            Type::Array(id) => {
+                self.component_count(self[id].0).saturating_mul(self.length(ty).unwrap_or(0) as usize)
+            }
+            Type::Struct(id) => self[id]
+                .members
+                .iter()
+                .fold(0, |sum, member| sum.saturating_add(self.component_count(member.ty))),
+            _ => 1,
+        }
+    }
+
+    /// `ty` as the user would write it, for messages. For a built-in type it is also the spelling in GLSL.
+    pub fn display<'a>(&'a self, ty: Type, names: &'a Interner) -> impl fmt::Display + 'a {
+        TypeName { types: self, names, ty }
+    }
+}
+
+impl std::ops::Index<ArrayId> for Types {
+    type Output = (Type, ArraySize);
+
+    fn index(&self, id: ArrayId) -> &(Type, ArraySize) {
+        &self.arrays[id.0 as usize]
+    }
+}
+
+impl std::ops::Index<StructId> for Types {
+    type Output = Struct;
+
+    fn index(&self, id: StructId) -> &Struct {
+        &self.structs[id.0 as usize]
+    }
+}
+
+impl std::ops::IndexMut<StructId> for Types {
+    fn index_mut(&mut self, id: StructId) -> &mut Struct {
+        &mut self.structs[id.0 as usize]
+    }
+}
+
+struct TypeName<'a> {
+    types: &'a Types,
+    names: &'a Interner,
+    ty: Type,
+}
+
+impl fmt::Display for TypeName<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.types.innermost(self.ty) {
+            Type::Void | Type::Array(_) => f.write_str("void"),
+            Type::Scalar(scalar) => f.write_str(scalar.name()),
+            Type::Vector(scalar, size) => write!(f, "{}vec{size}", scalar.prefix()),
+            Type::Matrix(scalar, columns, rows) if columns == rows => {
+                write!(f, "{}mat{rows}", scalar.prefix())
+            }
+            Type::Matrix(scalar, columns, rows) => write!(f, "{}mat{columns}x{rows}", scalar.prefix()),
+            Type::Opaque(opaque) => opaque.fmt(f),
+            Type::Struct(id) if self.types[id].name.is_none() => f.write_str("struct { ... }"),
+            Type::Struct(id) | Type::Reference(id) => f.write_str(&self.names[self.types[id].name]),
+            Type::Subroutine(id) => f.write_str(&self.names[id.1]),
+            Type::String => f.write_str("string"),
+        }?;
+        self.types.dimensions(self.ty).try_for_each(|size| match size {
+            ArraySize::Known(size) => write!(f, "[{size}]"),
+            ArraySize::Specialized { default, .. } => write!(f, "[specialised, {default} by default]"),
+            ArraySize::Implicit | ArraySize::Runtime => f.write_str("[]"),
+        })
+    }
+}
