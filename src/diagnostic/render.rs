@@ -1,0 +1,136 @@
+//! Diagnostics as text.
+
+use std::fmt::{self, Write};
+use std::str::FromStr;
+
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
+use itertools::Itertools;
+
+use super::{Diagnostic, Location};
+
+/// The version of [`MessageFormat::Json`].
+const JSON_VERSION: u32 = 1;
+/// How many `#include` directives are named under a diagnostic.
+const INCLUDES_SHOWN: usize = 4;
+
+/// How a [`Diagnostic`] is written. It parses from `human`, `short` or `json`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum MessageFormat {
+    /// With the lines of source, marked.
+    #[default]
+    Human,
+    /// One line, as IDEs parse it: `file:line:column: error[CODE]: message`.
+    Short,
+    /// One line of JSON: the diagnostic's fields, `version`, and the human form as `rendered`.
+    Json,
+}
+
+impl FromStr for MessageFormat {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<MessageFormat, String> {
+        match text {
+            "human" => Ok(MessageFormat::Human),
+            "short" => Ok(MessageFormat::Short),
+            "json" => Ok(MessageFormat::Json),
+            _ => Err(format!("unknown message format `{text}`: expected human, short or json")),
+        }
+    }
+}
+
+/// A place to mark, with its label.
+type Mark<'a> = (AnnotationKind, &'a Location, &'a str);
+
+impl Diagnostic {
+    /// The diagnostic as text, with no final line break. `color` adds ANSI styles to the human form.
+    pub fn render(&self, format: MessageFormat, color: bool) -> String {
+        match format {
+            MessageFormat::Human => self.human(color),
+            MessageFormat::Short => self.short(),
+            MessageFormat::Json => self.json(),
+        }
+    }
+
+    fn human(&self, color: bool) -> String {
+        let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
+        let primary = self.location.iter().map(|location| (AnnotationKind::Primary, location, &*self.label));
+        let related =
+            self.related.iter().map(|other| (AnnotationKind::Context, &other.location, &*other.label));
+        let mut runs: Vec<Vec<Mark<'_>>> = Vec::new();
+        for mark in primary.chain(related) {
+            match runs.iter_mut().find(|run| run[0].1.shares_numbering(mark.1)) {
+                Some(run) => run.push(mark),
+                None => runs.push(vec![mark]),
+            }
+        }
+
+        let label = Some(&self.label).filter(|label| self.location.is_none() && !label.is_empty());
+        let includes = self.included_from.iter().take(INCLUDES_SHOWN).map(|at| format!("included from {at}"));
+        let name = self.warning.map(|name| format!("`--allow {name}` silences this"));
+        let notes = includes.chain(self.notes.iter().cloned()).chain(name);
+        let group = Group::with_title(level.primary_title(&self.message).id(self.code))
+            .elements(runs.iter().map(|run| snippet(run)))
+            .elements(notes.map(|note| Level::NOTE.message(printable(&note, true))))
+            .elements(
+                label.into_iter().chain(&self.help).map(|help| Level::HELP.message(printable(help, true))),
+            );
+        if color { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+    }
+
+    fn short(&self) -> String {
+        let mut line = self.location.as_ref().map_or_else(String::new, |location| format!("{location}: "));
+        let severity = if self.is_error() { "error" } else { "warning" };
+        let _ = write!(line, "{severity}[{}]: {}", self.code, self.message);
+        if !self.label.is_empty() {
+            let _ = write!(line, ": {}", self.label);
+        }
+        for help in &self.help {
+            let _ = write!(line, "; help: {help}");
+        }
+        if let Some(name) = self.warning {
+            let _ = write!(line, " [{name}]");
+        }
+        printable(&line, false)
+    }
+
+    fn json(&self) -> String {
+        #[derive(serde::Serialize)]
+        struct Line<'a> {
+            version: u32,
+            #[serde(flatten)]
+            diagnostic: &'a Diagnostic,
+            rendered: String,
+        }
+        let line = Line { version: JSON_VERSION, diagnostic: self, rendered: self.human(false) };
+        serde_json::to_string(&line).expect("a diagnostic holds only text and numbers")
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&if f.alternate() { self.short() } else { self.human(false) })
+    }
+}
+
+/// The lines from the first mark to the last. The renderer folds those between.
+fn snippet<'a>(marks: &[Mark<'a>]) -> Snippet<'a, Annotation<'a>> {
+    let locations = || marks.iter().map(|mark| mark.1);
+    let first = locations().min_by_key(|location| location.bytes.start).unwrap_or(marks[0].1);
+    let start = first.lines().start;
+    let end = locations().map(|location| location.lines().end).max().unwrap_or(start);
+    // The renderer does not know a lone CR as a line break. Lengths are kept, so the marks stay in place.
+    let lines = first.source_text()[start..end].split("\r\n");
+    let mut text = lines.map(|line| line.replace('\r', "\n")).join("\r\n");
+    text.push('\n');
+    let annotations = marks.iter().map(|&(kind, location, label)| {
+        let bytes = location.bytes.start - start..location.bytes.end - start;
+        kind.span(bytes).label(Some(label).filter(|label| !label.is_empty()))
+    });
+    Snippet::source(text).path(&*first.file).line_start(first.line as usize).annotations(annotations)
+}
+
+/// Keeps a shader's control characters from reaching the terminal, or from breaking a one-line form.
+fn printable(text: &str, multiline: bool) -> String {
+    text.replace(|c: char| c.is_control() && !(multiline && c == '\n'), " ")
+}
