@@ -1,66 +1,16 @@
 //! Built-in functions and variables, as static tables.
 
+mod lookup;
+mod op;
+
 use smallvec::SmallVec;
+
+pub(crate) use lookup::{Lookup, Role};
+pub(crate) use op::{Op, OpFlags};
 
 use crate::source::Interner;
 use crate::target::{Availability, Language, Resources, Stage, Stages};
 use crate::types::{Constant, Direction, Precision, Qualifiers, Type, Types};
-
-/// What a built-in function does, whatever a version calls it. Named by its newest spelling, in PascalCase
-/// and without a vendor suffix: `texture2DLod`, `textureCubeLodEXT` and `textureLod` are all `TextureLod`.
-/// The shadow lookups that return a `vec4` are `Shadow`, `ShadowProj`, `ShadowLod` and so on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Op {
-    Texture,
-}
-
-bitflags::bitflags! {
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub(crate) struct OpFlags: u8 {
-        /// With constant arguments it is a constant expression.
-        const FOLDS = 1;
-        /// It must run even if its result is unused, and keep its order with other effects.
-        const SIDE_EFFECTS = 1 << 1;
-        /// Its result depends on memory that can change while the shader runs.
-        const READS_MEMORY = 1 << 2;
-        /// It takes derivatives, in the fragment stage.
-        const DERIVATIVES = 1 << 3;
-        /// Its result depends on which invocations run it, so it cannot move across control flow.
-        const CONVERGENT = 1 << 4;
-        const READS_TEXTURE = 1 << 5;
-    }
-}
-
-impl Op {
-    /// Its newest spelling.
-    pub fn name(self) -> &'static str {
-        "texture"
-    }
-
-    pub fn flags(self) -> OpFlags {
-        OpFlags::empty()
-    }
-
-    /// The direction of argument `index` in a call with `count` arguments, of which the first is a `first`.
-    pub fn direction(self, _index: usize, _count: usize, _first: Type) -> Direction {
-        Direction::In
-    }
-
-    /// Whether argument `index` must stay the variable that it names, as for atomics and `interpolateAt*`.
-    pub fn needs_variable(self, _index: usize) -> bool {
-        false
-    }
-
-    /// Whether argument `index` must be a constant expression in `language`, as a texel offset must.
-    pub fn needs_constant(self, _index: usize, _arguments: &[Type], _language: &Language) -> bool {
-        false
-    }
-
-    /// The precision of a call's result, from those of its arguments.
-    pub fn result_precision(self, _arguments: &[Option<Precision>]) -> Option<Precision> {
-        None
-    }
-}
 
 /// A family of overloads with one name and one availability.
 #[derive(Debug)]
