@@ -1,1 +1,225 @@
 //! What an expression or a function reads and writes.
+//!
+//! State comes in three classes. *Locals* belong to one call. *Globals* belong to one invocation. *Memory* is
+//! all that something else can see or change: buffers, shared variables, images and stage outputs. Inputs,
+//! uniforms and constants never change, so reading them is no effect.
+
+use slotmap::SecondaryMap;
+use smallvec::SmallVec;
+
+use crate::ast::{Ast, ExprId, ExprKind, FnId, StmtKind, VarId};
+use crate::builtins::OpFlags;
+use crate::types::{Direction, QualifierFlags, Storage, Type};
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(crate) struct Effects: u16 {
+        const READS_LOCAL = 1;
+        const READS_GLOBAL = 1 << 1;
+        const READS_MEMORY = 1 << 2;
+        const WRITES_LOCAL = 1 << 3;
+        const WRITES_GLOBAL = 1 << 4;
+        /// Also all else that must keep its order: barriers, `EmitVertex`, `discard`, a `volatile` read.
+        const WRITES_MEMORY = 1 << 5;
+        /// It may end or demote the invocation.
+        const DISCARDS = 1 << 6;
+        /// Its result depends on which other invocations run it: derivatives, and subgroup operations.
+        const CONVERGENT = 1 << 7;
+        const READS_TEXTURE = 1 << 8;
+        const CALLS = 1 << 9;
+
+        const READS = 0b111;
+        const WRITES = 0b111 << 3;
+    }
+}
+
+impl Effects {
+    /// Whether it must run even if its value is unused.
+    pub fn has_side_effects(self) -> bool {
+        self.intersects(Effects::WRITES)
+    }
+
+    /// The reads whose result these writes may change.
+    pub fn clobbered(self) -> Effects {
+        Effects::from_bits_retain((self & Effects::WRITES).bits() >> 3)
+    }
+
+    /// The writes that may change these reads.
+    pub fn clobbering(self) -> Effects {
+        Effects::from_bits_retain((self & Effects::READS).bits() << 3)
+    }
+
+    /// Whether the order of the two can matter, judged by class alone.
+    pub fn conflicts_with(self, other: Effects) -> bool {
+        let disturbs = |a: Effects, b: Effects| {
+            b.intersects(a.clobbered() | (a & Effects::WRITES))
+                || a.contains(Effects::DISCARDS) && b.contains(Effects::CONVERGENT)
+        };
+        disturbs(self, other) || disturbs(other, self)
+    }
+}
+
+impl Ast {
+    /// What reading a variable amounts to: one of the `READS_` flags, or none if it never changes.
+    #[inline]
+    pub fn read_effect(&self, variable: VarId) -> Effects {
+        let node = &self[variable];
+        match node.qualifiers.storage {
+            _ if node.value.is_some() => Effects::empty(),
+            Storage::Local | Storage::Parameter(_) => Effects::READS_LOCAL,
+            Storage::Global => Effects::READS_GLOBAL,
+            Storage::Out | Storage::Buffer | Storage::Shared => Effects::READS_MEMORY,
+            // `demote` changes it.
+            Storage::In if node.builtin.is_some_and(|builtin| builtin.name() == "gl_HelperInvocation") => {
+                Effects::READS_MEMORY
+            }
+            Storage::In | Storage::Uniform => Effects::empty(),
+        }
+    }
+
+    /// Whether dropping or repeating `expr` could be noticed. Every call of a user's function counts.
+    pub fn has_side_effects(&self, expr: ExprId) -> bool {
+        Summaries::default().has_side_effects(self, expr)
+    }
+
+    /// The operands that one operation writes: an assignment's target, or `out` and `inout` arguments.
+    #[inline]
+    pub fn written_operands(&self, expr: ExprId) -> impl Iterator<Item = ExprId> {
+        let node = &self[expr];
+        let candidates = match node.kind {
+            ExprKind::Assign(_) => 1,
+            ExprKind::Unary(op) => usize::from(op.writes()),
+            ExprKind::Call(_) | ExprKind::SubroutineCall | ExprKind::Builtin(_) => node.operands.len(),
+            _ => 0,
+        };
+        (0..candidates)
+            .filter(move |index| self.operand_direction(expr, *index) != Direction::In)
+            .map(|index| node.operands[index])
+    }
+}
+
+/// The effects of calling each function. One that is not listed may do anything, so the default is safe.
+#[derive(Debug, Default)]
+pub(crate) struct Summaries(SecondaryMap<FnId, Effects>);
+
+impl Summaries {
+    /// `functions` are in the order of `CallGraph::reachable`.
+    pub fn new(ast: &Ast, functions: &[FnId]) -> Summaries {
+        let mut summaries = Summaries::default();
+        for function in functions.iter().filter(|function| !ast[**function].calls.is_empty()) {
+            let Some(body) = ast[*function].body else { continue };
+            let mut effects = Effects::CALLS;
+            for stmt in ast.all_statements(body) {
+                if let StmtKind::Discard | StmtKind::Demote | StmtKind::TerminateInvocation = ast[stmt].kind {
+                    effects |= Effects::DISCARDS | Effects::WRITES_MEMORY;
+                }
+                effects |= ast.root_exprs(stmt).map(|root| summaries.of(ast, root)).collect();
+            }
+            summaries.0.insert(*function, effects - Effects::READS_LOCAL - Effects::WRITES_LOCAL);
+        }
+        summaries
+    }
+
+    /// What a call does, apart from its arguments.
+    pub fn of_function(&self, function: FnId) -> Effects {
+        self.0.get(function).copied().unwrap_or(Self::ANY_CALL)
+    }
+
+    const ANY_CALL: Effects =
+        Effects::all().difference(Effects::READS_LOCAL).difference(Effects::WRITES_LOCAL);
+
+    /// The effects of an expression and all under it.
+    pub fn of(&self, ast: &Ast, expr: ExprId) -> Effects {
+        ast.post_order(expr).map(|node| self.of_operation(ast, node)).collect()
+    }
+
+    pub fn has_side_effects(&self, ast: &Ast, expr: ExprId) -> bool {
+        ast.subexpressions(expr).any(|node| self.of_operation(ast, node).has_side_effects())
+    }
+
+    /// The effects of one node, without those of its operands. A variable that is written counts as read.
+    #[inline]
+    pub fn of_operation(&self, ast: &Ast, expr: ExprId) -> Effects {
+        match ast[expr].kind {
+            ExprKind::Variable(variable) => {
+                ast.read_effect(variable) | volatile(ast[variable].qualifiers.flags)
+            }
+            _ => ast.written_operands(expr).fold(self.unnamed(ast, expr), |effects, target| {
+                let variable = ast.root_variable(target);
+                effects | variable.map_or(Effects::READS_MEMORY, |root| ast.read_effect(root)).clobbering()
+            }),
+        }
+    }
+
+    /// What one node does to state that its operands do not name.
+    #[inline]
+    pub fn unnamed(&self, ast: &Ast, expr: ExprId) -> Effects {
+        match ast[expr].kind {
+            ExprKind::Call(function) => self.of_function(function),
+            ExprKind::SubroutineCall => Self::ANY_CALL,
+            ExprKind::Builtin(op) => {
+                let when = |flags: OpFlags, effects: Effects| {
+                    if op.flags().intersects(flags) { effects } else { Effects::empty() }
+                };
+                when(OpFlags::SIDE_EFFECTS, Effects::READS_MEMORY | Effects::WRITES_MEMORY)
+                    | when(OpFlags::READS_MEMORY, Effects::READS_MEMORY)
+                    | when(OpFlags::DERIVATIVES | OpFlags::CONVERGENT, Effects::CONVERGENT)
+                    | when(OpFlags::READS_TEXTURE, Effects::READS_TEXTURE)
+            }
+            ExprKind::Field(index) => match ast.ty(ast[expr].operands[0]) {
+                Type::Struct(id) => volatile(ast.types[id].members[index as usize].qualifiers.flags),
+                Type::Reference(id) => {
+                    Effects::READS_MEMORY | volatile(ast.types[id].members[index as usize].qualifiers.flags)
+                }
+                _ => Effects::empty(),
+            },
+            _ => Effects::empty(),
+        }
+    }
+}
+
+fn volatile(flags: QualifierFlags) -> Effects {
+    if flags.contains(QualifierFlags::VOLATILE) { Effects::WRITES_MEMORY } else { Effects::empty() }
+}
+
+/// Effects, with locals and globals told apart by name where the expression names them.
+#[derive(Debug, Default)]
+pub(crate) struct Footprint {
+    /// All the effects.
+    pub effects: Effects,
+    /// Those on memory, and those inside calls.
+    unnamed: Effects,
+    reads: SmallVec<[VarId; 8]>,
+    writes: SmallVec<[VarId; 2]>,
+}
+
+impl Footprint {
+    pub fn new(ast: &Ast, summaries: &Summaries, expr: ExprId) -> Footprint {
+        let mut footprint = Footprint::default();
+        footprint.add(ast, summaries, expr);
+        footprint
+    }
+
+    pub fn add(&mut self, ast: &Ast, summaries: &Summaries, expr: ExprId) {
+        for node in ast.post_order(expr) {
+            let effects = summaries.of_operation(ast, node);
+            self.effects |= effects;
+            self.unnamed |=
+                summaries.unnamed(ast, node) | (effects & (Effects::READS_MEMORY | Effects::WRITES_MEMORY));
+            match ast[node].kind {
+                ExprKind::Variable(variable) if !effects.is_empty() => self.reads.push(variable),
+                _ => self
+                    .writes
+                    .extend(ast.written_operands(node).filter_map(|target| ast.root_variable(target))),
+            }
+        }
+    }
+
+    /// Whether the order of the two can matter.
+    pub fn conflicts_with(&self, other: &Footprint) -> bool {
+        let disturbs = |a: &Footprint, b: &Footprint| {
+            a.unnamed.conflicts_with(b.effects) || a.writes.iter().any(|written| b.reads.contains(written))
+        };
+        disturbs(self, other) || disturbs(other, self)
+    }
+}

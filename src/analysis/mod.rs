@@ -1,4 +1,7 @@
-//! Facts about a tree that several passes need: the call graph, side effects, precision.
+//! Facts about a tree that several passes need, and the rewrite that rests on them: the call graph, side
+//! effects, control flow, and hoisting an expression out of its statement.
 
 pub(crate) mod call_graph;
 pub(crate) mod effects;
+mod flow;
+pub(crate) mod hoist;
