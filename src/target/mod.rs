@@ -14,7 +14,7 @@ mod version;
 pub(crate) use availability::{Availability, Language};
 pub(crate) use extension::{Extension, Extensions};
 pub(crate) use feature::Feature;
-pub(crate) use layout_key::LayoutKey;
+pub(crate) use layout_key::{LayoutKey, Sites};
 pub use limits::Limits;
 pub use options::{Approximations, InputOptions, Optimization, OutputOptions, Warnings};
 pub use output::{Target, VulkanVersion};
