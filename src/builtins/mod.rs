@@ -2,11 +2,18 @@
 
 mod lookup;
 mod op;
+mod state;
+mod variable;
+mod variables;
+mod vocabulary;
 
 use smallvec::SmallVec;
 
 pub(crate) use lookup::{Lookup, Role};
 pub(crate) use op::{Op, OpFlags};
+pub(crate) use state::struct_named;
+pub(crate) use variable::{Instance, Size};
+pub(crate) use variables::BuiltinVariable;
 
 use crate::source::Interner;
 use crate::target::{Availability, Language, Resources, Stage, Stages};
@@ -72,52 +79,4 @@ pub(crate) fn spelling(
 ) -> Option<Signature> {
     (functions_of(op).filter(|row| row.stages.has(stage)))
         .find_map(|row| row.exact(arguments, types).filter(|signature| signature.is_available(language)))
-}
-
-/// A built-in variable or constant, named as in GLSL without `gl_`: `Position`, `FragCoord`, `VertexID`,
-/// `In`, `MaxDrawBuffers`. Each spelling is its own, so `FragDepth` and `FragDepthEXT` are two.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum BuiltinVariable {
-    Position,
-}
-
-/// A built-in variable as one stage of one language has it.
-pub(crate) struct Instance {
-    /// `gl_TexCoord`, `gl_ClipDistance`, `gl_in` and their like have implicit sizes.
-    pub ty: Type,
-    /// `In`, `Out`, `Uniform`, or `Global` with `CONST`.
-    pub qualifiers: Qualifiers,
-    pub value: Option<Constant>,
-}
-
-impl BuiltinVariable {
-    /// With `gl_`. It also knows the members of `gl_PerVertex`.
-    pub fn from_name(_name: &str) -> Option<BuiltinVariable> {
-        None
-    }
-
-    pub fn name(self) -> &'static str {
-        "gl_Position"
-    }
-
-    pub fn all() -> impl Iterator<Item = BuiltinVariable> {
-        [].into_iter()
-    }
-
-    /// Where a stage has it, and `None` if that stage never does.
-    pub fn availability(self, _stage: Stage) -> Option<&'static Availability> {
-        None
-    }
-
-    /// Its declaration, whether or not `language` allows it. `None` if the stage never has it.
-    pub fn instantiate(
-        self,
-        _stage: Stage,
-        _language: &Language,
-        _resources: &Resources,
-        _types: &mut Types,
-        _names: &mut Interner,
-    ) -> Option<Instance> {
-        None
-    }
 }
