@@ -41,11 +41,16 @@ mod legacy;
 
 mod emit;
 
+mod compiler;
+
+mod api;
+
 #[cfg(feature = "cook")]
 pub mod cook;
 #[cfg(feature = "lsp")]
 pub mod lsp;
 
+pub use api::*;
 pub use diagnostic::*;
 pub use reflect::*;
 pub use source::*;

@@ -103,6 +103,8 @@ pub(crate) struct Ast {
     pub builtin_calls: Vec<(ExprId, &'static FunctionRow)>,
     /// Expressions that the editor has made or invalidated, and the resolver has yet to see.
     pub pending: Vec<ExprId>,
+    /// What the resolvers settled in each round, if the options ask for that.
+    pub trace: String,
 }
 
 macro_rules! index_arenas {
@@ -144,6 +146,10 @@ impl std::ops::Index<ConstId> for Ast {
 }
 
 impl Ast {
+    pub fn new(options: std::sync::Arc<InputOptions>) -> Ast {
+        Ast { options, ..Ast::default() }
+    }
+
     pub fn add_constant(&mut self, constant: Constant) -> ConstId {
         self.constants.push(constant);
         ConstId(self.constants.len() as u32 - 1)

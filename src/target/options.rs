@@ -22,6 +22,10 @@ pub struct InputOptions {
     pub resources: Resources,
     /// The compiler's own limits.
     pub limits: Limits,
+    /// Records what each resolver settled in each round.
+    pub trace_resolve: bool,
+    /// Records how long each phase and pass took.
+    pub timings: bool,
 }
 
 /// Which warnings are silent, and which are errors. A name outranks `allow_all` and `deny_all`.
@@ -59,6 +63,8 @@ pub struct OutputOptions {
     pub vulkan_version: VulkanVersion,
     /// How hard to optimise.
     pub optimization: Optimization,
+    /// Describes the program's resources beside its code.
+    pub reflect: bool,
     /// Uniforms, blocks, inputs and outputs to keep even if nothing uses them.
     pub keep: Vec<String>,
     /// Keeps every stage's whole interface, so that stages can be paired with others.

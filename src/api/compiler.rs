@@ -1,0 +1,185 @@
+//! Reading and checking sources.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::error::guarded;
+use super::{Error, ErrorKind, Output, Program};
+use crate::ast::Ast;
+use crate::compiler::{self, Run};
+use crate::diagnostic::codes::driver::BAD_REQUEST;
+use crate::diagnostic::{Diagnostic, Report};
+use crate::link::{self, Settings};
+use crate::parse::Input;
+use crate::source::{Loader, NoIncludes, Origin, SourceText};
+use crate::target::{InputOptions, OutputOptions, Stage, Target};
+
+/// Compiles the sources of one program for a target, with default options and no includes.
+///
+/// ```
+/// use glkiln::{OutputOptions, Source, Target};
+///
+/// let text = "#version 330
+///     in vec2 uv;
+///     out vec4 color;
+///     uniform sampler2D image;
+///     void main() { color = texture(image, uv); }";
+/// let output = glkiln::compile(&[Source::new("blit.frag", text)], &OutputOptions::new(Target::WebGl1))?;
+/// assert!(output.shaders()[0].text().unwrap().contains("gl_FragColor = texture2D(image, uv);"));
+/// # Ok::<(), glkiln::Error>(())
+/// ```
+pub fn compile(sources: &[Source], options: &OutputOptions) -> Result<Output, Error> {
+    Compiler::default().compile(sources, options)
+}
+
+/// One file of a program.
+#[derive(Clone, Debug)]
+pub struct Source {
+    text: SourceText,
+    stage: Option<Stage>,
+}
+
+impl Source {
+    /// A file with this name and text. A name such as `lit.frag` also gives its stage.
+    pub fn new(name: impl Into<Arc<str>>, text: impl Into<Arc<str>>) -> Source {
+        SourceText::new(name, text).into()
+    }
+
+    /// Says which stage the file is for, whatever its name.
+    #[must_use]
+    pub fn with_stage(self, stage: Stage) -> Source {
+        Source { stage: Some(stage), ..self }
+    }
+}
+
+impl From<SourceText> for Source {
+    fn from(text: SourceText) -> Source {
+        Source { stage: Stage::from_file_name(&text.name), text }
+    }
+}
+
+/// What [`Compiler::check`] found in sources that have no errors.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Checked {
+    /// The warnings.
+    pub warnings: Vec<Diagnostic>,
+    /// What the resolvers settled, if [`InputOptions::trace_resolve`] asked.
+    pub resolver_trace: String,
+    /// The time of each phase, if [`InputOptions::timings`] asked.
+    pub timings: Vec<(&'static str, Duration)>,
+}
+
+/// Options for reading sources, and a way to find their includes. It keeps nothing between calls.
+///
+/// ```
+/// use std::sync::Arc;
+/// use glkiln::{Compiler, InputOptions, MemoryLoader, Source, SourceText};
+///
+/// let mut includes = MemoryLoader::default();
+/// includes.insert(SourceText::new("tint.glsl", "const vec4 tint = vec4(LEVEL);"));
+/// let mut options = InputOptions::default();
+/// options.defines.push(("LEVEL".into(), "0.5".into()));
+/// let compiler = Compiler::new(options).with_loader(Arc::new(includes));
+///
+/// let text = "#include \"tint.glsl\"\nvoid main() { gl_FragColor = tnit; }";
+/// let error = compiler.check(&[Source::new("a.frag", text)]).unwrap_err();
+/// assert!(error.to_string().contains("did you mean `tint`?"));
+/// ```
+#[derive(Clone)]
+pub struct Compiler {
+    options: Arc<InputOptions>,
+    loader: Arc<dyn Loader>,
+}
+
+impl Compiler {
+    /// A compiler that refuses `#include` until it is given a loader.
+    pub fn new(options: InputOptions) -> Compiler {
+        Compiler { options: Arc::new(options), loader: Arc::new(NoIncludes) }
+    }
+
+    /// Finds includes through `loader`.
+    #[must_use]
+    pub fn with_loader(self, loader: Arc<dyn Loader>) -> Compiler {
+        Compiler { loader, ..self }
+    }
+
+    /// Checks each source as a compilation unit of its own, which needs no `main`.
+    pub fn check(&self, sources: &[Source]) -> Result<Checked, Error> {
+        self.with_parsed(sources, false, |mut ast, run| {
+            compiler::check(&mut ast, run);
+            let warnings = run.conclude(&mut ast)?;
+            Ok(Checked { warnings, resolver_trace: ast.trace, timings: std::mem::take(&mut run.timings) })
+        })
+    }
+
+    /// Checks and links the sources of one program. With no dialect in the options they are OpenGL's GLSL.
+    pub fn load(&self, sources: &[Source]) -> Result<Program, Error> {
+        self.load_for(sources, Target::Source)
+    }
+
+    /// [`Compiler::load`], where a dialect that the options leave open is the one that suits `target`.
+    pub fn load_for(&self, sources: &[Source], target: Target) -> Result<Program, Error> {
+        self.with_parsed(sources, target.is_vulkan(), |ast, run| {
+            let parsed = link::has_constants(&ast).then(|| Arc::new(ast.clone()));
+            Program::link(ast, parsed, Settings::default(), run)
+        })
+    }
+
+    /// Loads a program and compiles it for one target.
+    pub fn compile(&self, sources: &[Source], options: &OutputOptions) -> Result<Output, Error> {
+        self.load_for(sources, options.target)?.into_output(options)
+    }
+
+    /// The resolved tree of sources that may be broken, and their diagnostics.
+    #[cfg(any(feature = "lsp", test))]
+    pub(crate) fn analyze(&self, sources: &[Source]) -> Result<(Ast, Vec<Diagnostic>), Error> {
+        self.with_parsed(sources, false, |mut ast, run| {
+            compiler::check(&mut ast, run);
+            let diagnostics = run.conclude(&mut ast).unwrap_or_else(|error| error.diagnostics().to_vec());
+            Ok((ast, diagnostics))
+        })
+    }
+
+    fn with_parsed<T>(
+        &self,
+        sources: &[Source],
+        prefer_vulkan: bool,
+        work: impl FnOnce(Ast, &mut Run) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        if sources.is_empty() {
+            let report = Report::new(BAD_REQUEST, Origin::NONE, "a program needs at least one source");
+            return Err(Error::placeless(ErrorKind::Usage, &report));
+        }
+        let mut ast = Ast::new(self.options.clone());
+        guarded(&mut Run::new(&ast), |run| {
+            for source in sources {
+                compiler::read(&mut ast, &self.input(source, prefer_vulkan), run);
+            }
+            work(ast, run)
+        })
+    }
+
+    fn input<'a>(&'a self, source: &'a Source, prefer_vulkan: bool) -> Input<'a> {
+        Input {
+            source: &source.text,
+            stage: source.stage,
+            prefer_vulkan,
+            internal: false,
+            loader: &*self.loader,
+        }
+    }
+}
+
+impl Default for Compiler {
+    fn default() -> Compiler {
+        Compiler::new(InputOptions::default())
+    }
+}
+
+impl fmt::Debug for Compiler {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Compiler").field("options", &self.options).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,115 @@
+//! The pipeline.
+//!
+//! ```text
+//! read       preprocess > parse
+//! check      RESOLVE > generate interfaces > RESOLVE > validate > warn
+//! link       specialise > check > merge units > match stages
+//! translate  assign slots > optimise > convert for the target > optimise > name > reflect > emit
+//! ```
+//!
+//! Every pass of `translate` is followed by RESOLVE, which types what the pass built.
+
+mod run;
+
+pub(crate) use run::Run;
+
+use crate::ast::{Ast, Changes};
+use crate::link::{self, Settings};
+use crate::parse::{self, Input};
+use crate::pass::Passes;
+use crate::reflect::{self, Record, Reflection};
+use crate::target::{Optimization, OutputOptions};
+use crate::{emit, legacy, names, optimize, resolve, validate};
+
+/// Adds a file's units to the tree.
+pub(crate) fn read(ast: &mut Ast, input: &Input<'_>, run: &mut Run) {
+    run.file = input.source.name.clone();
+    run.phase("parse", |reports| parse::parse(ast, input, reports));
+}
+
+/// Resolves and validates each unit by itself.
+pub(crate) fn check(ast: &mut Ast, run: &mut Run) {
+    // What a syntax error skipped may have declared anything, so later errors could merely follow from it.
+    let parsed = run.reports.clone();
+    for unit in ast.unit_ids() {
+        run.file = ast.sources.file(ast[unit].file).name.clone();
+        run.phase("resolve", |reports| {
+            let mut resolution = resolve::Resolution::start(ast, unit, reports);
+            if resolution.ast[unit].program_file {
+                link::generate_interface(&mut resolution);
+            }
+            resolution.finish();
+        });
+    }
+    if parsed.has_errors() {
+        run.reports = parsed;
+        return;
+    }
+    link::drop_uncalled_shared_functions(ast);
+    for unit in ast.unit_ids() {
+        run.phase("validate", |reports| validate::validate(ast, unit, reports));
+    }
+    if run.wants_warnings(ast) {
+        ast.unit_ids().for_each(|unit| run.phase("warn", |reports| validate::warn(ast, unit, reports)));
+    }
+}
+
+/// Makes one program of the parsed units, with these specialisation constants set.
+pub(crate) fn link(ast: &mut Ast, settings: &Settings, run: &mut Run) -> Option<()> {
+    run.phase("specialize", |_| link::specialize(ast, settings));
+    check(ast, run);
+    run.proceed()?;
+    run.phase("link", |reports| link::checks::check_units(ast, reports));
+    run.proceed()?;
+    run.phase("link", |reports| link::link_units(ast, reports));
+    run.proceed()?;
+    run.phase("link", |reports| link::checks::check_stages(ast, reports));
+    run.proceed()
+}
+
+/// Turns a linked program into the code of each stage.
+pub(crate) fn translate(
+    ast: &mut Ast,
+    options: &OutputOptions,
+    run: &mut Run,
+) -> Option<(Vec<Vec<u8>>, Option<Reflection>)> {
+    let optimized = options.optimization == Optimization::On;
+    let mut record = Record::default();
+
+    run.passes(|passes, _| passes.run(ast, "resolve", |_| Changes::all()));
+    run.phase("assign-slots", |reports| link::assign::assign_slots(ast, options.target, reports));
+    run.proceed()?;
+    if optimized {
+        run.passes(|passes, _| optimize::optimize(ast, options, false, passes));
+    }
+
+    let converted = run.passes(|passes: &mut Passes<'_>, reports| {
+        legacy::convert(ast, options, &mut record, passes, reports);
+        if !options.target.is_glsl() && !reports.has_errors() {
+            emit::spirv::prepare(ast, options, &mut record, passes, reports);
+        }
+    });
+    run.proceed()?;
+    if optimized && converted {
+        run.passes(|passes, _| optimize::optimize(ast, options, true, passes));
+    }
+    run.passes(|passes, reports| {
+        if options.target.is_glsl() {
+            passes.run(ast, "restore-precision", emit::glsl::restore_precision);
+        }
+        legacy::finish(ast, options, &mut record, passes, reports);
+    });
+    run.proceed()?;
+
+    let names = run.phase("names", |_| names::choose_names(ast, options));
+    let mut reflection =
+        options.reflect.then(|| run.phase("reflect", |_| reflect::reflect(ast, &names, &record, options)));
+    let code = run.phase("emit", |reports| {
+        if options.target.is_glsl() {
+            ast.unit_ids().map(|unit| emit::glsl::emit(ast, unit, &names, options).into_bytes()).collect()
+        } else {
+            emit::spirv::emit(ast, &names, options, reflection.as_mut(), reports)
+        }
+    });
+    Some((code, reflection))
+}

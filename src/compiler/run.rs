@@ -1,0 +1,126 @@
+//! What one call of the library gathers on its way: reports, timings and dumps.
+
+use std::fmt::Write;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use rustc_hash::FxHashSet;
+
+use crate::api::Error;
+use crate::ast::{Ast, Changes};
+use crate::diagnostic::{Diagnostic, Report, Reports};
+use crate::pass::{Observer, Passes};
+use crate::target::{OutputOptions, Warnings};
+use crate::{emit, names};
+
+#[derive(Default)]
+pub(crate) struct Run {
+    pub reports: Reports,
+    /// Set for a second check of the same sources, whose warnings have been given.
+    pub quiet: bool,
+    /// The pass and the file being worked on, for an internal error to name.
+    pub pass: &'static str,
+    pub file: Arc<str>,
+    pub dump_after: Option<String>,
+    pub dump: String,
+    pub timings: Vec<(&'static str, Duration)>,
+    /// When the current pass started, if passes are timed.
+    pub started: Option<Instant>,
+    pub changed: bool,
+}
+
+impl Run {
+    pub fn new(ast: &Ast) -> Run {
+        let file = ast.sources.files.first().map(|file| file.name.clone()).unwrap_or_default();
+        Run { file, started: ast.options.timings.then(Instant::now), ..Run::default() }
+    }
+
+    /// Runs a step that leaves the tree for later steps to verify.
+    pub fn phase<T>(&mut self, name: &'static str, step: impl FnOnce(&mut Reports) -> T) -> T {
+        self.start(name);
+        let result = step(&mut self.reports);
+        self.record_time(name);
+        result
+    }
+
+    /// Runs passes over a linked tree, and says whether any changed it.
+    pub fn passes<T>(&mut self, step: impl FnOnce(&mut Passes<'_>, &mut Reports) -> T) -> bool {
+        let mut reports = std::mem::take(&mut self.reports);
+        self.changed = false;
+        step(&mut Passes { observer: self }, &mut reports);
+        self.reports = reports;
+        self.changed
+    }
+
+    /// `None` once there is an error.
+    pub fn proceed(&self) -> Option<()> {
+        (!self.reports.has_errors()).then_some(())
+    }
+
+    pub fn wants_warnings(&self, ast: &Ast) -> bool {
+        let warnings = &ast.options.warnings;
+        !self.quiet && !self.reports.has_errors() && !(warnings.allow_all && warnings.deny.is_empty())
+    }
+
+    /// The warnings of a run that succeeded, or all the diagnostics of one that failed.
+    pub fn conclude(&mut self, ast: &mut Ast) -> Result<Vec<Diagnostic>, Error> {
+        let mut reports = std::mem::take(&mut self.reports).into_vec();
+        reports.retain_mut(|report| keep(report, &ast.options.warnings));
+        // The shared text of a program file is checked once for each stage.
+        let mut seen = FxHashSet::default();
+        reports.retain(|report| {
+            let span = ast.sources.site(report.place).map(|site| ast.sources.outermost(site));
+            let place = span.map(|span| (ast.sources.file(span.file).name.clone(), span.start));
+            seen.insert((place, report.message.clone()))
+        });
+        let failed = reports.iter().any(|report| report.is_error);
+        let limit = ast.options.limits.diagnostics.max(1);
+        if reports.len() > limit {
+            reports.retain(|report| report.is_error == failed);
+            let more = reports.len().saturating_sub(limit);
+            reports.truncate(limit);
+            if let Some(last) = reports.last_mut().filter(|_| more > 0) {
+                last.notes.push(format!("{more} more are not shown"));
+            }
+        }
+        let diagnostics =
+            reports.iter().map(|report| Diagnostic::new(report, &ast.sources, &ast.names)).collect();
+        if failed { Err(Error::new(diagnostics, std::mem::take(&mut ast.trace))) } else { Ok(diagnostics) }
+    }
+
+    fn record_time(&mut self, pass: &'static str) {
+        let Some(started) = self.started else { return };
+        match self.timings.iter_mut().find(|timing| timing.0 == pass) {
+            Some(timing) => timing.1 += started.elapsed(),
+            None => self.timings.push((pass, started.elapsed())),
+        }
+    }
+}
+
+/// Applies the user's choice of warnings to a report, and says whether it remains.
+fn keep(report: &mut Report, warnings: &Warnings) -> bool {
+    let Some(name) = report.code.warning.filter(|_| !report.is_error) else { return true };
+    let denied = warnings.deny.iter().any(|denied| denied == name);
+    report.is_error = denied || warnings.deny_all;
+    denied || !(warnings.allow_all || warnings.allow.iter().any(|allowed| allowed == name))
+}
+
+impl Observer for Run {
+    fn start(&mut self, pass: &'static str) {
+        self.pass = pass;
+        self.started = self.started.map(|_| Instant::now());
+    }
+
+    fn finish(&mut self, pass: &'static str, ast: &Ast, changes: Changes) {
+        self.record_time(pass);
+        self.changed |= !changes.is_empty();
+        if self.dump_after.as_deref() == Some(pass) && !changes.is_empty() {
+            let options = OutputOptions::default();
+            let names = names::choose_names(ast, &options);
+            for unit in ast.unit_ids() {
+                let text = emit::glsl::emit(ast, unit, &names, &options);
+                let _ = write!(self.dump, "// {} stage, after {pass}\n{text}\n", ast[unit].stage);
+            }
+        }
+    }
+}

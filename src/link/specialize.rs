@@ -1,0 +1,174 @@
+//! `ConstantSpecializer`: gives specialisation constants their values.
+//!
+//! ```glsl
+//! layout(constant_id = 3) const int taps = 5;   // before
+//! const int taps = 9;                           // after `--spec taps=9`
+//! ```
+//!
+//! A value can change array sizes, and with them types, overloads and what is in bounds. So it is written
+//! into the tree as parsed, which is then resolved and validated like any other.
+
+use itertools::Itertools;
+
+use crate::ast::{Ast, ExprId, ExprKind, LayoutItem, Operands, Parent, SpecifierId, VarId, WrittenQualifier};
+use crate::diagnostic::codes::driver::BAD_SPECIALIZATION;
+use crate::diagnostic::{Report, nearest_name};
+use crate::source::Origin;
+use crate::target::LayoutKey;
+use crate::types::{Constant, Scalar, Value};
+
+/// The keys that make a work-group size a specialisation constant, with those that give it a value.
+const LOCAL_SIZES: [(LayoutKey, LayoutKey); 3] = [
+    (LayoutKey::LocalSizeXId, LayoutKey::LocalSizeX),
+    (LayoutKey::LocalSizeYId, LayoutKey::LocalSizeY),
+    (LayoutKey::LocalSizeZId, LayoutKey::LocalSizeZ),
+];
+
+#[derive(Clone, Debug)]
+pub(crate) struct OpenConstant {
+    pub name: String,
+    pub id: u32,
+    scalar: Scalar,
+}
+
+/// The values that have been given, by the name of the constant.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Settings {
+    values: Vec<(String, Constant)>,
+    /// Whether the other constants take their defaults.
+    closed: bool,
+}
+
+impl Settings {
+    /// Sets the constant with this name or id, and any that share its id.
+    pub fn set(&mut self, open: &[OpenConstant], name: &str, text: &str) -> Result<(), Box<Report>> {
+        let refuse = |message: String| {
+            let list = open
+                .iter()
+                .map(|open| format!("`{} {}` (id {})", open.scalar.name(), open.name, open.id))
+                .join(", ");
+            let note = if open.is_empty() {
+                "the program has none".to_owned()
+            } else {
+                format!("the program has {list}")
+            };
+            Report::new(BAD_SPECIALIZATION, Origin::NONE, message).note(note)
+        };
+        let Some(named) = open.iter().find(|open| open.name == name || name.parse() == Ok(open.id)) else {
+            let mut report = refuse(format!("there is no specialisation constant `{name}`"));
+            let near = nearest_name(name, open.iter().map(|open| open.name.as_str()));
+            report.help.extend(near.map(|near| format!("did you mean `{near}`?")));
+            return Err(report.into());
+        };
+        for OpenConstant { name, scalar, .. } in open.iter().filter(|open| open.id == named.id) {
+            let value = parse_value(text, *scalar).ok_or_else(|| {
+                refuse(format!("`{text}` is no value for the `{}` constant `{name}`", scalar.name()))
+            })?;
+            self.values.retain(|set| set.0 != *name);
+            self.values.push((name.clone(), Constant::scalar(*scalar, value)));
+        }
+        Ok(())
+    }
+
+    pub fn closed(self) -> Settings {
+        Settings { closed: true, ..self }
+    }
+
+    fn get(&self, name: &str) -> Option<Constant> {
+        self.values.iter().find(|set| set.0 == name).map(|set| set.1.clone())
+    }
+}
+
+fn parse_value(text: &str, scalar: Scalar) -> Option<Value> {
+    if scalar == Scalar::Bool {
+        return [["false", "0"], ["true", "1"]]
+            .iter()
+            .position(|set| set.contains(&text))
+            .map(|at| Value::Bool(at == 1));
+    }
+    if scalar.is_float() {
+        let value = Value::Float(text.trim_end_matches('f').parse().ok()?).convert(scalar);
+        return matches!(value, Value::Float(number) if number.is_finite()).then_some(value);
+    }
+    let digits = text.trim_end_matches('u');
+    let number =
+        digits.strip_prefix("0x").map_or(digits.parse(), |hex| i128::from_str_radix(hex, 16)).ok()?;
+    Some(Value::Int(number as i64).convert(scalar)).filter(|value| value.as_integer() == Some(number))
+}
+
+fn opens_constant(item: &LayoutItem) -> bool {
+    item.key == Some(LayoutKey::ConstantId) || LOCAL_SIZES.iter().any(|keys| item.key == Some(keys.0))
+}
+
+/// Whether a parsed tree declares a specialisation constant.
+pub(crate) fn has_constants(ast: &Ast) -> bool {
+    ast.specifiers.values().any(|specifier| specifier.layout_items().any(opens_constant))
+}
+
+/// The constants that a linked program leaves open, in the order declared.
+pub(crate) fn open_constants(ast: &Ast) -> Vec<OpenConstant> {
+    let of_unit = |unit| {
+        let declared = ast.globals(unit).filter_map(|variable| {
+            let id = ast[variable].qualifiers.layout.get(LayoutKey::ConstantId)?;
+            let name = ast.names[ast[variable].name].to_owned();
+            Some(OpenConstant { name, id, scalar: ast.type_of(variable).scalar()? })
+        });
+        declared.chain(LOCAL_SIZES.into_iter().filter_map(move |(id, size)| {
+            Some(OpenConstant {
+                name: size.name().to_owned(),
+                id: ast[unit].input_layout.get(id)?,
+                scalar: Scalar::Uint,
+            })
+        }))
+    };
+    ast.unit_ids().flat_map(of_unit).unique_by(|constant| (constant.name.clone(), constant.id)).collect()
+}
+
+/// Makes plain constants of those that `settings` decides, in a parsed tree.
+pub(crate) fn specialize(ast: &mut Ast, settings: &Settings) {
+    if *settings == Settings::default() {
+        return;
+    }
+    let globals: Vec<VarId> = ast.unit_ids().flat_map(|unit| ast.globals(unit)).collect();
+    for variable in globals {
+        let value = settings.get(&ast.names[ast[variable].name]);
+        if let Some(specifier) = ast[variable].specifier.filter(|_| settings.closed || value.is_some())
+            && take_key(ast, specifier, LayoutKey::ConstantId).is_some()
+            && let Some(value) = value
+        {
+            let literal = literal(ast, value, ast[variable].origin);
+            ast.set_initializer(variable, Some(literal));
+        }
+    }
+    let specifiers: Vec<SpecifierId> = ast.specifiers.keys().collect();
+    for (id_key, size_key) in LOCAL_SIZES {
+        let value = settings.get(size_key.name());
+        for specifier in specifiers.iter().copied().filter(|_| settings.closed || value.is_some()) {
+            let open = take_key(ast, specifier, id_key);
+            let Some(value) = &value else { continue };
+            if let Some(item) = take_key(ast, specifier, size_key).or(open) {
+                let size = literal(ast, value.clone(), item.name.origin);
+                ast[size].parent = Parent::Syntax;
+                let item = LayoutItem { key: Some(size_key), value: Some(size), ..item };
+                ast[specifier].written.insert(0, (WrittenQualifier::Layout(vec![item]), item.name.origin));
+            }
+        }
+    }
+}
+
+fn literal(ast: &mut Ast, value: Constant, origin: Origin) -> ExprId {
+    let value = ast.add_constant(value);
+    ast.parsed_expr(ExprKind::Constant(value), Operands::new(), origin)
+}
+
+/// Removes a layout key from a declaration, with any `layout()` that this leaves empty.
+fn take_key(ast: &mut Ast, specifier: SpecifierId, key: LayoutKey) -> Option<LayoutItem> {
+    let mut taken: Vec<LayoutItem> = Vec::new();
+    ast[specifier].written.retain(|(qualifier, _)| {
+        let WrittenQualifier::Layout(items) = qualifier else { return true };
+        taken.extend(items.extract_if(.., |item| item.key == Some(key)));
+        !items.is_empty()
+    });
+    taken.iter().filter_map(|item| item.value).for_each(|value| ast.delete_expr(value));
+    taken.pop()
+}
