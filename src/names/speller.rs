@@ -1,0 +1,210 @@
+//! Which spellings the target allows, which are taken, and how new ones are made.
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{Holder, Names};
+use crate::ast::Ast;
+use crate::builtins::{FunctionRow, functions_named};
+use crate::source::Name;
+use crate::target::{Extension, Language, OutputOptions, Stages, Target};
+
+const RESERVED_PREFIXES: [&str; 3] = ["gl_", "webgl_", "_webgl_"];
+const MACROS: [&str; 6] = [
+    "GL_ES",
+    "GL_FRAGMENT_PRECISION_HIGH",
+    "GL_core_profile",
+    "GL_compatibility_profile",
+    "GL_es_profile",
+    "GL_SPIRV",
+];
+
+/// What a spelling is used for so far.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Claims {
+    /// The stages that declare it at file scope.
+    pub file_scope: Stages,
+    /// Those of them in which it names blocks, of which several may share it.
+    pub blocks: Stages,
+    /// Those in which it names functions that may be overloaded.
+    pub functions: Stages,
+    /// Those in which a type may be spelled with it, so that no local may hide it.
+    pub in_types: Stages,
+    /// Whether a local that is in scope has it.
+    pub local: bool,
+}
+
+pub(super) struct Speller<'a> {
+    pub ast: &'a Ast,
+    pub options: &'a OutputOptions,
+    pub names: Names,
+    languages: SmallVec<[Language; 2]>,
+    claims: Vec<Claims>,
+    /// The last suffix given to each stem, so that many copies of one name take linear time.
+    suffixes: FxHashMap<Name, u32>,
+    /// `a`, `b`, ..., without those that the target reserves, and how many have been tried.
+    short: (Vec<Name>, usize),
+}
+
+impl<'a> Speller<'a> {
+    pub fn new(ast: &'a Ast, options: &'a OutputOptions) -> Speller<'a> {
+        let mut languages: SmallVec<[Language; 2]> = ast.units.iter().map(|unit| unit.language).collect();
+        languages.dedup();
+        Speller {
+            ast,
+            options,
+            names: Names::default(),
+            languages,
+            claims: vec![Claims::default(); ast.names.len()],
+            suffixes: FxHashMap::default(),
+            short: (Vec::new(), 0),
+        }
+    }
+
+    pub fn text(&self, name: Name) -> &str {
+        &self.names.interner(self.ast)[name]
+    }
+
+    pub fn intern(&mut self, text: &str) -> Name {
+        let interner = self.names.text.get_or_insert_with(|| self.ast.names.clone());
+        let name = interner.intern(text);
+        self.claims.resize(interner.len(), Claims::default());
+        name
+    }
+
+    pub fn claims(&mut self, name: Name) -> &mut Claims {
+        &mut self.claims[name.index()]
+    }
+
+    pub fn give(&mut self, holder: Holder, name: Name) {
+        if name != holder.wish(self.ast) {
+            self.names.renamed.insert(holder, name);
+        }
+    }
+
+    /// Whether the target lets a shader declare this name at all.
+    pub fn is_legal(&self, name: Name) -> bool {
+        let text = self.text(name);
+        let strict = self.options.target.is_webgl();
+        let prefixes = &RESERVED_PREFIXES[..if strict { 3 } else { 1 }];
+        let bad_in = |language: &Language| {
+            is_reserved(text, language)
+                || language.is_vulkan() && text == "VULKAN"
+                || (strict || language.version.number == 100) && text.contains("__")
+        };
+        !(text.is_empty()
+            || text.len() > self.longest()
+            || prefixes.iter().any(|prefix| text.starts_with(prefix))
+            || text.starts_with("GL_") && (MACROS.contains(&text) || Extension::from_name(text).is_some())
+            || self.languages.iter().any(bad_in))
+    }
+
+    fn longest(&self) -> usize {
+        if self.options.target == Target::WebGl1 { 256 } else { 1024 }
+    }
+
+    /// The built-in functions with this name that a driver for the target may have declared. Some declare
+    /// those of an extension before it is enabled, and keep those that a version has removed.
+    pub fn builtin_functions(&self, name: Name) -> impl Iterator<Item = &'static FunctionRow> {
+        functions_named(self.text(name)).filter(|row| {
+            self.languages.iter().any(|language| {
+                let first = row.availability.first_version(language.is_es());
+                first.is_some_and(|first| first.number <= language.version.number)
+                    || row.availability.extensions.iter().any(|extension| extension.is_supported(language))
+            })
+        })
+    }
+
+    /// From ES 3.00 on, the built-in functions share the file's scope.
+    pub fn may_hide_builtins(&self) -> bool {
+        !self.languages.iter().any(|language| language.is_es() && language.version.number >= 300)
+    }
+
+    /// A legal name like `wish` that is free in `stages`, and that nothing in the program wishes for.
+    pub fn variation(&mut self, wish: Name, stages: Stages) -> Name {
+        let stem = stem(self.text(wish), self.longest() - 12).into_owned();
+        let key = self.intern(&stem);
+        let separator = if stem.ends_with('_') { "" } else { "_" };
+        let mut suffix = self.suffixes.get(&key).copied().unwrap_or(0);
+        let mut name = key;
+        while name.index() < self.ast.names.len() || !self.is_free(name, stages) || !self.is_plain(name) {
+            suffix += 1;
+            name = self.intern(&format!("{stem}{separator}{suffix}"));
+        }
+        self.suffixes.insert(key, suffix);
+        name
+    }
+
+    /// Lets the next function number its copies from 1 again.
+    pub fn forget_suffixes(&mut self) {
+        if !self.suffixes.is_empty() {
+            self.suffixes = FxHashMap::default();
+        }
+    }
+
+    /// The first short name from `cursor` on that is free in `stages`. The cursor moves past it.
+    pub fn short_name(&mut self, cursor: &mut usize, stages: Stages) -> Name {
+        loop {
+            while self.short.0.len() <= *cursor {
+                let name = self.intern(&letters(self.short.1));
+                self.short.1 += 1;
+                if name != Name::MAIN && self.is_plain(name) {
+                    self.short.0.push(name);
+                }
+            }
+            let name = self.short.0[*cursor];
+            *cursor += 1;
+            if self.is_free(name, stages) {
+                return name;
+            }
+        }
+    }
+
+    pub fn is_free(&self, name: Name, stages: Stages) -> bool {
+        let claims = self.claims[name.index()];
+        !claims.local && !claims.file_scope.intersects(stages)
+    }
+
+    /// Whether it is legal, and no built-in function's.
+    pub fn is_plain(&self, name: Name) -> bool {
+        self.is_legal(name) && self.builtin_functions(name).next().is_none()
+    }
+}
+
+/// `text` without what no suffix can cure.
+fn stem(text: &str, longest: usize) -> Cow<'_, str> {
+    let mut stem = Cow::Borrowed(if text.is_empty() { "unnamed" } else { text });
+    while stem.contains("__") {
+        stem = stem.replace("__", "_").into();
+    }
+    // `webgl` would become `webgl_1`.
+    let prefix = RESERVED_PREFIXES
+        .iter()
+        .find(|prefix| stem.starts_with(*prefix) || stem == prefix[..prefix.len() - 1]);
+    if let Some(prefix) = prefix {
+        stem = format!("kiln_{}", stem.get(prefix.len()..).unwrap_or("")).into();
+    }
+    if stem.len() > longest {
+        stem = stem.chars().take(longest).collect::<String>().into();
+    }
+    stem
+}
+
+/// `a` to `Z`, then `aa` and on.
+fn letters(mut index: usize) -> String {
+    const ALPHABET: &[u8] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    let mut text = String::new();
+    loop {
+        text.push(char::from(ALPHABET[index % ALPHABET.len()]));
+        match (index / ALPHABET.len()).checked_sub(1) {
+            Some(rest) => index = rest,
+            None => return text,
+        }
+    }
+}
+
+fn is_reserved(_text: &str, _language: &Language) -> bool {
+    false
+}
