@@ -1,15 +1,122 @@
 //! Resources as the host sees them.
 
+mod describe;
 mod record;
 pub mod reflection;
+mod uniforms;
+mod varyings;
+
+use rustc_hash::FxHashMap;
 
 pub(crate) use record::{Combined, FlattenedBlock, Note, Record, ReplacedOutput, Separate};
 pub use reflection::Reflection;
 
-use crate::ast::Ast;
+use crate::ast::{Ast, Unit, VarId, VariableFlags};
 use crate::names::Names;
-use crate::target::OutputOptions;
+use crate::target::{Extension, LayoutKey, OutputOptions, Stage, Target};
+use describe::{Describer, Keys};
+use reflection::EntryPoint;
 
-pub(crate) fn reflect(_ast: &Ast, _names: &Names, _record: &Record, _options: &OutputOptions) -> Reflection {
-    Reflection::default()
+/// Describes the final program, from its tree and from what conversions noted.
+pub(crate) fn reflect(ast: &Ast, names: &Names, record: &Record, options: &OutputOptions) -> Reflection {
+    let target = options.target;
+    let mut reflector = Reflector {
+        ast,
+        names,
+        record,
+        describe: Describer { ast, names },
+        target,
+        is_vulkan: target.is_vulkan()
+            || target.is_glsl() && ast.units.iter().any(|unit| unit.language.is_vulkan()),
+        no_note: &Note::default(),
+        listed: FxHashMap::default(),
+        reflection: Reflection {
+            version: Reflection::VERSION,
+            target: target.name().to_owned(),
+            stages: ast.units.iter().map(|unit| entry_point(unit, target)).collect(),
+            ..Reflection::default()
+        },
+    };
+    for unit in ast.unit_ids() {
+        reflector.add_varyings(unit);
+        reflector.add_uniforms(unit);
+    }
+    reflector.reflection
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum List {
+    Uniforms,
+    Blocks,
+    Buffers,
+    Flattened,
+    Resources,
+    Constants,
+}
+
+struct Reflector<'a> {
+    ast: &'a Ast,
+    names: &'a Names,
+    record: &'a Record,
+    describe: Describer<'a>,
+    target: Target,
+    is_vulkan: bool,
+    no_note: &'a Note,
+    /// The index of what an earlier stage has listed, by name, set and binding.
+    listed: FxHashMap<(List, &'a str, Option<u32>, Option<u32>), usize>,
+    reflection: Reflection,
+}
+
+impl<'a> Reflector<'a> {
+    fn keys(&self, variable: VarId) -> Keys<'a> {
+        let node = &self.ast[variable];
+        let unsaid = |flag| self.target.is_glsl() && !self.is_vulkan && node.flags.contains(flag);
+        Keys {
+            layout: &node.qualifiers.layout,
+            note: self.record.get(variable).unwrap_or(self.no_note),
+            unsaid: (unsaid(VariableFlags::ASSIGNED_LOCATION), unsaid(VariableFlags::ASSIGNED_BINDING)),
+        }
+    }
+
+    /// For an interface block, the block's.
+    fn name(&self, variable: VarId) -> &'a str {
+        match self.ast.types.block_of(self.ast.type_of(variable)) {
+            Some(id) => self.names.structure(self.ast, id),
+            None => self.names.variable(self.ast, variable),
+        }
+    }
+
+    fn source_name(&self, variable: VarId) -> String {
+        let noted = self.record.get(variable).and_then(|note| note.source_name.as_deref());
+        noted.unwrap_or_else(|| self.ast.interface_name(variable)).to_owned()
+    }
+}
+
+fn entry_point(unit: &Unit, target: Target) -> EntryPoint {
+    use LayoutKey::{LocalSizeX, LocalSizeXId, LocalSizeY, LocalSizeYId, LocalSizeZ, LocalSizeZId};
+    let layout = &unit.input_layout;
+    let extensions = unit.needed_extensions().filter(|_| target.is_glsl());
+    EntryPoint {
+        stage: unit.stage,
+        entry_point: "main".to_owned(),
+        extensions: extensions.map(|extension| extension.name().to_owned()).collect(),
+        workgroup_size: (unit.stage == Stage::Compute)
+            .then(|| [LocalSizeX, LocalSizeY, LocalSizeZ].map(|key| layout.get(key).unwrap_or(1))),
+        workgroup_size_ids: [LocalSizeXId, LocalSizeYId, LocalSizeZId].map(|key| layout.get(key)),
+    }
+}
+
+impl Unit {
+    /// The extensions that its GLSL output names: all that it asks for but those of the preprocessor.
+    pub(crate) fn needed_extensions(&self) -> impl Iterator<Item = Extension> {
+        use Extension::{
+            ARB_shading_language_include, GOOGLE_cpp_style_line_directive, GOOGLE_include_directive,
+        };
+        self.requested_extensions.iter().filter(|extension| {
+            !matches!(
+                extension,
+                GOOGLE_include_directive | GOOGLE_cpp_style_line_directive | ARB_shading_language_include
+            )
+        })
+    }
 }
