@@ -1,24 +1,148 @@
 //! Tokens to tree, through pest.
+//!
+//! `grammar/glsl.pest` finds the constructs and the syntax errors in a string of one character for each
+//! token. The [`Builder`] walks those constructs, and reads names, types and operators from the tokens' side
+//! table.
 
-use crate::ast::{Ast, UnitId};
-use crate::diagnostic::Reports;
-use crate::source::{Loader, SourceText};
-use crate::target::Stage;
+mod constructs;
+mod declaration;
+mod errors;
+mod expression;
+mod statement;
 
-/// One file to read. `Ast::options` has the rest.
-pub(crate) struct Input<'a> {
-    pub source: &'a SourceText,
-    /// From the file's name or from the user. Without one, the file must say.
-    pub stage: Option<Stage>,
-    /// With no dialect in the options, read Vulkan GLSL where the version has it.
-    pub prefer_vulkan: bool,
-    /// A polyfill: no user macros, and marked internal in the source map.
-    pub internal: bool,
-    pub loader: &'a dyn Loader,
-}
+use self::constructs::{Children, Construct, Rule};
+use crate::ast::{Ast, Identifier, StmtId, UnitId, deeper};
+use crate::diagnostic::codes::parse as codes;
+use crate::diagnostic::{Report, Reports};
+pub(crate) use crate::preprocess::Input;
+use crate::preprocess::{Preprocessed, Token, Tokens, preprocess};
+use crate::source::Origin;
 
 /// Preprocesses and parses a file, and adds its units to the tree: one, or one for each stage of a
 /// program file. Broken input still gives what could be parsed.
-pub(crate) fn parse(_ast: &mut Ast, _input: &Input<'_>, _reports: &mut Reports) -> Vec<UnitId> {
-    Vec::new()
+pub(crate) fn parse(ast: &mut Ast, input: &Input<'_>, reports: &mut Reports) -> Vec<UnitId> {
+    let errors = reports.error_count();
+    let units = preprocess(ast, input, reports);
+    // An error in preprocessing loses tokens, and the syntax errors that this causes would mislead.
+    let quiet = reports.error_count() > errors;
+    let add_unit = |Preprocessed { unit, tokens, repeated }| {
+        let first = unit.origin.first;
+        let id = UnitId(ast.units.len() as u32);
+        ast.units.push(unit);
+        for (position, report) in build(ast, id, &tokens, first) {
+            if !quiet && position >= repeated {
+                reports.push(report);
+            }
+        }
+        id
+    };
+    units.into_iter().map(add_unit).collect()
+}
+
+/// Fills a unit's root, and returns the errors in order, each with the index of its token.
+fn build(ast: &mut Ast, unit: UnitId, tokens: &Tokens, first: u32) -> Vec<(usize, Report)> {
+    let limit = ast.options.limits.nesting;
+    let found = constructs::find(&tokens.kinds, limit);
+    ast.exprs.reserve(tokens.kinds.len() * 2 / 3);
+    ast.stmts.reserve(tokens.kinds.len() / 6);
+    let mut builder = Builder {
+        ast,
+        unit,
+        kinds: &tokens.kinds,
+        values: &tokens.values,
+        first,
+        constructs: found.as_ref().map_or(&[], |found| &found.constructs),
+        position: 0,
+        end: 0,
+        depth_left: limit,
+        too_deep: false,
+        nested_functions: Vec::new(),
+        errors: Vec::new(),
+    };
+    match &found {
+        Some(found) => {
+            builder.unit();
+            builder.report_faults(&found.faults);
+        }
+        None => builder.report_nesting(constructs::deepest(&tokens.kinds, limit)),
+    }
+    builder.errors.sort_by_key(|error| error.0);
+    builder.errors
+}
+
+struct Builder<'a> {
+    ast: &'a mut Ast,
+    unit: UnitId,
+    kinds: &'a [u8],
+    values: &'a [Token],
+    /// The program-wide position of token 0.
+    first: u32,
+    constructs: &'a [Construct],
+    /// The next token of the expression that is being built, and its end.
+    position: usize,
+    end: usize,
+    depth_left: usize,
+    too_deep: bool,
+    /// Functions defined inside the current one, to be put after it.
+    nested_functions: Vec<StmtId>,
+    errors: Vec<(usize, Report)>,
+}
+
+impl<'a> Builder<'a> {
+    fn unit(&mut self) {
+        let root = self.ast[self.unit].root;
+        for construct in self.children(&self.constructs[0]) {
+            if matches!(construct.rule, Rule::declaration | Rule::precision) {
+                self.statement(construct, root);
+                for function in std::mem::take(&mut self.nested_functions) {
+                    self.ast.append(root, function);
+                }
+            }
+        }
+    }
+
+    fn children(&self, parent: &Construct) -> Children<'a> {
+        parent.children(self.constructs)
+    }
+
+    /// Builds something one level further in, unless that is past the limit.
+    #[inline]
+    fn nested<R>(&mut self, token: usize, build: impl FnOnce(&mut Self) -> R) -> Option<R> {
+        if self.depth_left == 0 {
+            self.report_nesting(token);
+            self.position = self.end;
+            return None;
+        }
+        self.depth_left -= 1;
+        let built = deeper(|| build(self));
+        self.depth_left += 1;
+        Some(built)
+    }
+
+    fn kind(&self, token: usize) -> u8 {
+        self.kinds.get(token).copied().unwrap_or(0)
+    }
+
+    /// The tokens from `start` up to `end`, and at least one.
+    fn range(&self, start: usize, end: usize) -> Origin {
+        Origin::range(self.first + start as u32, self.first + end.saturating_sub(1).max(start) as u32)
+    }
+
+    fn origin(&self, construct: &Construct) -> Origin {
+        self.range(construct.start(), construct.end())
+    }
+
+    fn token(&self, token: usize) -> Origin {
+        Origin::token(self.first + token as u32)
+    }
+
+    fn identifier(&self, token: usize) -> Identifier {
+        Identifier { name: self.values[token].name, origin: self.token(token) }
+    }
+
+    /// Reports something that the grammar lets through for the sake of a better message.
+    #[cold]
+    fn misplaced(&mut self, token: usize, message: &str) {
+        self.errors.push((token, Report::new(codes::MISPLACED, self.token(token), message)));
+    }
 }

@@ -1,1 +1,293 @@
 //! Text to tokens.
+//!
+//! The lexer gives *lexemes*, macros are expanded on those, and what is left is classified for the unit's
+//! version into the parser's [`Tokens`]. Words, numbers and strings are interned as they are read, so all
+//! that is known of one (the macro that it names, the token that it makes) is one [`Symbol`] in a `Vec`.
+
+mod classify;
+mod condition;
+mod define;
+mod directive;
+mod expand;
+mod include;
+mod keywords;
+mod language;
+mod lexer;
+mod literal;
+mod pragma;
+mod text;
+mod token;
+mod type_names;
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub(crate) use classify::advise;
+pub(crate) use keywords::{is_reserved, keyword_availability};
+pub(crate) use text::to_text;
+pub(crate) use token::{Meaning, Token, Tokens, kind};
+
+use self::condition::Conditional;
+use self::define::{Definition, Macro};
+use self::directive::LineCounter;
+use self::lexer::{Class, Lexeme, Lexer, Spliced};
+use self::text::KeptDirective;
+use crate::ast::{Ast, Block, Unit};
+use crate::diagnostic::codes::preprocess as codes;
+use crate::diagnostic::{Report, Reports};
+use crate::source::{FileId, Loader, Name, Origin, SourceFile, SourceText, Span, TokenSite};
+use crate::target::{Extensions, Language, Stage};
+
+/// One file to read. `Ast::options` has the rest.
+pub(crate) struct Input<'a> {
+    pub source: &'a SourceText,
+    /// From the file's name or from the user. Without one, the file must say.
+    pub stage: Option<Stage>,
+    /// With no dialect in the options, read Vulkan GLSL where the version has it.
+    pub prefer_vulkan: bool,
+    /// A polyfill: no user macros, and marked internal in the source map.
+    pub internal: bool,
+    pub loader: &'a dyn Loader,
+}
+
+/// A unit whose root is still empty, and its tokens. The first is at `unit.origin.first`, and an empty
+/// token for the end of the text is at `unit.origin.last`.
+pub(crate) struct Preprocessed {
+    pub unit: Unit,
+    pub tokens: Tokens,
+    /// How many of the tokens an earlier stage of the same program file has too.
+    pub repeated: usize,
+}
+
+/// Reads a file into one unit, or into one for each stage of a program file, in pipeline order.
+pub(crate) fn preprocess(ast: &mut Ast, input: &Input<'_>, reports: &mut Reports) -> Vec<Preprocessed> {
+    Preprocessor::run(ast, input, false).finish(reports)
+}
+
+/// What is known of one interned text.
+#[derive(Clone, Copy, Debug, Default)]
+struct Symbol {
+    definition: Definition,
+    /// `kind` and `meaning` hold while this equals the preprocessor's `epoch`.
+    epoch: u32,
+    kind: u8,
+    meaning: Meaning,
+}
+
+/// What has been gathered for one unit. A stage of a program file starts with a copy of the shared text's.
+#[derive(Clone, Debug, Default)]
+struct Section {
+    tokens: Tokens,
+    sites: Vec<TokenSite>,
+    /// The extensions that `#extension` has turned on and not off again.
+    enabled: Extensions,
+    requested: Extensions,
+    /// By the index of the next token.
+    extension_changes: Vec<(u32, Extensions)>,
+    /// Whether `#line` may name a file.
+    named_lines: bool,
+    invariant_all: bool,
+    vulkan_memory_model: bool,
+    /// The files that have said `#pragma once`.
+    once: FxHashSet<Arc<str>>,
+    /// A count of tokens, and how many braces they leave open.
+    open_braces: (usize, isize),
+}
+
+struct Preprocessor<'a> {
+    ast: &'a mut Ast,
+    input: &'a Input<'a>,
+    reports: Vec<Report>,
+    errors: usize,
+    /// Set once a limit has been passed.
+    stopped: bool,
+    file: FileId,
+    language: Language,
+    has_version: bool,
+    /// From `#pragma shader_stage`.
+    declared_stage: Option<(Stage, Span)>,
+
+    section: Section,
+    /// In a program file, what the text before the first stage came to.
+    shared: Option<(Section, Vec<Symbol>)>,
+    /// The stages begun so far. All but the last have their section here.
+    stages: Vec<(Stage, Span, Section)>,
+
+    symbols: Vec<Symbol>,
+    /// Advances whenever the language changes.
+    epoch: u32,
+    macros: Vec<Macro>,
+    /// The bodies of all macros, end to end.
+    bodies: Vec<Lexeme>,
+    /// Lexemes to read before the lexer's, last first.
+    pending: Vec<Lexeme>,
+    macro_tokens: usize,
+    /// How many macro calls are having their arguments read or expanded.
+    open_calls: usize,
+
+    /// The open `#if`s of the current file.
+    conditionals: Vec<Conditional>,
+    lines: LineCounter,
+    include_depth: usize,
+    source_bytes: usize,
+    /// By the including file and the path as written.
+    loaded: FxHashMap<(Arc<str>, String), SourceText>,
+    /// Gathered only for [`to_text`].
+    kept: Option<Vec<KeptDirective>>,
+}
+
+impl<'a> Preprocessor<'a> {
+    fn run(ast: &'a mut Ast, input: &'a Input<'a>, keep_directives: bool) -> Preprocessor<'a> {
+        // Being a program file changes how the text before the first stage is read. So guess, and in the
+        // rare case that the guess was wrong, read the file again.
+        let guess = input.source.text.contains("#pragma stage");
+        let files = ast.sources.files.len();
+        let first = Preprocessor::read(ast, input, guess, keep_directives);
+        if first.stages.is_empty() != guess {
+            return first;
+        }
+        first.ast.sources.files.truncate(files);
+        Preprocessor::read(first.ast, input, !guess, keep_directives)
+    }
+
+    fn read(ast: &'a mut Ast, input: &'a Input<'a>, program_file: bool, keep_directives: bool) -> Preprocessor<'a> {
+        let file = add_file(ast, input.source, None, input.internal);
+        let expected = (input.source.text.len() / 3).min(1 << 14) + 1;
+        let tokens = Tokens { kinds: Vec::with_capacity(expected), values: Vec::with_capacity(expected) };
+        let mut this = Preprocessor {
+            symbols: vec![Symbol::default(); ast.names.len() + 64],
+            ast,
+            input,
+            reports: Vec::new(),
+            errors: 0,
+            stopped: false,
+            file,
+            language: Language { both_dialects: program_file, ..Language::default() },
+            has_version: false,
+            declared_stage: None,
+            section: Section { tokens, sites: Vec::with_capacity(expected), ..Section::default() },
+            shared: None,
+            stages: Vec::new(),
+            epoch: 1,
+            macros: Vec::new(),
+            bodies: Vec::new(),
+            pending: Vec::new(),
+            macro_tokens: 0,
+            open_calls: 0,
+            conditionals: Vec::new(),
+            lines: LineCounter::default(),
+            include_depth: 0,
+            source_bytes: 0,
+            loaded: FxHashMap::default(),
+            kept: keep_directives.then(Vec::new),
+        };
+        if this.admit(input.source, Span { file, start: 0, end: 0 }) {
+            let spliced = Spliced::new(&input.source.text);
+            let mut lexer = Lexer::new(&spliced, file);
+            this.choose_language(&mut lexer);
+            this.define_from_options();
+            this.read_file(&mut lexer);
+        }
+        this
+    }
+
+    fn read_file(&mut self, lexer: &mut Lexer<'_>) {
+        loop {
+            let lexeme = self.next_expanded(lexer);
+            if lexeme.class == Class::End {
+                break;
+            }
+            self.emit(lexeme);
+        }
+        if let Some(comment) = lexer.open_comment {
+            let report = Report::new(codes::UNCLOSED_COMMENT, comment, "this comment is never closed");
+            self.report(report.help("end it with `*/`"));
+        }
+        self.close_conditionals();
+    }
+
+    fn finish(mut self, reports: &mut Reports) -> Vec<Preprocessed> {
+        let last = std::mem::take(&mut self.section);
+        let mut stages = std::mem::take(&mut self.stages);
+        if let Some(open) = stages.last_mut() {
+            open.2 = last;
+        } else if let Some(stage) = self.stage() {
+            stages.push((stage, Span::default(), last));
+        } else {
+            let start = Span { file: self.file, start: 0, end: 0 };
+            let message = format!("the stage of `{}` is not known", self.input.source.name);
+            let help = "end its name in `.vert`, `.tesc`, `.tese`, `.geom`, `.frag` or `.comp`, pass `--stage`, \
+                        or write `#pragma shader_stage(vertex)`";
+            self.report(Report::new(codes::UNKNOWN_STAGE, start, message).help(help));
+        }
+        self.reports.drain(..).for_each(|report| reports.push(report));
+        stages.sort_by_key(|stage| stage.0);
+        let shared = self.shared.take().map_or(0, |(section, _)| section.sites.len());
+        (stages.into_iter().enumerate())
+            .map(|(index, (stage, _, section))| self.make_unit(stage, section, shared * index.min(1)))
+            .collect()
+    }
+
+    fn make_unit(&mut self, stage: Stage, mut section: Section, repeated: usize) -> Preprocessed {
+        let sources = &mut self.ast.sources;
+        let first = sources.tokens.len() as u32;
+        let last = section.sites.last().map_or(Span { file: self.file, start: 0, end: 0 }, |site| sources.outermost(*site));
+        section.sites.push(TokenSite { span: Span { start: last.end, ..last }, expansion: None });
+        sources.tokens.extend_from_slice(&section.sites);
+        let mut language = Language { extensions: Extensions::default(), ..self.language };
+        for (position, extensions) in &mut section.extension_changes {
+            *position += first;
+            language.extensions = language.extensions.union(*extensions);
+        }
+        let unit = Unit {
+            extension_changes: section.extension_changes,
+            requested_extensions: section.requested,
+            has_version: self.has_version,
+            program_file: language.both_dialects,
+            invariant_all: section.invariant_all,
+            vulkan_memory_model: section.vulkan_memory_model,
+            origin: Origin::range(first, sources.tokens.len() as u32 - 1),
+            ..Unit::new(stage, language, self.file, self.ast.blocks.insert(Block::default()))
+        };
+        Preprocessed { unit, tokens: section.tokens, repeated }
+    }
+
+    #[inline]
+    fn symbol(&mut self, name: Name) -> &mut Symbol {
+        if name.index() >= self.symbols.len() {
+            self.symbols.resize(name.index() + 64, Symbol::default());
+        }
+        &mut self.symbols[name.index()]
+    }
+
+    #[cold]
+    fn report(&mut self, report: Report) {
+        let limit = self.ast.options.limits.diagnostics;
+        if !self.stopped && (report.is_error || self.reports.len() <= limit) {
+            self.errors += usize::from(report.is_error);
+            self.stopped = self.errors > limit;
+            self.reports.push(report);
+        }
+    }
+
+    /// Reports a limit that has been passed, and ends the reading.
+    #[cold]
+    fn stop(&mut self, report: Report) {
+        self.report(report);
+        self.stopped = true;
+    }
+
+    /// A lexeme for a message.
+    fn describe(&self, lexeme: Lexeme) -> String {
+        match lexeme.class {
+            Class::End => "the end of the line".to_owned(),
+            _ => format!("`{}`", lexeme.text(&self.ast.names)),
+        }
+    }
+}
+
+fn add_file(ast: &mut Ast, source: &SourceText, included_at: Option<Span>, internal: bool) -> FileId {
+    let (name, text) = (source.name.clone(), source.text.clone());
+    ast.sources.add_file(SourceFile { name, text, included_at, line_directives: Vec::new(), internal })
+}

@@ -1,0 +1,216 @@
+//! Builds declarations of variables, types and functions.
+
+use smallvec::SmallVec;
+
+use super::Builder;
+use super::constructs::{Children, Construct, Rule};
+use crate::ast::{
+    BaseType, BlockId, Dimension, Function, Identifier, LayoutItem, Record, Specifier, SpecifierId, StmtKind,
+    SyntaxStmt, VarId, Variable, WrittenQualifier,
+};
+use crate::preprocess::{Meaning, kind};
+use crate::source::Name;
+use crate::target::LayoutKey;
+use crate::types::Type;
+
+impl<'a> Builder<'a> {
+    pub(super) fn declaration(&mut self, construct: &Construct, block: BlockId) {
+        let mut parts = self.children(construct);
+        let specifier = self.specifier(construct.start(), &mut parts);
+        let syntax = match parts.clone().next().map(|part| (part.rule, part)) {
+            Some((Rule::declarator, _)) => return self.variables(construct, specifier, parts, block),
+            Some((Rule::function, function)) => return self.function(construct, specifier, function, block),
+            Some((Rule::block, interface)) => return self.interface_block(construct, specifier, interface, block),
+            Some((Rule::requalified, names)) => {
+                self.ast[specifier].requalified = self.names_in(names);
+                SyntaxStmt::Requalify(specifier)
+            }
+            Some(_) => return,
+            None if self.ast[specifier].base == BaseType::None => SyntaxStmt::Defaults(specifier),
+            None => SyntaxStmt::Type(specifier),
+        };
+        self.push(block, StmtKind::Syntax(syntax), self.origin(construct));
+    }
+
+    pub(super) fn precision(&mut self, construct: &Construct, block: BlockId) {
+        if self.kind(construct.start() + 1) == kind::PRECISION_QUALIFIER {
+            let specifier = self.specifier(construct.start() + 1, &mut self.children(construct));
+            self.push(block, StmtKind::Syntax(SyntaxStmt::Precision(specifier)), self.origin(construct));
+        }
+    }
+
+    /// One statement for each declarator. Each ends where its declarator does, since what it declares is in
+    /// scope from there on.
+    fn variables(&mut self, construct: &Construct, specifier: SpecifierId, parts: Children<'a>, block: BlockId) {
+        let mut first = Some(construct.start());
+        for declarator in parts.filter(|part| part.rule == Rule::declarator) {
+            let variable = self.variable(specifier, Some(declarator));
+            let end = declarator.end() + usize::from(self.kind(declarator.end()) == b';');
+            let origin = self.range(first.take().unwrap_or(declarator.start()), end);
+            self.push(block, StmtKind::Declare(variable), origin);
+        }
+    }
+
+    pub(super) fn variable(&mut self, specifier: SpecifierId, declarator: Option<&Construct>) -> VarId {
+        let mut variable =
+            Variable { specifier: Some(specifier), origin: self.ast[specifier].base_origin, ..Variable::default() };
+        let mut initializer = None;
+        if let Some(declarator) = declarator {
+            let mut parts = self.children(declarator);
+            Identifier { name: variable.name, origin: variable.origin } = self.identifier(declarator.start());
+            variable.dimensions = self.dimensions(&mut parts);
+            initializer = parts.next().map(|part| self.expression(part));
+        }
+        let variable = self.ast.variables.insert(variable);
+        if initializer.is_some() {
+            self.ast.set_initializer(variable, initializer);
+        }
+        variable
+    }
+
+    /// A member, a parameter or an instance of a block.
+    fn uninitialized(&mut self, specifier: SpecifierId, declarator: Option<&Construct>, what: &str) -> VarId {
+        let variable = self.variable(specifier, declarator);
+        if let Some(initializer) = self.ast[variable].initializer {
+            let token = (self.ast[initializer].origin.first - self.first) as usize;
+            self.misplaced(token, &format!("{what} cannot have an initialiser"));
+            self.ast.set_initializer(variable, None);
+        }
+        variable
+    }
+
+    /// Reads the qualifiers and the type that start at `start`, and takes their constructs from `parts`.
+    pub(super) fn specifier(&mut self, start: usize, parts: &mut Children<'a>) -> SpecifierId {
+        let mut specifier = Specifier::default();
+        let mut at = start;
+        loop {
+            let (qualifier, end) = if self.kind(at) == kind::LAYOUT
+                && let Some(layout) = parts.take_if(Rule::layout)
+            {
+                (WrittenQualifier::Layout(self.layout_items(layout)), layout.end())
+            } else if self.kind(at) == kind::SUBROUTINE
+                && let Some(list) = parts.take_if(Rule::subroutine).filter(|list| list.end() > at + 1)
+            {
+                (WrittenQualifier::Subroutine(self.names_in(list)), list.end())
+            } else if let Some(Meaning::Qualifier(keyword)) = self.values.get(at).map(|token| token.meaning) {
+                (WrittenQualifier::Keyword(keyword), at + 1)
+            } else {
+                break;
+            };
+            specifier.written.push((qualifier, self.range(at, end)));
+            at = end;
+        }
+        let names_no_type = |part: &Construct| matches!(part.rule, Rule::block | Rule::requalified);
+        let base = at;
+        match (self.kind(at), self.values.get(at).map(|token| token.meaning)) {
+            (_, Some(Meaning::Type(ty))) => (specifier.base, at) = (BaseType::Builtin(ty), at + 1),
+            (kind::NAME, _) if !parts.clone().next().is_some_and(names_no_type) => {
+                (specifier.base, at) = (BaseType::Named(self.values[at].name), at + 1);
+            }
+            _ => {
+                if let Some(structure) = parts.take_if(Rule::structure) {
+                    let name = at + usize::from(self.kind(at + 1) == kind::NAME);
+                    (specifier.base, at) = (self.record(structure, name), structure.end());
+                }
+            }
+        }
+        specifier.base_origin = self.range(if at == base { start } else { base }, at);
+        specifier.dimensions = self.dimensions(parts);
+        specifier.origin = self.range(start, at);
+        if let Some(last) = specifier.dimensions.last() {
+            specifier.origin = specifier.origin.to(last.origin);
+        }
+        self.ast.specifiers.insert(specifier)
+    }
+
+    fn layout_items(&mut self, layout: &Construct) -> Vec<LayoutItem> {
+        let items = self.children(layout).filter(|item| item.rule == Rule::layout_item);
+        let build = |item: &Construct| {
+            let name = self.identifier(item.start());
+            let value = self.children(item).next().map(|value| self.syntax_expression(value));
+            LayoutItem { name, key: LayoutKey::from_name(&self.ast.names[name.name]), value }
+        };
+        items.map(build).collect()
+    }
+
+    fn names_in(&self, construct: &Construct) -> Vec<Identifier> {
+        let tokens = construct.start()..construct.end();
+        tokens.filter(|token| self.kinds[*token] == kind::NAME).map(|token| self.identifier(token)).collect()
+    }
+
+    fn dimensions(&mut self, parts: &mut Children<'a>) -> Vec<Dimension> {
+        let mut dimensions = Vec::new();
+        while let Some(dimension) = parts.take_if(Rule::dimension) {
+            let size = self.children(dimension).take_if(Rule::expression).map(|size| self.syntax_expression(size));
+            dimensions.push(Dimension { size, origin: self.origin(dimension) });
+        }
+        dimensions
+    }
+
+    /// A struct or a block. `name` is the token of its name, or of `struct` if it has none.
+    fn record(&mut self, construct: &Construct, name: usize) -> BaseType {
+        let mut members = Vec::new();
+        self.nested(construct.start(), |this| {
+            for member in this.children(construct).filter(|part| part.rule == Rule::member) {
+                let mut parts = this.children(member);
+                let specifier = this.specifier(member.start(), &mut parts);
+                for declarator in parts.filter(|part| part.rule == Rule::declarator) {
+                    members.push(this.uninitialized(specifier, Some(declarator), "a member"));
+                }
+            }
+        });
+        BaseType::Record(self.ast.records.insert(Record {
+            name: if self.kinds[name] == kind::NAME { self.values[name].name } else { Name::NONE },
+            origin: self.token(name),
+            is_block: construct.rule == Rule::block,
+            members,
+            id: None,
+        }))
+    }
+
+    fn interface_block(&mut self, whole: &Construct, specifier: SpecifierId, interface: &Construct, block: BlockId) {
+        let instance = self.children(interface).find(|part| part.rule == Rule::declarator);
+        let end = instance.map_or(interface.end() - usize::from(self.kinds[interface.end() - 1] == b';'), Construct::start);
+        let (base, base_origin) = (self.record(interface, interface.start()), self.range(interface.start(), end));
+        let written = &mut self.ast[specifier];
+        (written.base, written.base_origin, written.origin) = (base, base_origin, written.origin.to(base_origin));
+        let variable = self.uninitialized(specifier, instance, "an interface block");
+        if instance.is_none() {
+            self.ast[variable].origin = self.token(interface.start());
+        }
+        self.push(block, StmtKind::Declare(variable), self.origin(whole));
+    }
+
+    fn function(&mut self, whole: &Construct, specifier: SpecifierId, construct: &Construct, block: BlockId) {
+        let Identifier { name, origin } = self.identifier(construct.start());
+        let mut parameters = SmallVec::new();
+        let mut body = None;
+        for part in self.children(construct) {
+            match part.rule {
+                Rule::parameter if self.is_lone_void(part) => {}
+                Rule::parameter => {
+                    let mut parts = self.children(part);
+                    let specifier = self.specifier(part.start(), &mut parts);
+                    parameters.push(self.uninitialized(specifier, parts.take_if(Rule::declarator), "a parameter"));
+                }
+                Rule::compound => body = Some(self.body(Some(part))),
+                _ => {}
+            }
+        }
+        let function = Function { name, origin, parameters, specifier: Some(specifier), ..Function::default() };
+        let function = self.ast.functions.insert(function);
+        let stmt = self.push(block, StmtKind::Function(function), self.origin(whole));
+        if let Some(body) = body {
+            self.ast.set_body(function, body);
+            if block != self.ast[self.unit].root {
+                self.misplaced(construct.start(), "a function cannot be defined inside another: is a `}` missing above?");
+                self.nested_functions.push(stmt);
+            }
+        }
+    }
+
+    fn is_lone_void(&self, parameter: &Construct) -> bool {
+        let at = parameter.start();
+        self.values[at].meaning == Meaning::Type(Type::Void) && self.kinds[at - 1] == b'(' && self.kind(at + 1) == b')'
+    }
+}

@@ -1,0 +1,181 @@
+//! Builds statements.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::constructs::{Children, Construct, Rule};
+use super::errors::expectation;
+use super::{Builder, codes};
+use crate::ast::{Block, BlockId, ExprId, ExprKind, Hints, Loop, LoopKind, Operands, StmtId, StmtKind, UnaryOp};
+use crate::diagnostic::Report;
+use crate::preprocess::kind;
+use crate::source::Origin;
+
+impl<'a> Builder<'a> {
+    pub(super) fn push(&mut self, block: BlockId, kind: StmtKind, origin: Origin) -> StmtId {
+        let stmt = self.ast.add_stmt(kind, origin);
+        self.ast.append(block, stmt);
+        stmt
+    }
+
+    /// Adds a statement to the end of `block`.
+    pub(super) fn statement(&mut self, construct: &Construct, block: BlockId) {
+        let mut parts = self.children(construct);
+        let kind = match construct.rule {
+            Rule::declaration => return self.declaration(construct, block),
+            Rule::precision => return self.precision(construct, block),
+            Rule::if_stmt => return self.if_chain(construct, block),
+            Rule::attributed => return self.attributed(parts, block),
+            Rule::expression_stmt => StmtKind::Expr(self.required(construct, &mut parts)),
+            Rule::compound => StmtKind::Block(self.body(Some(construct))),
+            Rule::return_stmt => StmtKind::Return(parts.take_if(Rule::expressions).map(|value| self.expression(value))),
+            Rule::jump_stmt => match &self.ast.names[self.values[construct.start()].name] {
+                "break" => StmtKind::Break,
+                "continue" => StmtKind::Continue,
+                "discard" => StmtKind::Discard,
+                "demote" => StmtKind::Demote,
+                _ => StmtKind::TerminateInvocation,
+            },
+            Rule::for_stmt | Rule::while_stmt => StmtKind::Loop(self.leading_test_loop(construct)),
+            Rule::do_stmt => {
+                let body = self.body(parts.next());
+                let condition = Some(self.required(construct, &mut parts));
+                StmtKind::Loop(Loop { kind: LoopKind::DoWhile, init: None, condition, step: None, body })
+            }
+            Rule::switch_stmt => {
+                let selector = self.required(construct, &mut parts);
+                StmtKind::Switch { selector, body: self.body(parts.last()) }
+            }
+            Rule::case_label if self.kinds[construct.start()] == kind::DEFAULT => StmtKind::Case(None),
+            Rule::case_label => StmtKind::Case(Some(self.required(construct, &mut parts))),
+            // A label needs a statement after it, and `;` counts as one.
+            Rule::empty_stmt if self.ast[block].last.is_some_and(|last| matches!(self.ast[last].kind, StmtKind::Case(_))) => {
+                StmtKind::Block(self.body(None))
+            }
+            _ => return,
+        };
+        self.push(block, kind, self.origin(construct));
+    }
+
+    /// The block for a compound statement, or for a single statement where a body stands.
+    pub(super) fn body(&mut self, construct: Option<&Construct>) -> BlockId {
+        let block = self.ast.blocks.insert(Block::default());
+        if let Some(construct) = construct {
+            self.fill(block, construct);
+        }
+        block
+    }
+
+    fn fill(&mut self, block: BlockId, construct: &Construct) {
+        self.nested(construct.start(), |this| {
+            if construct.rule == Rule::compound {
+                this.ast[block].origin = this.origin(construct);
+                this.children(construct).for_each(|inner| this.statement(inner, block));
+            } else {
+                this.statement(construct, block);
+            }
+        });
+    }
+
+    /// The next expression among the parts of `whole`, or an error node if it has none.
+    fn required(&mut self, whole: &Construct, parts: &mut Children<'a>) -> ExprId {
+        match parts.find(|part| matches!(part.rule, Rule::expressions | Rule::missing_expression)) {
+            Some(part) => self.expression(part),
+            None => self.ast.parsed_expr(ExprKind::Error, Operands::new(), self.origin(whole)),
+        }
+    }
+
+    /// An `if` with its `else if`s, which is one construct however long it is.
+    fn if_chain(&mut self, construct: &Construct, block: BlockId) {
+        let is_body = |part: &&Construct| part.rule == Rule::missing_statement || expectation(part.rule).is_none();
+        let mut parts = self.children(construct);
+        let mut branches: SmallVec<[(usize, ExprId, BlockId); 2]> = SmallVec::new();
+        let mut start = construct.start();
+        let mut otherwise = loop {
+            let condition = self.required(construct, &mut parts);
+            let body = parts.find(is_body);
+            branches.push((start, condition, self.body(body)));
+            start = body.map_or(construct.end(), Construct::end) + 1;
+            if start >= construct.end() || self.kinds[start] != kind::IF {
+                break parts.next().map(|last| self.body(Some(last)));
+            }
+        };
+        while let Some((start, condition, then)) = branches.pop() {
+            let holder = if branches.is_empty() { block } else { self.body(None) };
+            self.push(holder, StmtKind::If { condition, then, otherwise }, self.range(start, construct.end()));
+            otherwise = Some(holder);
+        }
+    }
+
+    fn leading_test_loop(&mut self, construct: &Construct) -> Loop {
+        let kind = if construct.rule == Rule::for_stmt { LoopKind::For } else { LoopKind::While };
+        let mut header = Loop { kind, init: None, condition: None, step: None, body: self.body(None) };
+        let mut parts = self.children(construct).peekable();
+        while let Some(part) = parts.next() {
+            match part.rule {
+                _ if parts.peek().is_none() => self.fill(header.body, part),
+                Rule::declaration | Rule::expression_stmt => header.init = Some(self.body(Some(part))),
+                Rule::condition => header.condition = self.condition(part, header.body),
+                Rule::expressions => header.step = Some(self.expression(part)),
+                _ => {}
+            }
+        }
+        header
+    }
+
+    /// A loop's condition. One that declares a variable becomes the first statements of `body`.
+    fn condition(&mut self, construct: &Construct, body: BlockId) -> Option<ExprId> {
+        let mut parts = self.children(construct);
+        if let Some(expression) = parts.take_if(Rule::expressions) {
+            return Some(self.expression(expression));
+        }
+        let specifier = self.specifier(construct.start(), &mut parts);
+        let declarator = parts.take_if(Rule::declarator)?;
+        let variable = self.variable(specifier, Some(declarator));
+        if self.ast[variable].initializer.is_none() {
+            self.misplaced(declarator.start(), "a variable that is declared as a condition needs an initialiser");
+        }
+        self.push(body, StmtKind::Declare(variable), self.origin(construct));
+        // The test stands after the declaration, where the variable is in scope.
+        let after = self.token(construct.end());
+        let value = self.ast.parsed_expr(ExprKind::Name(self.ast[variable].name), Operands::new(), after);
+        let condition = self.ast.parsed_expr(ExprKind::Unary(UnaryOp::Not), smallvec![value], after);
+        let then = self.body(None);
+        self.push(then, StmtKind::Break, after);
+        self.push(body, StmtKind::If { condition, then, otherwise: None }, after);
+        None
+    }
+
+    fn attributed(&mut self, mut parts: Children<'a>, block: BlockId) {
+        let mut hints = Hints::empty();
+        while let Some(list) = parts.take_if(Rule::attributes) {
+            for attribute in self.children(list).filter(|part| part.rule == Rule::attribute) {
+                hints |= self.hint(attribute.start());
+            }
+        }
+        let Some(statement) = parts.next() else { return };
+        let takes_hints = [Rule::if_stmt, Rule::switch_stmt, Rule::for_stmt, Rule::while_stmt, Rule::do_stmt];
+        if takes_hints.contains(&statement.rule) {
+            self.statement(statement, block);
+            if let Some(stmt) = self.ast[block].last {
+                self.ast[stmt].hints = hints;
+            }
+        } else if statement.rule != Rule::missing_statement {
+            self.misplaced(statement.start(), "attributes can only stand before a loop, an `if` or a `switch`");
+        }
+    }
+
+    fn hint(&mut self, token: usize) -> Hints {
+        match &self.ast.names[self.values[token].name] {
+            "unroll" => Hints::UNROLL,
+            "dont_unroll" | "loop" => Hints::DONT_UNROLL,
+            "flatten" => Hints::FLATTEN,
+            "dont_flatten" | "branch" => Hints::DONT_FLATTEN,
+            "dependency_infinite" => Hints::DEPENDENCY_INFINITE,
+            other => {
+                let message = format!("attribute `{other}` has no effect");
+                self.errors.push((token, Report::new(codes::IGNORED_ATTRIBUTE, self.token(token), message)));
+                Hints::empty()
+            }
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! `#pragma`, and with it the sections of a program file.
+
+use std::mem::replace;
+
+use super::lexer::{Class, Lexeme, Lexer};
+use super::{Preprocessor, Section, codes};
+use crate::diagnostic::Report;
+use crate::source::Span;
+use crate::target::{Availability, Stage};
+
+impl Preprocessor<'_> {
+    /// A pragma that is not known is ignored, as the specification asks.
+    pub(super) fn pragma(&mut self, span: Span, lexer: &mut Lexer<'_>) {
+        let start = lexer.clone();
+        let lexemes: Vec<Lexeme> = std::iter::repeat_with(|| lexer.next(&mut self.ast.names))
+            .take_while(|lexeme| lexeme.class != Class::End)
+            .take(8)
+            .collect();
+        let texts: Vec<String> = lexemes.iter().map(|lexeme| lexeme.text(&self.ast.names).into_owned()).collect();
+        let span = Span { end: lexemes.last().map_or(span.end, |last| last.site.span.end), ..span };
+        match *texts.iter().map(String::as_str).collect::<Vec<&str>>() {
+            ["once"] => {
+                self.section.once.insert(self.ast.sources.file(span.file).name.clone());
+                return;
+            }
+            ["stage", "(", name, ")"] | ["stage", name] => self.begin_stage(name, span),
+            ["shader_stage", "(", name, ")"] => self.declare_stage(name, span),
+            [pragma @ ("stage" | "shader_stage"), ..] => {
+                let message = format!("expected one stage, as in `#pragma {pragma}(vertex)`");
+                self.report(Report::new(codes::BAD_PRAGMA, span, message));
+            }
+            ["STDGL", "invariant", "(", "all", ")"] => {
+                let stage = self.stages.last().map(|open| open.0).or(self.stage());
+                if stage == Some(Stage::Fragment) && Availability::es(300).allows(&self.language) {
+                    let message = format!("in {}, a fragment shader cannot make all outputs invariant", self.language.version);
+                    self.report(Report::new(codes::BAD_PRAGMA, span, message));
+                }
+                self.section.invariant_all = true;
+            }
+            ["use_vulkan_memory_model"] => self.section.vulkan_memory_model = true,
+            [pragma @ ("optimize" | "debug"), "(", "on" | "off", ")"] => self.require_file_scope(pragma, span),
+            _ => {}
+        }
+        self.keep("#pragma", &start);
+    }
+
+    /// The stage of a file that is not a program file. The user's word outranks the file's own, and that
+    /// outranks its name.
+    pub(super) fn stage(&self) -> Option<Stage> {
+        match self.declared_stage {
+            Some((declared, _)) if self.input.stage == Stage::from_file_name(&self.input.source.name) => Some(declared),
+            declared => self.input.stage.or(declared.map(|declared| declared.0)),
+        }
+    }
+
+    fn stage_named(&mut self, name: &str, span: Span) -> Option<Stage> {
+        name.parse::<Stage>().map_err(|error| self.report(Report::new(codes::BAD_PRAGMA, span, error.to_string()))).ok()
+    }
+
+    fn declare_stage(&mut self, name: &str, span: Span) {
+        let Some(stage) = self.stage_named(name, span) else { return };
+        let (earlier, at) = *self.declared_stage.get_or_insert((stage, span));
+        if earlier != stage {
+            let report = Report::new(codes::BAD_PRAGMA, span, format!("this file is already a {earlier} shader"));
+            self.report(report.related(at, "said here").help("several stages in one file start with `#pragma stage`"));
+        }
+    }
+
+    fn begin_stage(&mut self, name: &str, span: Span) {
+        let Some(stage) = self.stage_named(name, span) else { return };
+        if let Some((_, earlier, _)) = self.stages.iter().find(|begun| begun.0 == stage) {
+            let report = Report::new(codes::BAD_PRAGMA, span, format!("the {stage} stage already has a section"));
+            return self.report(report.related(*earlier, "it starts here"));
+        }
+        self.require_file_scope("stage", span);
+        match (&self.shared, self.stages.last_mut()) {
+            (Some((section, symbols)), Some(open)) => {
+                open.2 = replace(&mut self.section, section.clone());
+                self.symbols.clone_from(symbols);
+                self.language.extensions = section.extension_changes.last().map(|last| last.1).unwrap_or_default();
+                self.epoch += 1;
+            }
+            _ => self.shared = Some((self.section.clone(), self.symbols.clone())),
+        }
+        self.stages.push((stage, span, Section::default()));
+    }
+
+    fn require_file_scope(&mut self, pragma: &str, span: Span) {
+        let (counted, depth) = &mut self.section.open_braces;
+        let kinds = &self.section.tokens.kinds;
+        for kind in &kinds[replace(counted, kinds.len())..] {
+            *depth += isize::from(*kind == b'{') - isize::from(*kind == b'}');
+        }
+        if *depth > 0 {
+            self.report(Report::new(codes::BAD_PRAGMA, span, format!("`#pragma {pragma}` cannot stand inside braces")));
+        }
+    }
+}
