@@ -91,10 +91,17 @@ pub(super) fn find(kinds: &[u8], limit: usize) -> Option<Found> {
         match event {
             Token::Start { rule, pos } => {
                 if expectation(rule).is_some() {
-                    let is_named = |at: &&usize| !matches!(found.constructs[**at].rule, Rule::expression | Rule::expressions);
+                    let is_named = |at: &&usize| {
+                        !matches!(found.constructs[**at].rule, Rule::expression | Rule::expressions)
+                    };
                     found.faults.push(Fault { at: index, within: *open.iter().rfind(is_named)? });
                 }
-                found.constructs.push(Construct { rule, start: pos.pos() as u32, end: 0, inner: (index as u32 + 1, 0) });
+                found.constructs.push(Construct {
+                    rule,
+                    start: pos.pos() as u32,
+                    end: 0,
+                    inner: (index as u32 + 1, 0),
+                });
                 open.push(index);
             }
             Token::End { pos, .. } => {

@@ -20,7 +20,9 @@ impl<'a> Builder<'a> {
         let syntax = match parts.clone().next().map(|part| (part.rule, part)) {
             Some((Rule::declarator, _)) => return self.variables(construct, specifier, parts, block),
             Some((Rule::function, function)) => return self.function(construct, specifier, function, block),
-            Some((Rule::block, interface)) => return self.interface_block(construct, specifier, interface, block),
+            Some((Rule::block, interface)) => {
+                return self.interface_block(construct, specifier, interface, block);
+            }
             Some((Rule::requalified, names)) => {
                 self.ast[specifier].requalified = self.names_in(names);
                 SyntaxStmt::Requalify(specifier)
@@ -41,7 +43,13 @@ impl<'a> Builder<'a> {
 
     /// One statement for each declarator. Each ends where its declarator does, since what it declares is in
     /// scope from there on.
-    fn variables(&mut self, construct: &Construct, specifier: SpecifierId, parts: Children<'a>, block: BlockId) {
+    fn variables(
+        &mut self,
+        construct: &Construct,
+        specifier: SpecifierId,
+        parts: Children<'a>,
+        block: BlockId,
+    ) {
         let mut first = Some(construct.start());
         for declarator in parts.filter(|part| part.rule == Rule::declarator) {
             let variable = self.variable(specifier, Some(declarator));
@@ -52,8 +60,11 @@ impl<'a> Builder<'a> {
     }
 
     pub(super) fn variable(&mut self, specifier: SpecifierId, declarator: Option<&Construct>) -> VarId {
-        let mut variable =
-            Variable { specifier: Some(specifier), origin: self.ast[specifier].base_origin, ..Variable::default() };
+        let mut variable = Variable {
+            specifier: Some(specifier),
+            origin: self.ast[specifier].base_origin,
+            ..Variable::default()
+        };
         let mut initializer = None;
         if let Some(declarator) = declarator {
             let mut parts = self.children(declarator);
@@ -141,7 +152,8 @@ impl<'a> Builder<'a> {
     fn dimensions(&mut self, parts: &mut Children<'a>) -> Vec<Dimension> {
         let mut dimensions = Vec::new();
         while let Some(dimension) = parts.take_if(Rule::dimension) {
-            let size = self.children(dimension).take_if(Rule::expression).map(|size| self.syntax_expression(size));
+            let size =
+                self.children(dimension).take_if(Rule::expression).map(|size| self.syntax_expression(size));
             dimensions.push(Dimension { size, origin: self.origin(dimension) });
         }
         dimensions
@@ -168,12 +180,21 @@ impl<'a> Builder<'a> {
         }))
     }
 
-    fn interface_block(&mut self, whole: &Construct, specifier: SpecifierId, interface: &Construct, block: BlockId) {
+    fn interface_block(
+        &mut self,
+        whole: &Construct,
+        specifier: SpecifierId,
+        interface: &Construct,
+        block: BlockId,
+    ) {
         let instance = self.children(interface).find(|part| part.rule == Rule::declarator);
-        let end = instance.map_or(interface.end() - usize::from(self.kinds[interface.end() - 1] == b';'), Construct::start);
-        let (base, base_origin) = (self.record(interface, interface.start()), self.range(interface.start(), end));
+        let end = instance
+            .map_or(interface.end() - usize::from(self.kinds[interface.end() - 1] == b';'), Construct::start);
+        let (base, base_origin) =
+            (self.record(interface, interface.start()), self.range(interface.start(), end));
         let written = &mut self.ast[specifier];
-        (written.base, written.base_origin, written.origin) = (base, base_origin, written.origin.to(base_origin));
+        (written.base, written.base_origin, written.origin) =
+            (base, base_origin, written.origin.to(base_origin));
         let variable = self.uninitialized(specifier, instance, "an interface block");
         if instance.is_none() {
             self.ast[variable].origin = self.token(interface.start());
@@ -191,19 +212,27 @@ impl<'a> Builder<'a> {
                 Rule::parameter => {
                     let mut parts = self.children(part);
                     let specifier = self.specifier(part.start(), &mut parts);
-                    parameters.push(self.uninitialized(specifier, parts.take_if(Rule::declarator), "a parameter"));
+                    parameters.push(self.uninitialized(
+                        specifier,
+                        parts.take_if(Rule::declarator),
+                        "a parameter",
+                    ));
                 }
                 Rule::compound => body = Some(self.body(Some(part))),
                 _ => {}
             }
         }
-        let function = Function { name, origin, parameters, specifier: Some(specifier), ..Function::default() };
+        let function =
+            Function { name, origin, parameters, specifier: Some(specifier), ..Function::default() };
         let function = self.ast.functions.insert(function);
         let stmt = self.push(block, StmtKind::Function(function), self.origin(whole));
         if let Some(body) = body {
             self.ast.set_body(function, body);
             if block != self.ast[self.unit].root {
-                self.misplaced(construct.start(), "a function cannot be defined inside another: is a `}` missing above?");
+                self.misplaced(
+                    construct.start(),
+                    "a function cannot be defined inside another: is a `}` missing above?",
+                );
                 self.nested_functions.push(stmt);
             }
         }
@@ -211,6 +240,8 @@ impl<'a> Builder<'a> {
 
     fn is_lone_void(&self, parameter: &Construct) -> bool {
         let at = parameter.start();
-        self.values[at].meaning == Meaning::Type(Type::Void) && self.kinds[at - 1] == b'(' && self.kind(at + 1) == b')'
+        self.values[at].meaning == Meaning::Type(Type::Void)
+            && self.kinds[at - 1] == b'('
+            && self.kind(at + 1) == b')'
     }
 }

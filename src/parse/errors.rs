@@ -104,16 +104,25 @@ impl Builder<'_> {
 
     /// The error, if its cause is a word that is a keyword in another version or dialect.
     fn foreign_keyword(&self, token: usize) -> Option<Report> {
-        let start = self.kinds[..token].iter().rposition(|kind| b";{}".contains(kind)).map_or(0, |end| end + 1);
+        let start =
+            self.kinds[..token].iter().rposition(|kind| b";{}".contains(kind)).map_or(0, |end| end + 1);
         // As a name it would follow a type, a `.` or an operator.
         let stands_as_keyword = |at: &usize| {
             self.kinds[*at] == kind::NAME
                 && (*at == start || matches!(self.kinds[at - 1], kind::QUALIFIER | b')' | b'(' | b','))
-                && matches!(self.kind(at + 1), b'(' | kind::NAME | kind::TYPE | kind::QUALIFIER | kind::PRECISION_QUALIFIER | kind::LAYOUT)
+                && matches!(
+                    self.kind(at + 1),
+                    b'(' | kind::NAME
+                        | kind::TYPE
+                        | kind::QUALIFIER
+                        | kind::PRECISION_QUALIFIER
+                        | kind::LAYOUT
+                )
         };
         (start..token).filter(stands_as_keyword).find_map(|at| {
             let text = &self.ast.names[self.values[at].name];
-            let availability = keyword_availability(text).filter(|_| self.kind(at + 1) != b'(' || matches!(text, "layout" | "subroutine"))?;
+            let availability = keyword_availability(text)
+                .filter(|_| self.kind(at + 1) != b'(' || matches!(text, "layout" | "subroutine"))?;
             let unit = &self.ast[self.unit];
             let language = unit.language_at(self.token(at));
             let message = format!("`{text}` is not a keyword in {}", language.version);
@@ -127,7 +136,10 @@ impl Builder<'_> {
         let found = match self.values.get(token) {
             None => "the end of the file".to_owned(),
             Some(value) if value.name.is_none() => {
-                format!("`{}`", self.ast.sources.text(self.ast.sources.tokens[self.first as usize + token].span))
+                format!(
+                    "`{}`",
+                    self.ast.sources.text(self.ast.sources.tokens[self.first as usize + token].span)
+                )
             }
             Some(value) if [kind::NAME, kind::LITERAL].contains(&self.kinds[token]) => {
                 format!("`{}`", &self.ast.names[value.name])
@@ -144,7 +156,8 @@ impl Builder<'_> {
             Rule::unit => format!("expected {expected}, found {found}"),
             rule => format!("expected {expected} in {}, found {found}", construct_name(rule)),
         };
-        let mut report = Report::new(codes::SYNTAX, self.token(token), message).label(format!("expected {expected}"));
+        let mut report =
+            Report::new(codes::SYNTAX, self.token(token), message).label(format!("expected {expected}"));
         let closer = match at.rule {
             Rule::missing_semicolon => ";",
             Rule::missing_close => ")",
@@ -153,7 +166,10 @@ impl Builder<'_> {
             _ => "",
         };
         // What is missing at the end of a line is shown there, and not at the start of the next.
-        if at.rule != Rule::stray && token > 0 && (token == self.kinds.len() || self.lines_differ(token - 1, token)) {
+        if at.rule != Rule::stray
+            && token > 0
+            && (token == self.kinds.len() || self.lines_differ(token - 1, token))
+        {
             let last = self.place(token - 1);
             report.place = Span { start: last.end, ..last }.into();
             report.replacement = (!closer.is_empty()).then(|| closer.to_owned());
@@ -166,7 +182,9 @@ impl Builder<'_> {
 
     /// The bracket that `closer`, put before `token`, would close.
     fn opener(&self, token: usize, closer: &str) -> Option<usize> {
-        let (open, close) = [(b'(', b')'), (b'[', b']'), (b'{', b'}')].into_iter().find(|pair| closer.as_bytes() == [pair.1])?;
+        let (open, close) = [(b'(', b')'), (b'[', b']'), (b'{', b'}')]
+            .into_iter()
+            .find(|pair| closer.as_bytes() == [pair.1])?;
         let mut depth = 1;
         self.kinds[..token].iter().rposition(|kind| {
             depth += i32::from(*kind == close) - i32::from(*kind == open);

@@ -133,7 +133,10 @@ impl Builder<'_> {
                 }
                 b'(' => {
                     if self.kind(self.position.wrapping_sub(2)) == b')' {
-                        self.misplaced(self.position - 1, "only a function or a type can be called: is an operator missing?");
+                        self.misplaced(
+                            self.position - 1,
+                            "only a function or a type can be called: is an operator missing?",
+                        );
                     }
                     self.arguments(&mut operands);
                     ExprKind::Invoke
@@ -179,7 +182,9 @@ impl Builder<'_> {
                 self.arguments(&mut operands);
                 match meaning {
                     // A texture has no constructor, and `texture2D` is also the name of an old function.
-                    Meaning::Type(ty) if !matches!(ty, Type::Opaque(Opaque::Texture(_))) => ExprKind::Construct(ty),
+                    Meaning::Type(ty) if !matches!(ty, Type::Opaque(Opaque::Texture(_))) => {
+                        ExprKind::Construct(ty)
+                    }
                     _ => ExprKind::NamedCall(token.name),
                 }
             }

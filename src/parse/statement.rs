@@ -5,7 +5,9 @@ use smallvec::{SmallVec, smallvec};
 use super::constructs::{Children, Construct, Rule};
 use super::errors::expectation;
 use super::{Builder, codes};
-use crate::ast::{Block, BlockId, ExprId, ExprKind, Hints, Loop, LoopKind, Operands, StmtId, StmtKind, UnaryOp};
+use crate::ast::{
+    Block, BlockId, ExprId, ExprKind, Hints, Loop, LoopKind, Operands, StmtId, StmtKind, UnaryOp,
+};
 use crate::diagnostic::Report;
 use crate::preprocess::kind;
 use crate::source::Origin;
@@ -27,7 +29,9 @@ impl<'a> Builder<'a> {
             Rule::attributed => return self.attributed(parts, block),
             Rule::expression_stmt => StmtKind::Expr(self.required(construct, &mut parts)),
             Rule::compound => StmtKind::Block(self.body(Some(construct))),
-            Rule::return_stmt => StmtKind::Return(parts.take_if(Rule::expressions).map(|value| self.expression(value))),
+            Rule::return_stmt => {
+                StmtKind::Return(parts.take_if(Rule::expressions).map(|value| self.expression(value)))
+            }
             Rule::jump_stmt => match &self.ast.names[self.values[construct.start()].name] {
                 "break" => StmtKind::Break,
                 "continue" => StmtKind::Continue,
@@ -48,7 +52,11 @@ impl<'a> Builder<'a> {
             Rule::case_label if self.kinds[construct.start()] == kind::DEFAULT => StmtKind::Case(None),
             Rule::case_label => StmtKind::Case(Some(self.required(construct, &mut parts))),
             // A label needs a statement after it, and `;` counts as one.
-            Rule::empty_stmt if self.ast[block].last.is_some_and(|last| matches!(self.ast[last].kind, StmtKind::Case(_))) => {
+            Rule::empty_stmt
+                if self.ast[block]
+                    .last
+                    .is_some_and(|last| matches!(self.ast[last].kind, StmtKind::Case(_))) =>
+            {
                 StmtKind::Block(self.body(None))
             }
             _ => return,
@@ -86,7 +94,8 @@ impl<'a> Builder<'a> {
 
     /// An `if` with its `else if`s, which is one construct however long it is.
     fn if_chain(&mut self, construct: &Construct, block: BlockId) {
-        let is_body = |part: &&Construct| part.rule == Rule::missing_statement || expectation(part.rule).is_none();
+        let is_body =
+            |part: &&Construct| part.rule == Rule::missing_statement || expectation(part.rule).is_none();
         let mut parts = self.children(construct);
         let mut branches: SmallVec<[(usize, ExprId, BlockId); 2]> = SmallVec::new();
         let mut start = construct.start();
@@ -101,7 +110,11 @@ impl<'a> Builder<'a> {
         };
         while let Some((start, condition, then)) = branches.pop() {
             let holder = if branches.is_empty() { block } else { self.body(None) };
-            self.push(holder, StmtKind::If { condition, then, otherwise }, self.range(start, construct.end()));
+            self.push(
+                holder,
+                StmtKind::If { condition, then, otherwise },
+                self.range(start, construct.end()),
+            );
             otherwise = Some(holder);
         }
     }
@@ -132,7 +145,10 @@ impl<'a> Builder<'a> {
         let declarator = parts.take_if(Rule::declarator)?;
         let variable = self.variable(specifier, Some(declarator));
         if self.ast[variable].initializer.is_none() {
-            self.misplaced(declarator.start(), "a variable that is declared as a condition needs an initialiser");
+            self.misplaced(
+                declarator.start(),
+                "a variable that is declared as a condition needs an initialiser",
+            );
         }
         self.push(body, StmtKind::Declare(variable), self.origin(construct));
         // The test stands after the declaration, where the variable is in scope.
@@ -160,7 +176,10 @@ impl<'a> Builder<'a> {
                 self.ast[stmt].hints = hints;
             }
         } else if statement.rule != Rule::missing_statement {
-            self.misplaced(statement.start(), "attributes can only stand before a loop, an `if` or a `switch`");
+            self.misplaced(
+                statement.start(),
+                "attributes can only stand before a loop, an `if` or a `switch`",
+            );
         }
     }
 

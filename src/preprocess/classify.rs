@@ -6,7 +6,7 @@ use super::token::{Meaning, Token, kind};
 use super::{Preprocessor, codes, literal};
 use crate::ast::{BinaryOp, UnaryOp};
 use crate::diagnostic::Report;
-use crate::target::{Availability, Language};
+use crate::target::{Availability, Extension, Language};
 use crate::types::Constant;
 
 /// The longest identifier that GLSL ES 3.00 and later allow.
@@ -56,7 +56,10 @@ impl Preprocessor<'_> {
                     if word.kind == kind::NAME && self.is_layout_key(lexeme) {
                         return (kind::NAME, Meaning::None);
                     }
-                    self.reserved_word(lexeme, word);
+                    let is_rectangle = word.availability.extensions == [Extension::ARB_texture_rectangle];
+                    if !(is_rectangle && self.enable_rectangles()) {
+                        self.reserved_word(lexeme, word);
+                    }
                     (word.kind, word.meaning)
                 }
                 _ => {

@@ -32,7 +32,11 @@ impl Preprocessor<'_> {
             _ => "#endif",
         };
         let Some(mut open) = self.conditionals.pop() else {
-            self.report(Report::new(codes::UNMATCHED_CONDITIONAL, span, format!("`{directive}` has no `#if`")));
+            self.report(Report::new(
+                codes::UNMATCHED_CONDITIONAL,
+                span,
+                format!("`{directive}` has no `#if`"),
+            ));
             return true;
         };
         if directive != "#elif" {
@@ -42,7 +46,8 @@ impl Preprocessor<'_> {
             return true;
         }
         if let Some(otherwise) = open.otherwise {
-            let report = Report::new(codes::UNMATCHED_CONDITIONAL, span, format!("`{directive}` follows `#else`"));
+            let report =
+                Report::new(codes::UNMATCHED_CONDITIONAL, span, format!("`{directive}` follows `#else`"));
             self.report(report.related(otherwise, "the last group starts here"));
         }
         if directive == "#else" {
@@ -69,7 +74,11 @@ impl Preprocessor<'_> {
                 "if" | "ifdef" | "ifndef" => depth += 1,
                 "endif" if depth > 0 => depth -= 1,
                 "elif" | "else" | "endif" if depth == 0 => {
-                    read = self.continue_conditional(word, Span { end: word.site.span.end, ..hash.site.span }, lexer);
+                    read = self.continue_conditional(
+                        word,
+                        Span { end: word.site.span.end, ..hash.site.span },
+                        lexer,
+                    );
                 }
                 _ => {}
             }
@@ -81,7 +90,11 @@ impl Preprocessor<'_> {
     /// Reports what the end of a file leaves open.
     pub(super) fn close_conditionals(&mut self) {
         for open in std::mem::take(&mut self.conditionals) {
-            self.report(Report::new(codes::UNMATCHED_CONDITIONAL, open.opened, "this conditional has no `#endif`"));
+            self.report(Report::new(
+                codes::UNMATCHED_CONDITIONAL,
+                open.opened,
+                "this conditional has no `#endif`",
+            ));
         }
     }
 
@@ -121,7 +134,9 @@ impl Preprocessor<'_> {
             self.malformed(name, "the name of a macro after `defined`", directive);
             return None;
         }
-        if let Some(other) = first.is(b'(').then(|| self.next_unexpanded(lexer)).filter(|close| !close.is(b')')) {
+        if let Some(other) =
+            first.is(b'(').then(|| self.next_unexpanded(lexer)).filter(|close| !close.is(b')'))
+        {
             self.malformed(other, "`)`", directive);
             return None;
         }
@@ -131,14 +146,19 @@ impl Preprocessor<'_> {
     /// Takes an expression from the front of `rest`, which ends in `End`. With `strict`, a name that is no
     /// macro is an error, and otherwise it is 0.
     pub(super) fn evaluate(&mut self, rest: &mut &[Lexeme], directive: &str, strict: bool) -> Option<i64> {
-        let mut evaluator = Evaluator { rest, names: &self.ast.names, strict, depth: self.ast.options.limits.nesting };
+        let mut evaluator =
+            Evaluator { rest, names: &self.ast.names, strict, depth: self.ast.options.limits.nesting };
         let result = evaluator.binary(1, true);
         *rest = evaluator.rest;
         match result {
             Ok(value) => return Some(value),
             Err(Fault::Expected(what, found)) => self.malformed(found, what, directive),
             Err(Fault::Other(at, message)) => {
-                self.report(Report::new(codes::BAD_CONDITION, at.site, format!("{message} in `{directive}`")));
+                self.report(Report::new(
+                    codes::BAD_CONDITION,
+                    at.site,
+                    format!("{message} in `{directive}`"),
+                ));
             }
         }
         None
@@ -215,7 +235,9 @@ impl Evaluator<'_, '_> {
                 let number = literal::number(text).map_err(|message| Fault::Other(first, message))?;
                 Ok(number.value.as_integer().ok_or(Fault::Expected("an integer", first))? as i64)
             }
-            Class::Word if self.strict && live => Err(Fault::Other(first, format!("`{text}` is not defined"))),
+            Class::Word if self.strict && live => {
+                Err(Fault::Other(first, format!("`{text}` is not defined")))
+            }
             Class::Word => Ok(0),
             Class::Binary(BinaryOp::Add) => self.operand(live),
             Class::Binary(BinaryOp::Subtract) => self.operand(live).map(i64::wrapping_neg),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::lexer::{Class, Lexeme, Lexer, Spliced};
-use super::{Preprocessor, add_file, codes, language};
+use super::{Preprocessor, add_file, codes};
 use crate::diagnostic::Report;
 use crate::source::{Name, SourceText, Span};
 use crate::target::{Extension, Profile};
@@ -22,6 +22,8 @@ pub(super) enum Definition {
     Predefined(u16),
     Line,
     File,
+    /// The first word of `unsigned int`, which is how `GL_EXT_gpu_shader4` spells `uint`.
+    Unsigned,
 }
 
 #[derive(Clone, Debug)]
@@ -61,12 +63,10 @@ impl Preprocessor<'_> {
             "GL_ES" => version.is_es(),
             "GL_core_profile" => !version.is_es() && version.number >= 150,
             "GL_compatibility_profile" => version.profile == Profile::Compatibility && version.number >= 150,
-            "GL_FRAGMENT_PRECISION_HIGH" => (version.is_es() || version.number >= 130) && !self.ast.options.no_highp,
-            _ if !text.starts_with("GL_") => false,
-            _ => {
-                language::INCLUDE_EXTENSIONS.contains(&text)
-                    || Extension::from_name(text).is_some_and(|extension| extension.is_supported(&self.language))
+            "GL_FRAGMENT_PRECISION_HIGH" => {
+                (version.is_es() || version.number >= 130) && !self.ast.options.no_highp
             }
+            _ => Extension::from_name(text).is_some_and(|extension| extension.is_supported(&self.language)),
         };
         if defined { Definition::Predefined(1) } else { Definition::None }
     }
@@ -76,7 +76,8 @@ impl Preprocessor<'_> {
             return;
         }
         for (name, value) in &self.ast.options.clone().defines {
-            let source = SourceText::new("<command line>", format!("{name} {value}").replace(['\n', '\r'], " "));
+            let source =
+                SourceText::new("<command line>", format!("{name} {value}").replace(['\n', '\r'], " "));
             let spliced = Spliced::new(&source.text);
             let mut lexer = Lexer::new(&spliced, add_file(self.ast, &source, None, true));
             if let Some(name) = self.macro_name(&mut lexer, "-D") {
@@ -182,19 +183,27 @@ impl Preprocessor<'_> {
             return Some(Report::new(codes::BAD_PASTE, paste.site, "`##` needs a token on each side"));
         }
         let has_strings = self.language.extensions.contains(Extension::EXT_debug_printf);
-        let hash = body.iter().find(|lexeme| lexeme.class == Class::Hash && new.parameters.is_some() && !has_strings)?;
-        let report = Report::new(codes::BAD_PASTE, hash.site, "`#` cannot make a string, since GLSL has none");
+        let hash = body
+            .iter()
+            .find(|lexeme| lexeme.class == Class::Hash && new.parameters.is_some() && !has_strings)?;
+        let report =
+            Report::new(codes::BAD_PASTE, hash.site, "`#` cannot make a string, since GLSL has none");
         Some(report.help("strings come with `#extension GL_EXT_debug_printf : enable`"))
     }
 
     fn check_redefinition(&mut self, name: Lexeme, old: u32, new: &Macro) {
         let old = &self.macros[old as usize];
-        let spelling = |of: &Macro| self.bodies[of.body.clone()].iter().map(|at| (at.class, at.name, at.spaced));
+        let spelling =
+            |of: &Macro| self.bodies[of.body.clone()].iter().map(|at| (at.class, at.name, at.spaced));
         if old.parameters == new.parameters && spelling(old).eq(spelling(new)) {
             return;
         }
         let text = &self.ast.names[name.name];
-        let report = Report::new(codes::MACRO_REDEFINED, name.site, format!("macro `{text}` is defined again, differently"));
+        let report = Report::new(
+            codes::MACRO_REDEFINED,
+            name.site,
+            format!("macro `{text}` is defined again, differently"),
+        );
         self.report(if self.ast.sources.file(old.name.file).internal {
             report.help(format!("`-D` or the manifest defines it: put this one inside `#ifndef {text}`"))
         } else {

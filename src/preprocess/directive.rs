@@ -8,8 +8,20 @@ use crate::source::{LineDirective, Span};
 use crate::target::Availability;
 
 const DIRECTIVES: [&str; 14] = [
-    "define", "undef", "if", "ifdef", "ifndef", "elif", "else", "endif", "error", "pragma", "extension",
-    "version", "line", "include",
+    "define",
+    "undef",
+    "if",
+    "ifdef",
+    "ifndef",
+    "elif",
+    "else",
+    "endif",
+    "error",
+    "pragma",
+    "extension",
+    "version",
+    "line",
+    "include",
 ];
 
 /// Gives `__LINE__` and `__FILE__` for one file. Lines are counted only when asked for.
@@ -97,12 +109,19 @@ impl Preprocessor<'_> {
         lexemes.push(end);
         let mut rest = lexemes.as_slice();
         let Some(mut line) = self.line_operand(&mut rest) else { return };
-        let mut name = self.ast.sources.file(lexer.file).line_directives.last().and_then(|last| last.name.clone());
+        let mut name =
+            self.ast.sources.file(lexer.file).line_directives.last().and_then(|last| last.name.clone());
         match rest[0].class {
             Class::End => {}
             Class::String if !self.section.named_lines => {
-                let report = Report::new(codes::MALFORMED_DIRECTIVE, rest[0].site, "`#line` takes a number, not a file's name");
-                return self.report(report.help("it needs `#extension GL_GOOGLE_cpp_style_line_directive : enable`"));
+                let report = Report::new(
+                    codes::MALFORMED_DIRECTIVE,
+                    rest[0].site,
+                    "`#line` takes a number, not a file's name",
+                );
+                return self.report(
+                    report.help("it needs `#extension GL_GOOGLE_cpp_style_line_directive : enable`"),
+                );
             }
             Class::String => {
                 name = Some(self.ast.names[rest[0].name].trim_matches('"').into());
@@ -119,7 +138,8 @@ impl Preprocessor<'_> {
         // Before 3.30, the number is that of the directive's own line.
         line += u32::from(!Availability::since(330, 100).allows(&self.language));
         let file = &mut self.ast.sources.files[lexer.file.0 as usize];
-        let offset = lexer.offset() + line_break_length(&file.text.as_bytes()[lexer.offset() as usize..]) as u32;
+        let offset =
+            lexer.offset() + line_break_length(&file.text.as_bytes()[lexer.offset() as usize..]) as u32;
         file.line_directives.push(LineDirective { offset, line, name });
         self.lines.counted = (offset, line.wrapping_sub(1));
     }

@@ -32,7 +32,8 @@ impl Preprocessor<'_> {
                 return lexeme;
             }
             let definition = self.definition(lexeme.name);
-            if definition == Definition::None || lexeme.frozen || !self.expand(&mut lexeme, definition, lexer) {
+            if definition == Definition::None || lexeme.frozen || !self.expand(&mut lexeme, definition, lexer)
+            {
                 return lexeme;
             }
         }
@@ -68,6 +69,13 @@ impl Preprocessor<'_> {
             Definition::Predefined(value) => value.into(),
             Definition::Line => self.line_number(lexer),
             Definition::File => self.lines.source_string,
+            Definition::Unsigned => {
+                match self.next_unexpanded(lexer) {
+                    next if &self.ast.names[next.name] == "int" => word.name = self.ast.names.intern("uint"),
+                    next => self.pending.push(next),
+                }
+                return false;
+            }
             Definition::None | Definition::Unknown => return false,
         };
         *word = Lexeme { class: Class::Number, name: self.ast.names.intern(&value.to_string()), ..*word };
@@ -132,7 +140,8 @@ impl Preprocessor<'_> {
                 Class::Mark(b')') => depth -= 1,
                 Class::Word => {
                     let definition = self.definition(lexeme.name);
-                    lexeme.frozen |= matches!(definition, Definition::Macro(at) if self.macros[at as usize].active);
+                    lexeme.frozen |=
+                        matches!(definition, Definition::Macro(at) if self.macros[at as usize].active);
                 }
                 _ => {}
             }
@@ -140,7 +149,11 @@ impl Preprocessor<'_> {
         };
         self.open_calls -= 1;
         let wanted = self.macros[index].parameters.as_ref().map_or(0, Vec::len);
-        let given = if wanted == 0 && arguments.lexemes.is_empty() { arguments.written.len().max(1) - 1 } else { arguments.written.len() };
+        let given = if wanted == 0 && arguments.lexemes.is_empty() {
+            arguments.written.len().max(1) - 1
+        } else {
+            arguments.written.len()
+        };
         let message = if last.class == Class::End {
             self.pending.push(last);
             format!("the arguments of macro {} have no closing `)`", self.describe(name))
@@ -157,7 +170,13 @@ impl Preprocessor<'_> {
     }
 
     /// Pushes a macro's body, in reading order, with its arguments put in.
-    fn substitute(&mut self, index: usize, expansion: Expansion, arguments: &mut Arguments, lexer: &mut Lexer<'_>) {
+    fn substitute(
+        &mut self,
+        index: usize,
+        expansion: Expansion,
+        arguments: &mut Arguments,
+        lexer: &mut Lexer<'_>,
+    ) {
         let id = Some(self.ast.sources.add_expansion(expansion));
         let body = self.macros[index].body.clone();
         // Where the left operand of a `##` starts. It may be empty.
@@ -218,7 +237,10 @@ impl Preprocessor<'_> {
         }
         let mut range = arguments.written[index].clone();
         let written = &arguments.lexemes[range.clone()];
-        if written.iter().any(|word| word.class == Class::Word && self.definition(word.name) != Definition::None) {
+        if written
+            .iter()
+            .any(|word| word.class == Class::Word && self.definition(word.name) != Definition::None)
+        {
             let limit = self.ast.options.limits.nesting;
             if self.open_calls >= limit {
                 let message = format!("macro calls are nested more than {limit} deep");
@@ -258,7 +280,8 @@ impl Preprocessor<'_> {
         if is_token && (pasted.site.span.start, pasted.site.span.end as usize) == (0, text.len()) {
             return Lexeme { site, spaced: left.spaced, ..pasted };
         }
-        let message = format!("pasting {} and {} does not give one token", self.describe(left), self.describe(right));
+        let message =
+            format!("pasting {} and {} does not give one token", self.describe(left), self.describe(right));
         self.report(Report::new(codes::BAD_PASTE, site, message));
         left
     }

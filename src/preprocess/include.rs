@@ -26,7 +26,11 @@ impl Preprocessor<'_> {
         }
         let limit = self.ast.options.limits.include_depth;
         if self.include_depth >= limit {
-            let report = Report::new(codes::INCLUDE_DEPTH, span, format!("includes are nested more than {limit} deep"));
+            let report = Report::new(
+                codes::INCLUDE_DEPTH,
+                span,
+                format!("includes are nested more than {limit} deep"),
+            );
             return self.stop(report.help("a file that may include itself needs `#pragma once` or a guard"));
         }
         if !self.admit(&source, span) {
@@ -55,7 +59,11 @@ impl Preprocessor<'_> {
                 let report = Report::new(codes::INCLUDE_FAILED, span, format!("cannot find `{path}`"));
                 self.report(report.help(format!("it is looked for {places}in each include folder (`-I`)")));
             }
-            Err(error) => self.report(Report::new(codes::INCLUDE_FAILED, span, format!("cannot include `{path}`: {error}"))),
+            Err(error) => self.report(Report::new(
+                codes::INCLUDE_FAILED,
+                span,
+                format!("cannot include `{path}`: {error}"),
+            )),
         }
         None
     }

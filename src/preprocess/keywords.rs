@@ -89,13 +89,20 @@ fn qualifier(text: &str) -> Option<(QualifierKeyword, Row)> {
         "invariant" => (Flag(F::INVARIANT), row!(since(120, 100))),
         "precise" => (
             Flag(F::PRECISE),
-            row!(since(400, 320).or(&[ARB_gpu_shader5, EXT_gpu_shader5, OES_gpu_shader5]), Availability::es(310)),
+            row!(
+                since(400, 320).or(&[ARB_gpu_shader5, EXT_gpu_shader5, OES_gpu_shader5]),
+                Availability::es(310)
+            ),
         ),
         "flat" => (Flag(F::FLAT), row!(since(130, 300).or(&[EXT_gpu_shader4]), Availability::es(100))),
         "smooth" => (Flag(F::SMOOTH), row!(since(130, 300))),
-        "noperspective" => {
-            (Flag(F::NOPERSPECTIVE), row!(Availability::desktop(130).or(&[EXT_gpu_shader4]), ES_300))
-        }
+        "noperspective" => (
+            Flag(F::NOPERSPECTIVE),
+            row!(
+                Availability::desktop(130).or(&[EXT_gpu_shader4, NV_shader_noperspective_interpolation]),
+                ES_300
+            ),
+        ),
         "pervertexEXT" => (Flag(F::PER_VERTEX), row!(Availability::with(&[EXT_fragment_shader_barycentric]))),
         "centroid" => (Flag(F::CENTROID), row!(since(120, 300).or(&[EXT_gpu_shader4]))),
         "sample" => (
@@ -105,7 +112,11 @@ fn qualifier(text: &str) -> Option<(QualifierKeyword, Row)> {
         "patch" => (
             Flag(F::PATCH),
             row!(
-                since(400, 320).or(&[ARB_tessellation_shader, EXT_tessellation_shader, OES_tessellation_shader]),
+                since(400, 320).or(&[
+                    ARB_tessellation_shader,
+                    EXT_tessellation_shader,
+                    OES_tessellation_shader
+                ]),
                 ES_300
             ),
         ),
@@ -163,8 +174,10 @@ fn other_word(text: &str) -> Option<(u8, Row)> {
         "layout" => (kind::LAYOUT, row!(LAYOUT)),
         "asm" | "cast" | "class" | "enum" | "extern" | "external" | "fixed" | "fvec2" | "fvec3" | "fvec4"
         | "goto" | "half" | "hvec2" | "hvec3" | "hvec4" | "inline" | "input" | "interface" | "long"
-        | "namespace" | "noinline" | "output" | "public" | "sampler3DRect" | "short" | "sizeof" | "static"
-        | "template" | "this" | "typedef" | "union" | "unsigned" | "using" => (kind::NAME, row!(NOWHERE, ALWAYS)),
+        | "namespace" | "noinline" | "output" | "public" | "sampler3DRect" | "short" | "sizeof"
+        | "static" | "template" | "this" | "typedef" | "union" | "unsigned" | "using" => {
+            (kind::NAME, row!(NOWHERE, ALWAYS))
+        }
         "active" | "common" | "filter" | "partition" => (kind::NAME, row!(NOWHERE, since(130, 300))),
         "superp" => (kind::NAME, row!(NOWHERE, since(130, 100))),
         "resource" => (kind::NAME, row!(NOWHERE, since(420, 300))),

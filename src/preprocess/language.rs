@@ -1,5 +1,6 @@
 //! `#version` and `#extension`.
 
+use super::define::Definition;
 use super::lexer::{Class, Lexer};
 use super::{Preprocessor, codes};
 use crate::diagnostic::{Report, nearest_name};
@@ -7,21 +8,10 @@ use crate::source::Span;
 use crate::target::{Availability, Dialect, Extension, Extensions, Version};
 
 /// Extensions that the preprocessor uses up. `#include` works without them, and a name in `#line` needs one.
-pub(super) const INCLUDE_EXTENSIONS: [&str; 3] =
-    ["GL_GOOGLE_include_directive", "GL_GOOGLE_cpp_style_line_directive", "GL_ARB_shading_language_include"];
-
-/// Families that are refused by name: a part of an extension's name, and what it brings.
-const REFUSED_FAMILIES: [(&str, &str); 10] = [
-    ("_ray_tracing", "ray-tracing stages"),
-    ("_shader_invocation_reorder", "ray-tracing stages"),
-    ("_mesh_shader", "mesh and task stages"),
-    ("_long_vector", "long vectors"),
-    ("_descriptor_heap", "descriptor heaps"),
-    ("_spirv_intrinsics", "SPIR-V intrinsics"),
-    ("_cooperative_matrix", "cooperative matrices"),
-    ("_cooperative_vector", "cooperative vectors"),
-    ("_bfloat16", "narrow floating-point types"),
-    ("EXT_float_", "narrow floating-point types"),
+const INCLUDE_EXTENSIONS: [Extension; 3] = [
+    Extension::GOOGLE_include_directive,
+    Extension::GOOGLE_cpp_style_line_directive,
+    Extension::ARB_shading_language_include,
 ];
 
 impl Preprocessor<'_> {
@@ -53,8 +43,12 @@ impl Preprocessor<'_> {
             None => Dialect::OpenGl,
         };
         if self.language.is_vulkan() && !version.has_vulkan_dialect() {
-            let message = "Vulkan GLSL needs `#version 140` or `#version 310 es` at least, and the core profile";
-            self.report(Report::new(codes::BAD_VERSION, span, message).help("pass `--dialect opengl` to read this file"));
+            let message =
+                "Vulkan GLSL needs `#version 140` or `#version 310 es` at least, and the core profile";
+            self.report(
+                Report::new(codes::BAD_VERSION, span, message)
+                    .help("pass `--dialect opengl` to read this file"),
+            );
         }
     }
 
@@ -83,7 +77,8 @@ impl Preprocessor<'_> {
             "compatibility" => return format!("{number}compatibility").parse().ok(),
             _ => format!("the profile of version {number} is `core` or `compatibility`, not `{profile}`"),
         };
-        let known = "the versions are 110, 120, 130, 140, 150, 330, 400 to 460, 100, 300 es, 310 es and 320 es";
+        let known =
+            "the versions are 110, 120, 130, 140, 150, 330, 400 to 460, 100, 300 es, 310 es and 320 es";
         self.report(Report::new(codes::BAD_VERSION, *span, fault).note(known));
         None
     }
@@ -115,12 +110,17 @@ impl Preprocessor<'_> {
         self.expect_line_end(lexer, "#extension");
         let must_lead = Availability::es(300).allows(&self.language) && !self.language.is_vulkan();
         if must_lead && !self.language.both_dialects && !self.section.sites.is_empty() {
-            let message = format!("in {}, `#extension` must come before all declarations", self.language.version);
+            let message =
+                format!("in {}, `#extension` must come before all declarations", self.language.version);
             self.report(Report::new(codes::LATE_EXTENSION, directive, message));
         }
         let text = &self.ast.names[name.name];
+        if behavior == Behavior::Disable && (text == "all" || text == Extension::ARB_texture_rectangle.name())
+        {
+            self.section.rectangles_disabled = true;
+        }
         match Extension::from_name(text).filter(|extension| extension.is_supported(&self.language)) {
-            _ if INCLUDE_EXTENSIONS.contains(&text) => {
+            Some(extension) if INCLUDE_EXTENSIONS.contains(&extension) => {
                 return self.section.named_lines = behavior != Behavior::Disable;
             }
             Some(extension) if behavior == Behavior::Disable => self.section.enabled.remove(extension),
@@ -136,26 +136,50 @@ impl Preprocessor<'_> {
                 return self.report(Report::new(codes::MALFORMED_DIRECTIVE, name.site, message));
             }
         }
-        self.language.extensions = Extensions::default();
-        for extension in self.section.enabled.iter() {
-            enable(&mut self.language.extensions, extension);
+        self.apply_extensions();
+    }
+
+    /// `GL_ARB_texture_rectangle` is on by default. It is recorded only once one of its types is named, so
+    /// that other shaders do not come to need it. Returns whether it is on now.
+    pub(super) fn enable_rectangles(&mut self) -> bool {
+        let extension = Extension::ARB_texture_rectangle;
+        let on = extension.is_supported(&self.language) && !self.section.rectangles_disabled;
+        if on {
+            self.section.enabled.insert(extension);
+            self.section.requested.insert(extension);
+            self.apply_extensions();
+        }
+        on
+    }
+
+    fn apply_extensions(&mut self) {
+        self.language.extensions = self.section.enabled;
+        for implied in self.section.enabled.iter().flat_map(Extension::implies) {
+            self.language.extensions.insert(*implied);
         }
         let position = self.section.sites.len() as u32;
         self.section.extension_changes.pop_if(|last| last.0 == position);
         self.section.extension_changes.push((position, self.language.extensions));
         self.epoch += 1;
+        if self.language.extensions.contains(Extension::EXT_gpu_shader4) {
+            let unsigned = self.ast.names.intern("unsigned");
+            self.symbol(unsigned).definition = Definition::Unsigned;
+        }
     }
 
     fn unsupported(&self, name: &str, span: Span, behavior: Behavior) -> Report {
-        let known = Extension::from_name(name);
-        if let Some((_, family)) = REFUSED_FAMILIES.iter().find(|(part, _)| name.contains(part))
-            && known.is_none()
+        if let Some(family) = Extension::refused_family(name)
             && matches!(behavior, Behavior::Require | Behavior::Enable)
         {
-            return Report::new(codes::REFUSED_EXTENSION, span, format!("glkiln does not compile {family}, which `{name}` adds"));
+            return Report::new(
+                codes::REFUSED_EXTENSION,
+                span,
+                format!("glkiln does not compile {family}, which `{name}` adds"),
+            );
         }
-        let code = if behavior == Behavior::Require { codes::REQUIRED_EXTENSION } else { codes::IGNORED_EXTENSION };
-        let Some(known) = known else {
+        let code =
+            if behavior == Behavior::Require { codes::REQUIRED_EXTENSION } else { codes::IGNORED_EXTENSION };
+        let Some(known) = Extension::from_name(name) else {
             let names = Extension::ALL.iter().map(|extension| extension.name());
             let near = nearest_name(name, names).filter(|near| strsim::osa_distance(name, near) <= 2);
             return Report::new(code, span, format!("extension `{name}` is not supported")).suggest(near);
@@ -179,11 +203,4 @@ enum Behavior {
     Enable,
     Warn,
     Disable,
-}
-
-fn enable(extensions: &mut Extensions, extension: Extension) {
-    if !extensions.contains(extension) {
-        extensions.insert(extension);
-        extension.implies().iter().for_each(|implied| enable(extensions, *implied));
-    }
 }

@@ -30,7 +30,7 @@ pub(super) fn number(text: &str) -> Result<Number<'_>, String> {
     let (scalar, availability) = match suffix {
         "" => (Scalar::Float, &ALWAYS),
         "f" | "F" => (Scalar::Float, &const { since(120, 300) }),
-        "lf" | "LF" => (Scalar::Double, &DOUBLE),
+        "lf" | "LF" | "Lf" | "lF" => (Scalar::Double, &DOUBLE),
         "hf" | "HF" => (Scalar::Float16, &FLOAT_16),
         _ => return Err(format!("`{suffix}` is not a suffix of floating-point numbers")),
     };
@@ -59,7 +59,9 @@ fn integer<'a>(text: &str, digits: &str, radix: u32, suffix: &'a str) -> Result<
             Ok(Number { scalar, value: Value::Uint(value), suffix, availability })
         }
         Err(IntErrorKind::Empty) => Err(format!("`{text}` has no hexadecimal digits")),
-        Err(IntErrorKind::InvalidDigit) => Err(format!("`{text}` starts with 0, so its digits must be octal")),
+        Err(IntErrorKind::InvalidDigit) => {
+            Err(format!("`{text}` starts with 0, so its digits must be octal"))
+        }
         _ => Err(format!("`{text}` does not fit in {bits} bits")),
     }
 }
@@ -79,7 +81,9 @@ pub(super) fn unescape(quoted: &str) -> String {
             Some('x') => numeric(1, 16, 2),
             Some('0'..='7') => numeric(0, 8, 3),
             Some(literal @ ('\\' | '"' | '\'' | '?')) => Some((literal, 1)),
-            letter => letter.and_then(|letter| "abtnvfr".find(letter)).map(|index| (char::from(7 + index as u8), 1)),
+            letter => {
+                letter.and_then(|letter| "abtnvfr".find(letter)).map(|index| (char::from(7 + index as u8), 1))
+            }
         };
         let (character, length) = meant.unwrap_or(('\\', 0));
         text.push(character);

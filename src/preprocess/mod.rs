@@ -87,6 +87,7 @@ struct Section {
     extension_changes: Vec<(u32, Extensions)>,
     /// Whether `#line` may name a file.
     named_lines: bool,
+    rectangles_disabled: bool,
     invariant_all: bool,
     vulkan_memory_model: bool,
     /// The files that have said `#pragma once`.
@@ -151,7 +152,12 @@ impl<'a> Preprocessor<'a> {
         Preprocessor::read(first.ast, input, !guess, keep_directives)
     }
 
-    fn read(ast: &'a mut Ast, input: &'a Input<'a>, program_file: bool, keep_directives: bool) -> Preprocessor<'a> {
+    fn read(
+        ast: &'a mut Ast,
+        input: &'a Input<'a>,
+        program_file: bool,
+        keep_directives: bool,
+    ) -> Preprocessor<'a> {
         let file = add_file(ast, input.source, None, input.internal);
         let expected = (input.source.text.len() / 3).min(1 << 14) + 1;
         let tokens = Tokens { kinds: Vec::with_capacity(expected), values: Vec::with_capacity(expected) };
@@ -232,7 +238,10 @@ impl<'a> Preprocessor<'a> {
     fn make_unit(&mut self, stage: Stage, mut section: Section, repeated: usize) -> Preprocessed {
         let sources = &mut self.ast.sources;
         let first = sources.tokens.len() as u32;
-        let last = section.sites.last().map_or(Span { file: self.file, start: 0, end: 0 }, |site| sources.outermost(*site));
+        let last = section
+            .sites
+            .last()
+            .map_or(Span { file: self.file, start: 0, end: 0 }, |site| sources.outermost(*site));
         section.sites.push(TokenSite { span: Span { start: last.end, ..last }, expansion: None });
         sources.tokens.extend_from_slice(&section.sites);
         let mut language = Language { extensions: Extensions::default(), ..self.language };

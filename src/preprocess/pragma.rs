@@ -16,7 +16,8 @@ impl Preprocessor<'_> {
             .take_while(|lexeme| lexeme.class != Class::End)
             .take(8)
             .collect();
-        let texts: Vec<String> = lexemes.iter().map(|lexeme| lexeme.text(&self.ast.names).into_owned()).collect();
+        let texts: Vec<String> =
+            lexemes.iter().map(|lexeme| lexeme.text(&self.ast.names).into_owned()).collect();
         let span = Span { end: lexemes.last().map_or(span.end, |last| last.site.span.end), ..span };
         match *texts.iter().map(String::as_str).collect::<Vec<&str>>() {
             ["once"] => {
@@ -32,13 +33,18 @@ impl Preprocessor<'_> {
             ["STDGL", "invariant", "(", "all", ")"] => {
                 let stage = self.stages.last().map(|open| open.0).or(self.stage());
                 if stage == Some(Stage::Fragment) && Availability::es(300).allows(&self.language) {
-                    let message = format!("in {}, a fragment shader cannot make all outputs invariant", self.language.version);
+                    let message = format!(
+                        "in {}, a fragment shader cannot make all outputs invariant",
+                        self.language.version
+                    );
                     self.report(Report::new(codes::BAD_PRAGMA, span, message));
                 }
                 self.section.invariant_all = true;
             }
             ["use_vulkan_memory_model"] => self.section.vulkan_memory_model = true,
-            [pragma @ ("optimize" | "debug"), "(", "on" | "off", ")"] => self.require_file_scope(pragma, span),
+            [pragma @ ("optimize" | "debug"), "(", "on" | "off", ")"] => {
+                self.require_file_scope(pragma, span)
+            }
             _ => {}
         }
         self.keep("#pragma", &start);
@@ -48,28 +54,36 @@ impl Preprocessor<'_> {
     /// outranks its name.
     pub(super) fn stage(&self) -> Option<Stage> {
         match self.declared_stage {
-            Some((declared, _)) if self.input.stage == Stage::from_file_name(&self.input.source.name) => Some(declared),
+            Some((declared, _)) if self.input.stage == Stage::from_file_name(&self.input.source.name) => {
+                Some(declared)
+            }
             declared => self.input.stage.or(declared.map(|declared| declared.0)),
         }
     }
 
     fn stage_named(&mut self, name: &str, span: Span) -> Option<Stage> {
-        name.parse::<Stage>().map_err(|error| self.report(Report::new(codes::BAD_PRAGMA, span, error.to_string()))).ok()
+        name.parse::<Stage>()
+            .map_err(|error| self.report(Report::new(codes::BAD_PRAGMA, span, error.to_string())))
+            .ok()
     }
 
     fn declare_stage(&mut self, name: &str, span: Span) {
         let Some(stage) = self.stage_named(name, span) else { return };
         let (earlier, at) = *self.declared_stage.get_or_insert((stage, span));
         if earlier != stage {
-            let report = Report::new(codes::BAD_PRAGMA, span, format!("this file is already a {earlier} shader"));
-            self.report(report.related(at, "said here").help("several stages in one file start with `#pragma stage`"));
+            let report =
+                Report::new(codes::BAD_PRAGMA, span, format!("this file is already a {earlier} shader"));
+            self.report(
+                report.related(at, "said here").help("several stages in one file start with `#pragma stage`"),
+            );
         }
     }
 
     fn begin_stage(&mut self, name: &str, span: Span) {
         let Some(stage) = self.stage_named(name, span) else { return };
         if let Some((_, earlier, _)) = self.stages.iter().find(|begun| begun.0 == stage) {
-            let report = Report::new(codes::BAD_PRAGMA, span, format!("the {stage} stage already has a section"));
+            let report =
+                Report::new(codes::BAD_PRAGMA, span, format!("the {stage} stage already has a section"));
             return self.report(report.related(*earlier, "it starts here"));
         }
         self.require_file_scope("stage", span);
@@ -77,7 +91,8 @@ impl Preprocessor<'_> {
             (Some((section, symbols)), Some(open)) => {
                 open.2 = replace(&mut self.section, section.clone());
                 self.symbols.clone_from(symbols);
-                self.language.extensions = section.extension_changes.last().map(|last| last.1).unwrap_or_default();
+                self.language.extensions =
+                    section.extension_changes.last().map(|last| last.1).unwrap_or_default();
                 self.epoch += 1;
             }
             _ => self.shared = Some((self.section.clone(), self.symbols.clone())),
@@ -92,7 +107,11 @@ impl Preprocessor<'_> {
             *depth += isize::from(*kind == b'{') - isize::from(*kind == b'}');
         }
         if *depth > 0 {
-            self.report(Report::new(codes::BAD_PRAGMA, span, format!("`#pragma {pragma}` cannot stand inside braces")));
+            self.report(Report::new(
+                codes::BAD_PRAGMA,
+                span,
+                format!("`#pragma {pragma}` cannot stand inside braces"),
+            ));
         }
     }
 }

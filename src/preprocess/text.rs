@@ -51,14 +51,21 @@ fn write_token(text: &mut String, ast: &Ast, section: &Section, index: usize) {
     let unindented = before.trim_end_matches([' ', '\t']);
     let previous = section.sites[..index].last().copied().unwrap_or(site);
     let touches = |previous: TokenSite| {
-        (previous.expansion, previous.span.file, previous.span.end) == (site.expansion, site.span.file, site.span.start)
+        (previous.expansion, previous.span.file, previous.span.end)
+            == (site.expansion, site.span.file, site.span.start)
     };
     let starts_line = unindented.is_empty() || unindented.ends_with(['\n', '\r']);
     let last = ast.sources.outermost(previous);
-    if text.is_empty() || text.ends_with('\n') || starts_line && (last.file != place.file || last.end <= place.start) {
+    if text.is_empty()
+        || text.ends_with('\n')
+        || starts_line && (last.file != place.file || last.end <= place.start)
+    {
         end_line(text);
         text.push_str(if starts_line { &before[unindented.len()..] } else { "" });
-    } else if !touches(previous) && !text.ends_with(['(', '[']) && !b",;)]".contains(&section.tokens.kinds[index]) {
+    } else if !touches(previous)
+        && !text.ends_with(['(', '['])
+        && !b",;)]".contains(&section.tokens.kinds[index])
+    {
         text.push(' ');
     }
     let token = section.tokens.values[index];

@@ -10,8 +10,11 @@ const fn desktop(version: u16) -> Availability {
 }
 
 pub(super) const UNSIGNED: Availability = since(130, 300).or(&[EXT_gpu_shader4]);
-pub(super) const DOUBLE: Availability =
-    desktop(400).or(&[ARB_gpu_shader_fp64, ARB_vertex_attrib_64bit, EXT_shader_explicit_arithmetic_types_float64]);
+pub(super) const DOUBLE: Availability = desktop(400).or(&[
+    ARB_gpu_shader_fp64,
+    ARB_vertex_attrib_64bit,
+    EXT_shader_explicit_arithmetic_types_float64,
+]);
 pub(super) const INT_64: Availability =
     Availability::with(&[EXT_shader_explicit_arithmetic_types_int64, ARB_gpu_shader_int64]);
 pub(super) const INT_16: Availability = Availability::with(&[EXT_shader_explicit_arithmetic_types_int16]);
@@ -83,7 +86,8 @@ fn compound(text: &str) -> Option<(Type, Row)> {
             let (opaque, row) = match scalar {
                 Scalar::Float | Scalar::Int | Scalar::Uint if bits.is_empty() => opaque(scalar, rest)?,
                 Scalar::Int64 | Scalar::Uint64 => {
-                    let image = image_shape(scalar, rest.strip_prefix("image")?).filter(|image| !image.shadow)?;
+                    let image =
+                        image_shape(scalar, rest.strip_prefix("image")?).filter(|image| !image.shadow)?;
                     (Opaque::Image(image), row!(Availability::with(&[EXT_shader_image_int64])))
                 }
                 _ => return None,
@@ -94,7 +98,8 @@ fn compound(text: &str) -> Option<(Type, Row)> {
 }
 
 fn sized_scalar(letter: u8, bits: &str) -> Option<(Scalar, Row)> {
-    const BYTE: Row = row!(Availability::with(&[EXT_shader_explicit_arithmetic_types_int8, EXT_shader_8bit_storage]));
+    const BYTE: Row =
+        row!(Availability::with(&[EXT_shader_explicit_arithmetic_types_int8, EXT_shader_8bit_storage]));
     const SHORT: Row =
         row!(Availability::with(&[EXT_shader_explicit_arithmetic_types_int16, EXT_shader_16bit_storage]));
     const HALF: Row =
@@ -110,8 +115,12 @@ fn sized_scalar(letter: u8, bits: &str) -> Option<(Scalar, Row)> {
         (b'i', "64") => (Scalar::Int64, row!(INT_64)),
         (b'u', "64") => (Scalar::Uint64, row!(INT_64)),
         (b'f', "16") => (Scalar::Float16, HALF),
-        (b'f', "32") => (Scalar::Float, row!(Availability::with(&[EXT_shader_explicit_arithmetic_types_float32]))),
-        (b'f', "64") => (Scalar::Double, row!(Availability::with(&[EXT_shader_explicit_arithmetic_types_float64]))),
+        (b'f', "32") => {
+            (Scalar::Float, row!(Availability::with(&[EXT_shader_explicit_arithmetic_types_float32])))
+        }
+        (b'f', "64") => {
+            (Scalar::Double, row!(Availability::with(&[EXT_shader_explicit_arithmetic_types_float64])))
+        }
         _ => return None,
     })
 }
@@ -155,10 +164,17 @@ fn sampler_row(image: Image) -> Row {
     match (image.dim, image.arrayed) {
         (_, false) if image.multisampled => row!(since(150, 310).or(&[ARB_texture_multisample]), ES_300),
         (_, true) if image.multisampled => {
-            row!(since(150, 320).or(&[ARB_texture_multisample, OES_texture_storage_multisample_2d_array]), ES_300)
+            row!(
+                since(150, 320).or(&[ARB_texture_multisample, OES_texture_storage_multisample_2d_array]),
+                ES_300
+            )
         }
         (Dim::Cube, true) => row!(
-            since(400, 320).or(&[ARB_texture_cube_map_array, EXT_texture_cube_map_array, OES_texture_cube_map_array]),
+            since(400, 320).or(&[
+                ARB_texture_cube_map_array,
+                EXT_texture_cube_map_array,
+                OES_texture_cube_map_array
+            ]),
             Availability::es(310)
         ),
         (Dim::Buffer, _) => row!(
@@ -181,13 +197,22 @@ fn sampler_row(image: Image) -> Row {
 fn image_row(image: Image) -> Row {
     const RESERVED: Availability = since(130, 300);
     match (image.dim, image.arrayed) {
-        _ if image.multisampled => row!(desktop(420).or(&[ARB_shader_image_load_store]), Availability::es(310)),
+        _ if image.multisampled => {
+            row!(desktop(420).or(&[ARB_shader_image_load_store]), Availability::es(310))
+        }
         (Dim::D1 | Dim::Rect, _) => row!(desktop(420).or(&[ARB_shader_image_load_store]), RESERVED),
         (Dim::Buffer, _) => {
-            row!(since(420, 320).or(&[ARB_shader_image_load_store, EXT_texture_buffer, OES_texture_buffer]), RESERVED)
+            row!(
+                since(420, 320).or(&[ARB_shader_image_load_store, EXT_texture_buffer, OES_texture_buffer]),
+                RESERVED
+            )
         }
         (Dim::Cube, true) => row!(
-            since(420, 320).or(&[ARB_shader_image_load_store, EXT_texture_cube_map_array, OES_texture_cube_map_array]),
+            since(420, 320).or(&[
+                ARB_shader_image_load_store,
+                EXT_texture_cube_map_array,
+                OES_texture_cube_map_array
+            ]),
             Availability::es(310)
         ),
         _ => row!(since(420, 310).or(&[ARB_shader_image_load_store]), RESERVED),

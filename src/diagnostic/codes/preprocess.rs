@@ -158,8 +158,7 @@ codes! {
     }
 
     /// glkiln does not compile this family of extensions: ray-tracing and mesh stages, long vectors,
-    /// descriptor heaps, SPIR-V intrinsics, cooperative matrices and vectors, or floating-point types
-    /// narrower than `float16_t`. Ray queries are supported.
+    /// descriptor heaps, SPIR-V intrinsics, or cooperative matrices and vectors. Ray queries are supported.
     REFUSED_EXTENSION = "E0133" {
         command: "check a.frag --dialect vulkan",
         wrong: "#version 460\n#extension GL_EXT_ray_tracing : enable\n",
