@@ -312,6 +312,12 @@ impl Op {
         self.is_between(Op::ImageAtomicAdd, Op::ImageAtomicStore)
     }
 
+    /// Whether it gives the same bits another type, as `floatBitsToInt` and `packDouble2x32` do.
+    pub fn is_bit_cast(self) -> bool {
+        self.is_between(Op::FloatBitsToInt, Op::UintBitsToFloat)
+            || self.is_between(Op::PackDouble2x32, Op::Unpack32)
+    }
+
     pub fn is_ray_query(self) -> bool {
         self.is_between(Op::RayQueryInitialize, Op::RayQueryGetIntersectionTriangleVertexPositions)
     }

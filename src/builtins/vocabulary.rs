@@ -53,3 +53,7 @@ pub(super) const COUNTERS: Availability = since(420, 310).or(&[ARB_shader_atomic
 pub(super) const COMPUTE: Availability = since(430, 310).or(&[ARB_compute_shader]);
 pub(super) const SCOPES: Availability = with(&[KHR_memory_scope_semantics]);
 pub(super) const RAY_QUERY: Availability = with(&[EXT_ray_query]);
+pub(super) const V130: Availability = since(130, 300);
+pub(super) const SHADER4: Availability = with(&[EXT_gpu_shader4]);
+pub(super) const INT64: Availability =
+    with(&[ARB_gpu_shader_int64, EXT_shader_explicit_arithmetic_types_int64]);
