@@ -181,7 +181,7 @@ extensions! {
     EXT_shader_image_load_formatted: both(130, 310);
     EXT_shader_implicit_conversions: es(310);
     EXT_shader_integer_mix: both(130, 300);
-    EXT_shader_io_blocks: es(310);
+    EXT_shader_io_blocks: both(400, 310);
     EXT_shader_non_constant_global_initializers: es(100);
     EXT_shader_quad_control: MODERN => [KHR_shader_subgroup_basic, KHR_shader_subgroup_vote];
     EXT_shader_realtime_clock: MODERN;
@@ -196,7 +196,7 @@ extensions! {
     EXT_subgroup_uniform_control_flow: MODERN;
     EXT_terminate_invocation: MODERN;
     EXT_tessellation_point_size: es(310) => [EXT_tessellation_shader, EXT_shader_io_blocks];
-    EXT_tessellation_shader: es(310) => [EXT_shader_io_blocks];
+    EXT_tessellation_shader: both(400, 310) => [EXT_shader_io_blocks];
     EXT_texture_array: desktop(110);
     EXT_texture_buffer: es(310);
     EXT_texture_cube_map_array: es(310);
