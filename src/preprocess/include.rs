@@ -1,7 +1,7 @@
 //! `#include`.
 
 use std::io::ErrorKind;
-use std::mem::take;
+use std::mem::{replace, take};
 
 use super::lexer::{Lexer, Spliced};
 use super::{Preprocessor, add_file, codes};
@@ -21,7 +21,7 @@ impl Preprocessor<'_> {
             return self.report(Report::new(codes::MALFORMED_DIRECTIVE, directive, message));
         }
         let Some(source) = self.load(written, span) else { return };
-        if self.section.once.contains(&source.name) {
+        if self.section.once.contains(&source.identity) {
             return;
         }
         let limit = self.ast.options.limits.include_depth;
@@ -38,11 +38,15 @@ impl Preprocessor<'_> {
         }
         let spliced = Spliced::new(&source.text);
         let mut inner = Lexer::new(&spliced, add_file(self.ast, &source, Some(span), self.input.internal));
-        let outer = (take(&mut self.conditionals), take(&mut self.lines));
+        let outer = (
+            take(&mut self.conditionals),
+            take(&mut self.lines),
+            replace(&mut self.identity, source.identity.clone()),
+        );
         self.include_depth += 1;
         deeper(|| self.read_file(&mut inner));
         self.include_depth -= 1;
-        (self.conditionals, self.lines) = outer;
+        (self.conditionals, self.lines, self.identity) = outer;
     }
 
     fn load(&mut self, written: &str, span: Span) -> Option<SourceText> {
@@ -50,9 +54,10 @@ impl Preprocessor<'_> {
         if let Some(source) = self.loaded.get(&key) {
             return Some(source.clone());
         }
-        let path = &written[1..written.len() - 1];
+        let path = &written[1..written.len() - 1].replace('\\', "/");
         let system = written.starts_with('<');
-        match self.input.loader.load(&Include { path, from: &key.0, system }) {
+        let most_bytes = self.ast.options.limits.source_bytes;
+        match self.input.loader.load(&Include { path, from: &key.0, system, most_bytes }) {
             Ok(source) => return Some(self.loaded.entry(key).or_insert(source).clone()),
             Err(error) if error.kind() == ErrorKind::NotFound => {
                 let places = if system { "" } else { "beside the including file, then " };

@@ -130,6 +130,8 @@ struct Preprocessor<'a> {
     /// The open `#if`s of the current file.
     conditionals: Vec<Conditional>,
     lines: LineCounter,
+    /// Of the current file.
+    identity: Arc<str>,
     include_depth: usize,
     source_bytes: usize,
     /// By the including file and the path as written.
@@ -183,6 +185,7 @@ impl<'a> Preprocessor<'a> {
             open_calls: 0,
             conditionals: Vec::new(),
             lines: LineCounter::default(),
+            identity: input.source.identity.clone(),
             include_depth: 0,
             source_bytes: 0,
             loaded: FxHashMap::default(),

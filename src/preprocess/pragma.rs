@@ -21,7 +21,7 @@ impl Preprocessor<'_> {
         let span = Span { end: lexemes.last().map_or(span.end, |last| last.site.span.end), ..span };
         match *texts.iter().map(String::as_str).collect::<Vec<&str>>() {
             ["once"] => {
-                self.section.once.insert(self.ast.sources.file(span.file).name.clone());
+                self.section.once.insert(self.identity.clone());
                 return;
             }
             ["stage", "(", name, ")"] | ["stage", name] => self.begin_stage(name, span),

@@ -1,8 +1,9 @@
 //! How `#include` reaches text. The compiler reads nothing except through a [`Loader`].
 
 use std::collections::HashMap;
-use std::io;
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 /// The text of a file, and the name that diagnostics give it.
@@ -13,12 +14,15 @@ pub struct SourceText {
     pub name: Arc<str>,
     /// The file's contents.
     pub text: Arc<str>,
+    /// What `#pragma once` knows it by. For a file on disk it is the path with links resolved.
+    pub(crate) identity: Arc<str>,
 }
 
 impl SourceText {
     /// Names a text.
     pub fn new(name: impl Into<Arc<str>>, text: impl Into<Arc<str>>) -> SourceText {
-        SourceText { name: name.into(), text: text.into() }
+        let name = name.into();
+        SourceText { identity: name.clone(), name, text: text.into() }
     }
 
     /// Decodes a file. Bytes that are not UTF-8 are replaced, which is harmless inside comments.
@@ -31,12 +35,35 @@ impl SourceText {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Include<'a> {
-    /// The path between the quotes or angle brackets.
+    /// The path between the quotes or angle brackets, with each `\` made a `/`.
     pub path: &'a str,
     /// The name of the file that holds the directive.
     pub from: &'a str,
     /// Whether the path stood in angle brackets.
     pub system: bool,
+    /// A longer text will be refused, so a loader need read only one byte more than this.
+    pub most_bytes: usize,
+}
+
+impl Include<'_> {
+    /// Where the file may be, in order: beside the including file, then in each folder.
+    fn candidates<'a>(&'a self, folders: &'a [PathBuf]) -> impl Iterator<Item = PathBuf> {
+        let beside = Path::new(self.from).parent().filter(|_| !self.system);
+        beside.into_iter().chain(folders.iter().map(PathBuf::as_path)).map(|folder| folder.join(self.path))
+    }
+}
+
+/// `path` without its `.` parts, and with each `..` taken against the part before it.
+pub(crate) fn normalize(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if normal.file_name().is_some() => _ = normal.pop(),
+            _ => normal.push(part),
+        }
+    }
+    normal
 }
 
 /// Finds the text for an `#include`.
@@ -55,22 +82,30 @@ impl Loader for NoIncludes {
     }
 }
 
-/// Serves includes from memory.
+/// Serves includes from memory. Names are paths: a file is looked for beside the including file, and then
+/// by its whole name.
 #[derive(Clone, Debug, Default)]
 pub struct MemoryLoader {
-    files: HashMap<Arc<str>, SourceText>,
+    files: HashMap<PathBuf, SourceText>,
 }
 
 impl MemoryLoader {
-    /// Adds a file.
+    /// Adds a file, in place of any with the same name.
     pub fn insert(&mut self, file: SourceText) {
-        self.files.insert(file.name.clone(), file);
+        self.files.insert(normalize(Path::new(&*file.name)), file);
+    }
+
+    /// The file at `path`, which must be normalised.
+    pub(crate) fn get(&self, path: &Path) -> Option<&SourceText> {
+        self.files.get(path)
     }
 }
 
 impl Loader for MemoryLoader {
     fn load(&self, include: &Include<'_>) -> io::Result<SourceText> {
-        self.files.get(include.path).cloned().ok_or_else(|| io::ErrorKind::NotFound.into())
+        let found =
+            include.candidates(&[PathBuf::new()]).find_map(|path| self.get(&normalize(&path)).cloned());
+        found.ok_or_else(|| io::ErrorKind::NotFound.into())
     }
 }
 
@@ -78,22 +113,52 @@ impl Loader for MemoryLoader {
 #[derive(Clone, Debug, Default)]
 pub struct FileLoader {
     folders: Vec<PathBuf>,
+    /// With links resolved.
+    roots: Option<Vec<PathBuf>>,
+    /// Texts that stand in for files on disk, as an editor's buffers do.
+    pub(crate) unsaved: MemoryLoader,
 }
 
 impl FileLoader {
     /// A loader that searches these folders, in order.
     pub fn new(folders: impl IntoIterator<Item = impl Into<PathBuf>>) -> FileLoader {
-        FileLoader { folders: folders.into_iter().map(Into::into).collect() }
+        FileLoader { folders: folders.into_iter().map(Into::into).collect(), ..FileLoader::default() }
+    }
+
+    /// Reads only files that lie under one of `roots` once links and `..` are resolved. The error for any
+    /// other path is the same whether or not a file is there. A root that does not exist admits nothing.
+    #[must_use]
+    pub fn confine_to(self, roots: impl IntoIterator<Item = impl AsRef<Path>>) -> FileLoader {
+        let roots = roots.into_iter().filter_map(|root| root.as_ref().canonicalize().ok());
+        FileLoader { roots: Some(roots.collect()), ..self }
+    }
+
+    fn admits(&self, real: &Path) -> bool {
+        real.is_file()
+            && self.roots.as_ref().is_none_or(|roots| roots.iter().any(|root| real.starts_with(root)))
     }
 }
 
 impl Loader for FileLoader {
     fn load(&self, include: &Include<'_>) -> io::Result<SourceText> {
-        let beside = std::path::Path::new(include.from).parent().filter(|_| !include.system);
-        let path = (beside.into_iter().chain(self.folders.iter().map(PathBuf::as_path)))
-            .map(|folder| folder.join(include.path))
-            .find(|path| path.is_file())
-            .ok_or(io::ErrorKind::NotFound)?;
-        Ok(SourceText::from_bytes(path.to_string_lossy(), &std::fs::read(&path)?))
+        for path in include.candidates(&self.folders) {
+            let normal = normalize(&path);
+            if let Some(text) = self.unsaved.get(&normal) {
+                return Ok(text.clone());
+            }
+            let Some(real) = path.canonicalize().ok().filter(|real| self.admits(real)) else { continue };
+            // After a link to a folder, `..` leads somewhere else than the shorter name would.
+            let same = normal == path || normal.canonicalize().is_ok_and(|other| other == real);
+            let mut bytes = Vec::new();
+            File::open(&real)?.take((include.most_bytes as u64).saturating_add(1)).read_to_end(&mut bytes)?;
+            let text = SourceText::from_bytes(if same { normal } else { path }.to_string_lossy(), &bytes);
+            return Ok(SourceText { identity: real.to_string_lossy().into(), ..text });
+        }
+        Err(match self.roots {
+            Some(_) => {
+                io::Error::new(io::ErrorKind::PermissionDenied, "no such file is in the permitted folders")
+            }
+            None => io::ErrorKind::NotFound.into(),
+        })
     }
 }
