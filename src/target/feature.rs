@@ -50,8 +50,6 @@ features! {
         with(&[EXT_shader_explicit_arithmetic_types_int16, EXT_shader_explicit_arithmetic_types]),
     Float16Arithmetic "computing with 16-bit floats"
         with(&[EXT_shader_explicit_arithmetic_types_float16, EXT_shader_explicit_arithmetic_types]),
-    NestedStructDefinitions "a struct that is defined inside another" desktop(110),
-    AnonymousStructs "a struct with no name" Availability::ALWAYS,
     BindlessHandles "a sampler or image that is used as a value" with(&[ARB_bindless_texture]),
 
     // Arrays.
@@ -60,7 +58,7 @@ features! {
     ArrayInitializers "an initialiser for an array" since(120, 300),
     ArrayOperations "assigning or comparing a whole array" since(120, 300),
     ArrayResults "a function that returns an array" since(120, 300),
-    ArrayTypes "an array size after the type" since(120, 100),
+    ArrayTypes "an array size after the type" since(120, 300),
     ArrayLength "`.length()`" since(120, 300),
     VectorLength "`.length()` of a vector or matrix" since(420, 310).or(PACK420),
     ImplicitArraySizes "an array that is sized by its use" desktop(110),
@@ -80,6 +78,8 @@ features! {
     InitializerLists "an initialiser list" desktop(420).or(PACK420),
     NullInitializers "an empty initialiser list" with(&[EXT_null_initializer]),
     Switch "a `switch` statement" since(130, 300),
+    MixedSignLabels "a `case` label of another type than its `switch`"
+        desktop(400).or(&[ARB_gpu_shader5, EXT_shader_implicit_conversions, EXT_shader_explicit_arithmetic_types_int8, EXT_shader_explicit_arithmetic_types_int16, EXT_shader_explicit_arithmetic_types_int64]),
     DoWhile "a `do` loop" since(110, 300),
     WhileLoops "a `while` loop" since(110, 300),
     Demote "`demote`" with(&[EXT_demote_to_helper_invocation]),
@@ -87,7 +87,6 @@ features! {
     ControlFlowAttributes "an attribute on a statement" with(&[EXT_control_flow_attributes]),
 
     // Declarations.
-    LocalPrototypes "a prototype inside a function" desktop(110),
     UniformInitializers "an initialiser for a uniform" desktop(120).only(Dialect::OpenGl),
     RuntimeGlobalInitializers "a global initialiser that is not constant"
         desktop(110).or(&[EXT_shader_non_constant_global_initializers]),
@@ -99,7 +98,8 @@ features! {
 
     // Qualifiers.
     AttributeAndVarying "`attribute` or `varying`" Availability::ALWAYS.until_core(420).until_es(300),
-    InOut "`in` or `out` at file scope" since(130, 300),
+    InOut "`in` or `out` at file scope"
+        since(130, 300).or(&[ARB_explicit_attrib_location, ARB_fragment_coord_conventions, ARB_separate_shader_objects]),
     PrecisionQualifiers "a precision qualifier" since(130, 100),
     Invariant "`invariant`" since(120, 100),
     Precise "`precise`" since(400, 320).or(SHADER5),

@@ -1,0 +1,102 @@
+//! `location` and `component` within one declaration. Linking looks for overlaps between declarations.
+
+use super::{Checker, Contents, Declaration, Scope};
+use crate::ast::{Record, VarId};
+use crate::diagnostic::Report;
+use crate::diagnostic::codes::declarations::{LOCATION_COMPONENT, MISSING_LAYOUT_KEY};
+use crate::target::LayoutKey;
+use crate::types::memory::location_components;
+
+impl Checker<'_> {
+    pub fn check_component(&mut self, declaration: &Declaration) {
+        let Some(component) = declaration.written(LayoutKey::Component) else { return };
+        if declaration.scope == Scope::Global {
+            self.check_key_needs(declaration, LayoutKey::Component, LayoutKey::Location);
+        }
+        let ty = self.ast.type_name(declaration.element);
+        let count = location_components(declaration.element);
+        let message = if declaration.element.width().is_none() {
+            format!("`component` needs a scalar or a vector, and this is `{ty}`")
+        } else if component + count > 4 {
+            format!(
+                "`{ty}` takes {count} components, which do not fit in a location from component {component}"
+            )
+        } else if declaration.contents.intersects(Contents::WIDE) && component % 2 != 0 {
+            format!("`{ty}` is 64 bits wide, so it must start at component 0 or 2")
+        } else {
+            return;
+        };
+        self.error(LOCATION_COMPONENT, declaration.key_origin(LayoutKey::Component), message);
+    }
+
+    pub fn check_member_locations(&mut self, block: &Declaration, record: &Record) {
+        let ast = self.ast;
+        let written =
+            |member: VarId, key| ast[member].specifier.and_then(|id| ast[id].qualifiers.layout.get(key));
+        let with = |key| record.members.iter().copied().find(|member| written(*member, key).is_some());
+        let Some(located) = with(LayoutKey::Location) else {
+            match with(LayoutKey::Component).filter(|_| block.written(LayoutKey::Location).is_none()) {
+                Some(member) => self.error(
+                    MISSING_LAYOUT_KEY,
+                    ast[member].origin,
+                    "`component` needs a `location` on the member or its block",
+                ),
+                None => self.check_has_location(block),
+            }
+            return;
+        };
+        if ast.types.dimensions(block.ty).count() > usize::from(self.is_per_vertex(block.id)) {
+            let report = Report::new(
+                LOCATION_COMPONENT,
+                ast[located].origin,
+                "a member of an array of blocks cannot have a `location`",
+            );
+            return self.report(report.label("every element would take the same one"));
+        }
+
+        // Each member's first location, the one after its last, and its components as bits.
+        let mut taken = Vec::with_capacity(record.members.len());
+        let mut next = None;
+        for member in record.members.iter().copied() {
+            let inherited = block.written(LayoutKey::Location).map(|first| next.unwrap_or(first));
+            let Some(first) = written(member, LayoutKey::Location).or(inherited) else {
+                let report = Report::new(
+                    MISSING_LAYOUT_KEY,
+                    ast[member].origin,
+                    format!("`{}` needs a `location`", self.name_of(member)),
+                );
+                let report = report.related(ast[located].origin, "since this member has one");
+                return self.report(report.help("give one to every member, or to the block"));
+            };
+            let ty = ast.type_of(member);
+            let end = first.saturating_add(ast.types.location_count(ty, false));
+            let count = location_components(ast.types.innermost(ty)).min(4);
+            taken.push((
+                first,
+                end,
+                ((1u32 << count) - 1) << written(member, LayoutKey::Component).unwrap_or(0).min(3),
+                member,
+            ));
+            next = Some(end);
+        }
+        taken.sort_by_key(|member| member.0);
+        let mut owners: [Option<(u32, VarId)>; 4] = [None; 4];
+        for (first, end, components, member) in taken {
+            for component in (0..4).filter(|component| components >> component & 1 == 1) {
+                if let Some((_, other)) =
+                    owners[component].replace((end, member)).filter(|owner| owner.0 > first)
+                {
+                    let message = format!(
+                        "`{}` and `{}` both take location {first}",
+                        self.name_of(other),
+                        self.name_of(member)
+                    );
+                    return self.report(
+                        Report::new(LOCATION_COMPONENT, ast[member].origin, message)
+                            .related(ast[other].origin, "the other member"),
+                    );
+                }
+            }
+        }
+    }
+}

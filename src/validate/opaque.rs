@@ -1,0 +1,200 @@
+//! Declarations of samplers, images and atomic counters.
+
+use std::collections::BTreeMap;
+
+use super::{Checker, Contents, Declaration, Scope};
+use crate::ast::{Specifier, SpecifierId, VarId};
+use crate::diagnostic::Report;
+use crate::diagnostic::codes::declarations::{
+    COUNTER_OFFSET, IMAGE_FORMAT, MISPLACED_OPAQUE, MISSING_LAYOUT_KEY,
+};
+use crate::target::{Feature, LayoutKey};
+use crate::types::{ArraySize, Direction, Image, Opaque, QualifierFlags, Qualifiers, Storage, Type};
+
+const COUNTER_BYTES: u64 = 4;
+
+#[derive(Default)]
+pub(super) struct Counters {
+    /// For each binding, where the next counter goes.
+    next: BTreeMap<u32, u64>,
+    /// From a binding and a first byte, to the byte after the last.
+    taken: BTreeMap<(u32, u64), (u64, VarId)>,
+    last_specifier: Option<SpecifierId>,
+}
+
+pub(super) fn format_of(qualifiers: &Qualifiers) -> Option<LayoutKey> {
+    qualifiers.layout.iter().map(|entry| entry.0).find(|key| key.is_format())
+}
+
+impl Checker<'_> {
+    /// Whether there is something among `contents` that is no value.
+    pub fn holds_opaque(&self, contents: Contents) -> bool {
+        contents.intersects(Contents::OPAQUE)
+            && (contents.intersects(Contents::OPAQUE - Contents::HANDLE)
+                || !self.has(Feature::BindlessHandles))
+    }
+
+    pub fn check_opaque_declaration(&mut self, declaration: &Declaration) {
+        let Declaration { variable, contents, scope, storage, element, .. } = *declaration;
+        let rule = match (scope, storage) {
+            _ if !self.holds_opaque(contents) => None,
+            (Scope::BlockMember(_), _) => Some("a block cannot hold an opaque type"),
+            (Scope::StructMember, _) => {
+                contents.contains(Contents::COUNTER).then_some("a struct cannot hold an atomic counter")
+            }
+            (_, Storage::Local | Storage::Global | Storage::Parameter(_))
+                if contents & Contents::OPAQUE == Contents::RAY_QUERY =>
+            {
+                None
+            }
+            _ if contents.contains(Contents::RAY_QUERY) => Some("a ray query takes no storage qualifier"),
+            (_, Storage::Uniform | Storage::Parameter(Direction::In)) => None,
+            (Scope::Parameter, _) => Some("an opaque type cannot be an `out` or `inout` parameter"),
+            _ => Some("an opaque type must be a uniform or a parameter"),
+        };
+        if let Some(rule) = rule {
+            let is = if element.is_opaque() { "is" } else { "holds an opaque type, in" };
+            let label =
+                format!("`{}` {is} `{}`", self.name_of(declaration.id), self.ast.type_name(declaration.ty));
+            return self.report(Report::new(MISPLACED_OPAQUE, variable.origin, rule).label(label));
+        }
+        match element {
+            Type::Opaque(Opaque::Image(image)) => {
+                self.check_image_format(declaration, image);
+                self.check_binding(declaration, "gl_MaxImageUnits");
+            }
+            Type::Opaque(Opaque::AtomicCounter)
+                if self.require(Feature::AtomicCounters, variable.origin) && storage == Storage::Uniform =>
+            {
+                self.place_counter(declaration);
+            }
+            Type::Opaque(Opaque::SubpassInput { .. }) => self.check_subpass_input(declaration),
+            Type::Opaque(Opaque::Sampler(_)) => {
+                self.check_binding(declaration, "gl_MaxCombinedTextureImageUnits")
+            }
+            _ => {}
+        }
+    }
+
+    /// In OpenGL, each element of an array takes the next of a limited number of bindings.
+    pub fn check_binding(&mut self, declaration: &Declaration, limit: &str) {
+        let Some(binding) = declaration.written(LayoutKey::Binding).filter(|_| self.is_strictly_opengl())
+        else {
+            return;
+        };
+        let count = self.ast.types.dimensions(declaration.ty).fold(1u64, |count, size| match size {
+            ArraySize::Known(size) => count.saturating_mul(size.into()),
+            _ => count,
+        });
+        let name = self.name_of(declaration.id);
+        self.check_limit(
+            count.saturating_add(binding.into()),
+            limit,
+            declaration.key_origin(LayoutKey::Binding),
+            || format!("the binding of `{name}`"),
+        );
+    }
+
+    fn check_image_format(&mut self, declaration: &Declaration, image: Image) {
+        let qualifiers = &declaration.specifier.qualifiers;
+        let (name, origin) = (self.name_of(declaration.id), declaration.variable.origin);
+        let is_uniform = declaration.scope == Scope::Global && declaration.storage == Storage::Uniform;
+        let is_es = self.language.is_es();
+        match format_of(qualifiers) {
+            Some(format) if format.format_prefix() != Some(image.scalar.prefix()) => {
+                let message = format!(
+                    "the format `{}` does not fit `{}`",
+                    format.name(),
+                    self.ast.type_name(declaration.element)
+                );
+                let label = format!("it is for `{}image` types", format.format_prefix().unwrap_or_default());
+                self.report(Report::new(IMAGE_FORMAT, declaration.key_origin(format), message).label(label));
+            }
+            Some(
+                LayoutKey::R32f | LayoutKey::R32i | LayoutKey::R32ui | LayoutKey::R64i | LayoutKey::R64ui,
+            ) => {}
+            Some(format)
+                if is_es && !qualifiers.has(QualifierFlags::READONLY | QualifierFlags::WRITEONLY) =>
+            {
+                let message =
+                    format!("in GLSL ES, an `{}` image must be `readonly` or `writeonly`", format.name());
+                self.error(IMAGE_FORMAT, origin, message);
+            }
+            None if is_uniform && !self.has(Feature::UnformattedImageLoads) => {
+                let always_needs_one = is_es && self.is_strictly_opengl();
+                if always_needs_one || !qualifiers.has(QualifierFlags::WRITEONLY) {
+                    let report =
+                        Report::new(IMAGE_FORMAT, origin, format!("the image `{name}` needs a format"));
+                    let other_cure = if always_needs_one { "" } else { ", or make it `writeonly`" };
+                    self.report(report.help(format!(
+                        "add one such as `layout(rgba8{})`{other_cure}",
+                        match image.scalar.prefix() {
+                            "" => "",
+                            "i" => "i",
+                            _ => "ui",
+                        }
+                    )));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// `layout(binding = 0, offset = 4) uniform atomic_uint;`
+    pub fn set_counter_offset(&mut self, specifier: &Specifier) {
+        let layout = &specifier.qualifiers.layout;
+        if let (Some(binding), Some(offset)) = (layout.get(LayoutKey::Binding), layout.get(LayoutKey::Offset))
+        {
+            self.counters.next.insert(binding, offset.into());
+        }
+    }
+
+    fn place_counter(&mut self, declaration: &Declaration) {
+        let (name, origin) = (self.name_of(declaration.id), declaration.variable.origin);
+        let Some(binding) = declaration.written(LayoutKey::Binding) else {
+            if !self.unit.program_file && declaration.specifier.key_origin(LayoutKey::Binding).is_none() {
+                self.error(
+                    MISSING_LAYOUT_KEY,
+                    origin,
+                    format!("the atomic counter `{name}` needs a `binding`"),
+                );
+            }
+            return;
+        };
+        self.check_limit(
+            u64::from(binding) + 1,
+            "gl_MaxAtomicCounterBindings",
+            declaration.key_origin(LayoutKey::Binding),
+            || format!("the binding of `{name}`"),
+        );
+        let next = self.counters.next.entry(binding).or_default();
+        // Of several declarators, only the first takes the written offset.
+        let is_first = self.counters.last_specifier != declaration.variable.specifier;
+        self.counters.last_specifier = declaration.variable.specifier;
+        let start = declaration.written(LayoutKey::Offset).filter(|_| is_first).map_or(*next, u64::from);
+        let end = start.saturating_add(
+            (self.ast.types.component_count(declaration.ty) as u64).saturating_mul(COUNTER_BYTES),
+        );
+        *next = end;
+        let before =
+            self.counters.taken.range((binding, 0)..(binding, end)).next_back().map(|entry| *entry.1);
+        if start % COUNTER_BYTES != 0 {
+            self.error(
+                COUNTER_OFFSET,
+                origin,
+                format!("the offset of `{name}` must be a multiple of 4, and is {start}"),
+            );
+        } else if let Some((_, other)) = before.filter(|other| other.0 > start) {
+            let message = format!(
+                "the atomic counters `{}` and `{name}` overlap in binding {binding}",
+                self.name_of(other)
+            );
+            self.report(
+                Report::new(COUNTER_OFFSET, origin, message)
+                    .related(self.ast[other].origin, "the other counter"),
+            );
+        } else {
+            self.counters.taken.insert((binding, start), (end, declaration.id));
+        }
+    }
+}
