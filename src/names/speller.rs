@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use super::{Holder, Names};
 use crate::ast::Ast;
 use crate::builtins::{FunctionRow, functions_named};
+use crate::preprocess::is_reserved;
 use crate::source::Name;
 use crate::target::{Extension, Language, OutputOptions, Stages, Target};
 
@@ -203,8 +204,4 @@ fn letters(mut index: usize) -> String {
             None => return text,
         }
     }
-}
-
-fn is_reserved(_text: &str, _language: &Language) -> bool {
-    false
 }

@@ -173,6 +173,9 @@ impl Writer<'_> {
     }
 
     fn spelling(&self, op: Op, operands: &[ExprId]) -> &'static str {
+        if builtins::functions_of(op).all(|row| row.name == op.name()) {
+            return op.name();
+        }
         let arguments: SmallVec<[Type; 6]> = operands.iter().map(|operand| self.ast.ty(*operand)).collect();
         builtins::spelling(op, &arguments, &self.ast.types, &self.unit.language, self.unit.stage)
             .map_or(op.name(), |signature| signature.row.name)
