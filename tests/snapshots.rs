@@ -179,8 +179,9 @@ fn every_code_has_an_example_and_a_fix() {
     let is_built_in = |code: &glkiln::Explanation| {
         code.command().split([' ', '=']).flat_map(str::parse).all(glkiln::Target::is_built_in)
     };
-    let codes =
-        glkiln::explanations().filter(is_built_in).map(|code| (format!("codes/{}", code.code()), code));
+    let codes = glkiln::explanations()
+        .filter(|code| !code.command().is_empty() && is_built_in(code))
+        .map(|code| (format!("codes/{}", code.code()), code));
     check(codes.collect(), |code| {
         let marker = format!("[{}]", code.code());
         let (transcript, run) = Case::example(code.command(), code.wrong()).run()?;

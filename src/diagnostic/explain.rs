@@ -39,7 +39,7 @@ impl Explanation {
         self.0.explanation.lines().flat_map(|line| [line.strip_prefix(' ').unwrap_or(line), "\n"]).collect()
     }
 
-    /// The arguments of `glkiln` that the examples are run with.
+    /// The arguments of `glkiln` that the examples are run with. It is empty for a fault that has no example.
     pub fn command(&self) -> &'static str {
         self.0.command
     }
@@ -62,6 +62,9 @@ impl fmt::Display for Explanation {
             None => writeln!(f, "{}\n", self.code())?,
         }
         write!(f, "{}", self.text())?;
+        if self.command().is_empty() {
+            return Ok(());
+        }
         let wrong = format!("`glkiln {}` reports this:", self.command());
         for (heading, example) in [(&*wrong, self.wrong()), ("Fixed:", self.fixed())] {
             writeln!(f, "\n{heading}\n")?;

@@ -60,7 +60,14 @@ fn open(flags: &InputFlags) -> Result<Opened, Failure> {
     };
     let sources = flags.files.iter().map(read).collect::<Result<_, Failure>>()?;
     let loader = FileLoader::new(&flags.include);
-    let loader: Box<dyn Loader> = if flags.no_includes { Box::new(NoIncludes) } else { Box::new(loader) };
+    let loader: Box<dyn Loader> = if flags.no_includes {
+        Box::new(NoIncludes)
+    } else if flags.confine_includes {
+        let beside = flags.files.iter().map(|file| files::folder_of(file));
+        Box::new(loader.confine_to(beside.chain(flags.include.iter().map(PathBuf::as_path))))
+    } else {
+        Box::new(loader)
+    };
     let includes = Arc::new(Recorder::new(loader));
     Ok(Opened { sources, compiler: Compiler::new(options).with_loader(includes.clone()), includes })
 }

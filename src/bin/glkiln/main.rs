@@ -1,12 +1,16 @@
 //! The `glkiln` command.
 
 mod compile;
+mod cook;
 mod explain;
 mod files;
+mod init;
 mod options;
 mod terminal;
+mod watch;
 
 use std::fmt::Display;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
@@ -22,6 +26,22 @@ enum Command {
     Check(compile::Check),
     /// Compile one program for one target
     Compile(Box<compile::Compile>),
+    /// Compile every variant of a manifest for every target, redoing only what has changed
+    Cook(cook::Cook),
+    /// Join the shards of a cook
+    Merge(cook::Merge),
+    /// Write a manifest and a shader to start from
+    Init {
+        /// Where to write them
+        #[arg(value_name = "DIR", default_value = ".")]
+        folder: PathBuf,
+    },
+    /// Run the language server, on standard input and output
+    Lsp {
+        /// Accepted because editors pass it
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Explain a diagnostic with an example and its fix, or list them all
     Explain {
         /// A code such as E0312, or the name of a warning
@@ -45,12 +65,24 @@ impl Failure {
     fn usage(message: impl Display) -> Failure {
         Failure::Usage(message.to_string())
     }
+
+    /// Says what is left to say, and gives the exit code.
+    fn tell(self) -> ExitCode {
+        if let Failure::Usage(message) = &self {
+            terminal::note(format!("error: {message}"));
+        }
+        ExitCode::from(if matches!(self, Failure::Shader) { 1 } else { 2 })
+    }
 }
 
 fn run() -> Result<(), Failure> {
     match Command::parse() {
         Command::Check(check) => check.run(),
         Command::Compile(compile) => compile.run(),
+        Command::Cook(cook) => cook.run(),
+        Command::Merge(merge) => merge.run(),
+        Command::Init { folder } => init::init(&folder),
+        Command::Lsp { .. } => glkiln::lsp::serve_stdio().map_err(Failure::usage),
         Command::Explain { code } => explain::explain(code.as_deref()),
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -64,13 +96,5 @@ fn main() -> ExitCode {
     // The library turns its own panics into errors. This keeps the exit code true for any other.
     let internal =
         |_| Err(Failure::usage("this is a fault in glkiln: please report it with the command line"));
-    match std::panic::catch_unwind(run).unwrap_or_else(internal) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(Failure::Shader) => ExitCode::from(1),
-        Err(Failure::Usage(message)) => {
-            terminal::note(format!("error: {message}"));
-            ExitCode::from(2)
-        }
-        Err(Failure::Told) => ExitCode::from(2),
-    }
+    std::panic::catch_unwind(run).unwrap_or_else(internal).map_or_else(Failure::tell, |()| ExitCode::SUCCESS)
 }

@@ -31,6 +31,9 @@ pub(crate) struct InputFlags {
     /// Define a macro, by default as 1
     #[arg(short = 'D', long = "define", value_name = "NAME[=VALUE]")]
     defines: Vec<String>,
+    /// Refuse includes outside the -I folders and the folders of the files
+    #[arg(long)]
+    pub(crate) confine_includes: bool,
     /// Refuse every #include
     #[arg(long)]
     pub(crate) no_includes: bool,
