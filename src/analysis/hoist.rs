@@ -137,7 +137,7 @@ impl Ast {
     }
 
     /// Whether its parent evaluates it only sometimes, or only after a sequence point.
-    fn is_guarded(&self, expr: ExprId) -> bool {
+    pub fn is_guarded(&self, expr: ExprId) -> bool {
         let Parent::Expr(parent, 1..) = self[expr].parent else { return false };
         match self[parent].kind {
             ExprKind::Binary(op) => op.short_circuits(),

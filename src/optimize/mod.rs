@@ -1,10 +1,100 @@
 //! The optimiser: one pass a file, repeated across all stages until nothing changes.
+//!
+//! Each pass is one walk, and settles a whole chain of consequences in that walk, so the number of rounds
+//! does not grow with the program. None makes anything that the unit's language lacks.
 
-use crate::ast::Ast;
+mod bind_arguments;
+mod context;
+mod fold_constants;
+mod forward_constants;
+mod inline_expressions;
+mod inline_functions;
+mod keep_interfaces;
+mod localize_globals;
+mod lower_returns;
+mod merge_components;
+mod propagate_values;
+mod remove_dead_stores;
+mod remove_unread_outputs;
+mod remove_unused;
+mod scopes;
+mod share_expressions;
+mod simplify_algebra;
+mod simplify_branches;
+mod simplify_vectors;
+mod sink_declarations;
+mod split_aggregates;
+mod unroll_loops;
+
+use context::Context;
+
+use crate::ast::{Ast, Changes};
 use crate::pass::Passes;
 use crate::target::OutputOptions;
 
-/// Optimises a linked program. `converted` is set for the run after legacy conversion, which must make
-/// nothing that the units' language lacks.
-pub(crate) fn optimize(_ast: &mut Ast, _options: &OutputOptions, _converted: bool, _passes: &mut Passes<'_>) {
+/// A pass over one stage, with the changes that can give it more to do.
+type Pass = (&'static str, fn(&mut Ast, &mut Context) -> Changes, Changes);
+
+const CODE: Changes = Changes::EXPRESSIONS.union(Changes::STATEMENTS);
+
+const PASSES: [Pass; 12] = [
+    ("inline-functions", inline_functions::inline_functions, CODE.union(Changes::FUNCTIONS)),
+    ("localize-globals", localize_globals::localize_globals, Changes::all()),
+    ("split-aggregates", split_aggregates::split_aggregates, CODE),
+    ("propagate-values", propagate_values::propagate_values, CODE),
+    ("simplify-branches", simplify_branches::simplify_branches, CODE),
+    ("remove-dead-stores", remove_dead_stores::remove_dead_stores, CODE),
+    ("merge-components", merge_components::merge_components, CODE),
+    ("sink-declarations", sink_declarations::sink_declarations, CODE),
+    ("inline-expressions", inline_expressions::inline_expressions, CODE),
+    ("unroll-loops", unroll_loops::unroll_loops, CODE),
+    ("share-expressions", share_expressions::share_expressions, CODE),
+    ("remove-unused", remove_unused::remove_unused, Changes::all()),
+];
+
+/// Real shaders take two to four rounds. This bounds the time that contrived ones can take.
+const MOST_ROUNDS: usize = 24;
+
+/// Optimises a linked program, in the language that its units have.
+pub(crate) fn optimize(ast: &mut Ast, options: &OutputOptions, _converted: bool, passes: &mut Passes<'_>) {
+    let per_sample = keep_interfaces::mark_kept(ast, options);
+    let mut stages: Vec<(Context, Changes)> =
+        ast.unit_ids().map(|unit| (Context::new(ast, unit), Changes::all())).collect();
+    while let Some(index) = stages.iter().rposition(|(_, changes)| !changes.is_empty()) {
+        let (context, changes) = &mut stages[index];
+        optimize_stage(ast, context, std::mem::take(changes), passes);
+        let unit = context.unit;
+        if let Some((consumer, changes)) = stages.get_mut(index + 1) {
+            *changes |= passes.run(ast, "forward-constants", |ast| {
+                forward_constants::forward_constants(ast, unit, consumer)
+            });
+        }
+        if let Some((producer, changes)) = index.checked_sub(1).map(|before| &mut stages[before]) {
+            *changes |= passes.run(ast, "remove-unread-outputs", |ast| {
+                remove_unread_outputs::remove_unread_outputs(ast, producer, unit)
+            });
+        }
+    }
+    if !per_sample.is_empty() {
+        passes.run(ast, "keep-interfaces", |ast| keep_interfaces::keep_sample_rate(ast, &per_sample));
+    }
+}
+
+fn optimize_stage(ast: &mut Ast, context: &mut Context, changes: Changes, passes: &mut Passes<'_>) {
+    // What has changed since each pass last started.
+    let mut unseen = [changes; PASSES.len()];
+    for _ in 0..MOST_ROUNDS {
+        let mut changed = false;
+        for (index, (name, pass, cares)) in PASSES.into_iter().enumerate() {
+            if unseen[index].intersects(cares) {
+                let changes = passes.run(ast, name, |ast| pass(ast, context));
+                unseen.iter_mut().for_each(|unseen| *unseen |= changes);
+                unseen[index] = changes;
+                changed |= !changes.is_empty();
+            }
+        }
+        if !changed {
+            return;
+        }
+    }
 }

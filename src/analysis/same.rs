@@ -1,0 +1,39 @@
+//! Whether two expressions are written alike.
+
+use crate::ast::{Ast, ExprId, ExprKind};
+use crate::types::{Constant, Value};
+
+impl Ast {
+    /// Whether the two are the same operations, at the same precision, on the same variables and constants.
+    pub fn same_expr(&self, a: ExprId, b: ExprId) -> bool {
+        self.subexpressions(a).zip(self.subexpressions(b)).all(|(a, b)| {
+            let (a, b) = (&self[a], &self[b]);
+            a.operands.len() == b.operands.len()
+                && match (a.kind, b.kind) {
+                    (ExprKind::Constant(a), ExprKind::Constant(b)) => self[a].is_identical(&self[b]),
+                    (ExprKind::Swizzle(a), ExprKind::Swizzle(b)) => a.components() == b.components(),
+                    (one, other) => one == other && a.precision == b.precision,
+                }
+        })
+    }
+}
+
+impl Constant {
+    /// Equality that tells `0.0` from `-0.0`.
+    pub fn is_identical(&self, other: &Constant) -> bool {
+        self.ty == other.ty
+            && self.components.iter().zip(&other.components).all(|(a, b)| a.bits() == b.bits())
+    }
+}
+
+impl Value {
+    /// Equal for identical values of one type.
+    pub fn bits(self) -> u64 {
+        match self {
+            Value::Bool(value) => value.into(),
+            Value::Int(value) => value as u64,
+            Value::Uint(value) => value,
+            Value::Float(value) => value.to_bits(),
+        }
+    }
+}

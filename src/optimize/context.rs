@@ -1,0 +1,167 @@
+//! What the passes know about the stage that they work on, and the small questions that several ask.
+
+use crate::analysis::call_graph::CallGraph;
+use crate::analysis::effects::Summaries;
+use crate::ast::{
+    Ast, BlockId, BlockOwner, Changes, ExprId, ExprKind, FnId, StmtId, StmtKind, UnitId, VarId, VariableFlags,
+};
+use crate::target::{Feature, Language};
+use crate::types::{QualifierFlags, Storage, Type};
+
+pub(super) struct Context {
+    pub unit: UnitId,
+    pub language: Language,
+    /// Set if an output is `invariant`. Another shader must then get the same bits from the same expression,
+    /// whatever is constant there, so no rewrite may change a rounding.
+    pub invariant: bool,
+    /// Every function of the stage, each after those that it calls.
+    pub functions: Vec<FnId>,
+    pub summaries: Summaries,
+    /// How many more nodes inlining and unrolling may add.
+    pub growth: usize,
+}
+
+impl Context {
+    pub fn new(ast: &Ast, unit: UnitId) -> Context {
+        let is_invariant = |variable: VarId| {
+            let members =
+                ast.types.block_of(ast.type_of(variable)).into_iter().flat_map(|id| &ast.types[id].members);
+            let mut qualifiers = members.map(|member| &member.qualifiers).chain([&ast[variable].qualifiers]);
+            ast[variable].qualifiers.storage == Storage::Out
+                && qualifiers.any(|one| one.has(QualifierFlags::INVARIANT))
+        };
+        Context {
+            unit,
+            language: ast[unit].language,
+            invariant: ast[unit].invariant_all
+                || ast.globals(unit).chain(ast[unit].builtins.iter().copied()).any(is_invariant),
+            functions: Vec::new(),
+            summaries: Summaries::default(),
+            growth: ast.options.limits.inlining_growth,
+        }
+    }
+
+    /// Finds the functions and their effects afresh, and deletes those that cannot run.
+    pub fn survey(&mut self, ast: &mut Ast) -> Changes {
+        self.functions = CallGraph::new(ast, self.unit).reachable();
+        self.summaries = Summaries::new(ast, &self.functions);
+        if ast.definitions(self.unit).count() == self.functions.len() {
+            return Changes::empty();
+        }
+        let reachable: slotmap::SecondaryMap<FnId, ()> = self.functions.iter().map(|id| (*id, ())).collect();
+        let unreachable = ast.definitions(self.unit).filter(|function| !reachable.contains_key(*function));
+        for stmt in unreachable.filter_map(|function| ast[function].declaration).collect::<Vec<StmtId>>() {
+            ast.delete_stmt(stmt);
+        }
+        Changes::FUNCTIONS | Changes::STATEMENTS
+    }
+
+    /// Calls `walk` on each function's body.
+    pub fn for_each_body(&self, ast: &mut Ast, mut walk: impl FnMut(&mut Ast, BlockId)) {
+        for function in &self.functions {
+            if let Some(body) = ast[*function].body {
+                walk(ast, body);
+            }
+        }
+    }
+
+    pub fn is_pure(&self, ast: &Ast, expr: ExprId) -> bool {
+        !self.summaries.has_side_effects(ast, expr)
+    }
+
+    /// Whether a value of this type can be assigned as a whole.
+    pub fn can_copy(&self, ast: &Ast, ty: Type) -> bool {
+        ty.scalar().is_some()
+            || Feature::ArrayOperations.is_in(&self.language)
+            || !ast.types.contains(ty, &Type::is_array)
+    }
+}
+
+/// `changes` if `changed`.
+pub(super) fn when(changed: bool, changes: Changes) -> Changes {
+    if changed { changes } else { Changes::empty() }
+}
+
+impl Ast {
+    /// Whether a variable means no more than its value. `precise` and `nonuniformEXT` say more.
+    pub(super) fn is_plain(&self, variable: VarId) -> bool {
+        (self[variable].qualifiers.flags - QualifierFlags::CONST).is_empty()
+            && !self[variable].flags.intersects(VariableFlags::KEEP | VariableFlags::SPECIALIZATION)
+    }
+
+    pub(super) fn named_variable(&self, expr: ExprId) -> Option<VarId> {
+        match self[expr].kind {
+            ExprKind::Variable(variable) => Some(variable),
+            _ => None,
+        }
+    }
+
+    /// The target and value of a statement `target = value;`.
+    pub(super) fn as_store(&self, stmt: StmtId) -> Option<(ExprId, ExprId)> {
+        match self[stmt].kind {
+            StmtKind::Expr(root) if self[root].kind == ExprKind::Assign(None) => {
+                Some((self[root].operands[0], self[root].operands[1]))
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_written(&self, variable: VarId) -> bool {
+        self.uses(variable).any(|expr| self.access(expr).writes())
+    }
+
+    pub(super) fn mentions(&self, expr: ExprId, variable: VarId) -> bool {
+        self.subexpressions(expr).any(|node| self[node].kind == ExprKind::Variable(variable))
+    }
+
+    /// Whether a statement is the first clause of a `for`, which has room for no other statement.
+    pub(super) fn is_loop_init(&self, stmt: StmtId) -> bool {
+        self.outer_stmt(stmt).is_some_and(
+            |outer| matches!(self[outer].kind, StmtKind::Loop(header) if header.init == self[stmt].parent),
+        )
+    }
+
+    /// Whether a statement is the `if` of an `else if`.
+    pub(super) fn is_else_if(&self, stmt: StmtId) -> bool {
+        let node = &self[stmt];
+        matches!(node.kind, StmtKind::If { .. })
+            && node.previous.or(node.next).is_none()
+            && matches!(self[self.block_of(stmt)].owner, BlockOwner::Stmt(outer)
+                if matches!(self[outer].kind, StmtKind::If { otherwise, .. } if otherwise == node.parent))
+    }
+
+    /// Statements and expression nodes: the measure of all budgets. It stops counting past `most`.
+    pub(super) fn block_size(&self, block: BlockId, most: usize) -> usize {
+        let nodes = |stmt| self.root_exprs(stmt).flat_map(|root| self.post_order(root)).map(drop).chain([()]);
+        self.all_statements(block).flat_map(nodes).take(most.saturating_add(1)).count()
+    }
+
+    /// Makes the statement `variable = value;` the declaration of a local that has no initialiser.
+    pub(super) fn declare_at(&mut self, variable: VarId, store: StmtId, value: ExprId) {
+        let Some(declaration) = self[variable].declaration else { return };
+        self.set_initializer(variable, Some(value));
+        self.rewrite_stmt(store, StmtKind::Declare(variable));
+        self.delete_stmt(declaration);
+    }
+}
+
+/// One bit for each component of a scalar or vector. Any other type is one lane.
+pub(super) fn all_lanes(ty: Type) -> u8 {
+    (1 << ty.width().unwrap_or(1)) - 1
+}
+
+/// The lanes of its variable that the largest path around `name` touches, and whether it covers them whole.
+pub(super) fn touched_lanes(ast: &Ast, name: ExprId) -> (u8, bool) {
+    let path = ast.whole_path(name);
+    match ast.parent_expr(name).map(|parent| (parent, ast[parent].kind)) {
+        Some((parent, ExprKind::Swizzle(swizzle))) => {
+            (swizzle.components().iter().fold(0, |lanes, lane| lanes | 1 << lane), parent == path)
+        }
+        _ => (all_lanes(ast.ty(name)), path == name),
+    }
+}
+
+/// The variable's own node in `v`, `v.field[i].xy` and their like.
+pub(super) fn path_name(ast: &Ast, path: ExprId) -> Option<(ExprId, VarId)> {
+    ast.root_variable(path).map(|variable| (ast.first_leaf(path), variable))
+}

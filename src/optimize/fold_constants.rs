@@ -1,0 +1,79 @@
+//! Computes an operation whose operands are constants. `propagate_values` applies it.
+//!
+//! ```glsl
+//! normalize(vec2(3.0, 4.0)) * TAPS[1]   // before
+//! vec2(0.12, 0.16)                      // after
+//! ```
+
+use smallvec::SmallVec;
+
+use crate::ast::{Ast, ConstId, ExprId, ExprKind};
+use crate::builtins::OpFlags;
+use crate::constant::apply;
+use crate::types::{ArraySize, Constant, Type, Value};
+
+/// How large a constant may be made of others that have names, since each use repeats them.
+const MOST_COPIED_COMPONENTS: usize = 64;
+
+/// `known` gives the value of an operand.
+pub(super) fn fold(
+    ast: &mut Ast,
+    expr: ExprId,
+    mut known: impl FnMut(&Ast, ExprId) -> Option<ConstId>,
+) -> Option<ExprId> {
+    match ast[expr].kind {
+        ExprKind::Index => keep_index_in_bounds(ast, expr),
+        ExprKind::Unary(op) if !op.writes() => {}
+        ExprKind::Builtin(op) if op.flags().contains(OpFlags::FOLDS) => {}
+        ExprKind::Binary(_)
+        | ExprKind::Field(_)
+        | ExprKind::Swizzle(_)
+        | ExprKind::Construct(_)
+        | ExprKind::Convert(_) => {}
+        _ => return None,
+    }
+    let values: SmallVec<[ConstId; 4]> =
+        ast[expr].operands.iter().map(|operand| known(ast, *operand)).collect::<Option<_>>()?;
+    let values: SmallVec<[&Constant; 4]> = values.iter().map(|value| &ast[*value]).collect();
+    let copies = matches!(ast[expr].kind, ExprKind::Construct(_))
+        && ast[expr].operands.iter().any(|part| ast.constant(*part).is_none());
+    if values.is_empty()
+        || copies && values.iter().map(|value| value.components.len()).sum::<usize>() > MOST_COPIED_COMPONENTS
+    {
+        return None;
+    }
+    let result = apply(&ast.types, ast[expr].kind, &values, ast.ty(expr))?;
+    drop(values);
+    // No literal spells an infinity or a NaN, and devices differ on when they give one.
+    if result.components.iter().any(|value| matches!(value, Value::Float(value) if !value.is_finite()))
+        || !has_literals(ast, result.ty)
+    {
+        return None;
+    }
+    let literal = ast.literal(result, ast[expr].origin);
+    ast.substitute(expr, literal);
+    Some(literal)
+}
+
+fn has_literals(ast: &Ast, ty: Type) -> bool {
+    let lacks_them = |ty: Type| match ty {
+        Type::Array(id) => !matches!(ast.types[id].1, ArraySize::Known(_)),
+        Type::Struct(_) => false,
+        _ => ty.scalar().is_none(),
+    };
+    !ast.types.contains(ty, &lacks_them)
+}
+
+/// An index out of bounds is undefined when it runs, but an error when it is a constant, even where it never
+/// runs. One that has become a constant is clamped, as robust access may do.
+fn keep_index_in_bounds(ast: &mut Ast, expr: ExprId) {
+    let (base, index) = (ast.ty(ast[expr].operands[0]), ast[expr].operands[1]);
+    let Some(value) = ast.constant(index).and_then(Constant::as_integer) else { return };
+    let is_open = matches!(ast.types.as_array(base), Some((_, ArraySize::Specialized { .. })));
+    let last =
+        ast.types.length(base).filter(|_| !is_open).map_or(i32::MAX.into(), |length| i128::from(length) - 1);
+    if !(0..=last).contains(&value) {
+        let literal = ast.literal(Constant::int(value.min(last).max(0) as i32), ast[index].origin);
+        ast.replace_expr(index, literal);
+    }
+}

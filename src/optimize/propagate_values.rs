@@ -1,0 +1,409 @@
+//! Replaces reads of variables by the constants and the other variables that they are known to hold, one
+//! component at a time, and simplifies each expression as it goes.
+//!
+//! ```glsl
+//! vec4 p = vec4(v, 1.0); float w = p.w * 2.0; use(p.xy * w);   // before
+//! vec4 p = vec4(v, 1.0); float w = 2.0; use(v.xy * 2.0);       // after
+//! ```
+//!
+//! The rules are in `fold_constants`, `simplify_vectors` and `simplify_algebra`. They and constant branches
+//! belong to this walk, so that a long chain of constants settles in one.
+
+use slotmap::SecondaryMap;
+use smallvec::SmallVec;
+
+use super::context::{Context, all_lanes, path_name, touched_lanes};
+use super::fold_constants::fold;
+use super::scopes::{Scope, Scopes};
+use super::simplify_algebra::simplify_algebra;
+use super::simplify_branches::take_constant_branch;
+use super::simplify_vectors::{lanes_of, simplify_vectors};
+use crate::analysis::effects::Effects;
+use crate::ast::{
+    Access, Ast, BinaryOp, BlockId, Changes, ConstId, ExprId, ExprKind, Loop, StmtId, StmtKind, Swizzle,
+    UnaryOp, VarId, VariableFlags, deeper,
+};
+use crate::resolve::resolve;
+use crate::types::{Constant, Storage, Value};
+
+/// One component of a constant or a variable. For a type that is no vector, all of it.
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    Constant(ConstId, u8),
+    Variable(VarId, u8),
+}
+
+#[derive(Clone, Copy, Default)]
+struct Lane {
+    /// When it was last written.
+    written: u32,
+    /// What that write copied. It holds while `scope` is open and the source is not written.
+    source: Option<Source>,
+    scope: Scope,
+}
+
+struct Propagator<'a> {
+    context: &'a Context,
+    lanes: SecondaryMap<VarId, [Lane; 4]>,
+    scopes: Scopes,
+    clock: u32,
+    /// When a call last may have written globals.
+    globals_written: u32,
+    /// The whole expression being walked, until the writes inside it have been looked for.
+    unscanned: Option<ExprId>,
+    changes: Changes,
+}
+
+pub(super) fn propagate_values(ast: &mut Ast, context: &mut Context) -> Changes {
+    let mut walk = Propagator {
+        context,
+        lanes: SecondaryMap::new(),
+        scopes: Scopes::default(),
+        clock: 1,
+        globals_written: 0,
+        unscanned: None,
+        changes: Changes::empty(),
+    };
+    let mut next = ast[ast[context.unit].root].first;
+    while let Some(stmt) = next {
+        next = ast[stmt].next;
+        if let StmtKind::Declare(variable) = ast[stmt].kind {
+            walk.initializer(ast, variable);
+        }
+    }
+    context.for_each_body(ast, |ast, body| walk.block(ast, body));
+    walk.changes
+}
+
+impl Propagator<'_> {
+    fn block(&mut self, ast: &mut Ast, block: BlockId) {
+        self.scopes.enter();
+        self.statements(ast, block);
+        self.scopes.leave();
+    }
+
+    fn statements(&mut self, ast: &mut Ast, block: BlockId) {
+        let mut next = ast[block].first;
+        while let Some(stmt) = next {
+            let previous = ast[stmt].previous;
+            next = ast[stmt].next;
+            if !self.statement(ast, stmt) {
+                self.changes |= Changes::STATEMENTS;
+                next = previous.map_or(ast[block].first, |previous| ast[previous].next);
+            }
+        }
+    }
+
+    /// False if the statement has gone, and others may stand in its place.
+    fn statement(&mut self, ast: &mut Ast, stmt: StmtId) -> bool {
+        match ast[stmt].kind {
+            StmtKind::Declare(variable) => {
+                self.initializer(ast, variable);
+                let whole = Swizzle::new(&[0, 1, 2, 3][..ast.type_of(variable).width().unwrap_or(1).into()]);
+                self.assign(ast, variable, whole, ast[variable].initializer);
+            }
+            StmtKind::Expr(root) => return self.expression_statement(ast, stmt, root),
+            StmtKind::Case(_) => self.scopes.restart(),
+            StmtKind::Loop(header) => self.repetition(ast, header),
+            kind => {
+                for root in kind.exprs() {
+                    let root = self.expression(ast, root);
+                    self.forget_writes(ast, root);
+                }
+                if take_constant_branch(ast, stmt) {
+                    return false;
+                }
+                kind.blocks().for_each(|inner| deeper(|| self.block(ast, inner)));
+            }
+        }
+        true
+    }
+
+    /// What is computed from a specialisation constant is left as written: only some operations may be.
+    fn initializer(&mut self, ast: &mut Ast, variable: VarId) {
+        if let Some(value) =
+            ast[variable].initializer.filter(|_| !ast[variable].flags.contains(VariableFlags::SPECIALIZATION))
+        {
+            let value = self.expression(ast, value);
+            self.forget_writes(ast, value);
+        }
+    }
+
+    fn repetition(&mut self, ast: &mut Ast, header: Loop) {
+        self.scopes.enter();
+        if let Some(init) = header.init {
+            self.statements(ast, init);
+        }
+        let inside = ast.all_statements(header.body).flat_map(|stmt| ast.root_exprs(stmt));
+        for root in inside.chain(header.condition).chain(header.step) {
+            ast.post_order(root).for_each(|expr| self.forget_writes(ast, expr));
+        }
+        for root in header.condition.into_iter().chain(header.step) {
+            self.expression(ast, root);
+        }
+        deeper(|| self.block(ast, header.body));
+        self.scopes.leave();
+    }
+
+    fn expression_statement(&mut self, ast: &mut Ast, stmt: StmtId, root: ExprId) -> bool {
+        self.expand_update(ast, root);
+        let root = self.expression(ast, root);
+        let Some((target, value)) = ast.as_store(stmt) else {
+            self.forget_writes(ast, root);
+            return true;
+        };
+        let Some((name, variable)) =
+            path_name(ast, target).filter(|(_, variable)| is_tracked(ast, *variable))
+        else {
+            return true;
+        };
+        let written = match ast[target].kind {
+            ExprKind::Variable(_) => Swizzle::new(&[0, 1, 2, 3][..ast.ty(name).width().unwrap_or(1).into()]),
+            ExprKind::Swizzle(swizzle) if ast[target].operands[0] == name => swizzle,
+            _ => {
+                self.forget_writes(ast, root);
+                return true;
+            }
+        };
+        let sources = sources_of(ast, value);
+        let holds_already = |(lane, source): (&u8, Option<Source>)| {
+            source.is_some()
+                && (source == Some(Source::Variable(variable, *lane))
+                    || source == self.source(ast, variable, *lane))
+        };
+        if written.components().iter().zip(sources).all(holds_already) && self.context.is_pure(ast, value) {
+            ast.delete_stmt(stmt);
+            return false;
+        }
+        self.assign(ast, variable, written, Some(value));
+        true
+    }
+
+    /// Makes `x += y` and `x++` plain assignments where `x` is a known constant.
+    fn expand_update(&mut self, ast: &mut Ast, root: ExprId) {
+        let op = match ast[root].kind {
+            ExprKind::Assign(Some(op)) => op,
+            ExprKind::Unary(UnaryOp::PreIncrement | UnaryOp::PostIncrement) => BinaryOp::Add,
+            ExprKind::Unary(UnaryOp::PreDecrement | UnaryOp::PostDecrement) => BinaryOp::Subtract,
+            _ => return,
+        };
+        let target = ast[root].operands[0];
+        let (Some(variable), Some(scalar)) = (ast.named_variable(target), ast.ty(target).scalar()) else {
+            return;
+        };
+        let is_constant = |lane: u8| matches!(self.source(ast, variable, lane), Some(Source::Constant(..)));
+        let operand = ast[root].operands.get(1).copied();
+        if !(0..ast.ty(target).width().unwrap_or(1)).all(is_constant)
+            || operand.is_some_and(|right| !self.context.is_pure(ast, right))
+        {
+            return;
+        }
+        let left = ast.copy_expr(target);
+        let right =
+            operand.unwrap_or_else(|| ast.literal(Constant::scalar(scalar, Value::Int(1)), ast[root].origin));
+        let value = ast.binary(op, left, right);
+        ast.reshape(root, ExprKind::Assign(None), [target, value].into());
+        resolve(ast);
+        self.changes |= Changes::EXPRESSIONS;
+    }
+
+    /// Simplifies a whole expression, and forgets what it writes on the way. Its last operation's own write
+    /// is left to the caller.
+    fn expression(&mut self, ast: &mut Ast, root: ExprId) -> ExprId {
+        self.unscanned = Some(root);
+        let mut expr = ast.first_leaf(root);
+        loop {
+            let next = ast.next_in_post_order(expr, root);
+            while let Some(simpler) = self.simplify(ast, expr) {
+                self.changes |= Changes::EXPRESSIONS;
+                self.unscanned = self.unscanned.filter(|_| next.is_some());
+                expr = simpler;
+            }
+            let Some(next) = next else { return expr };
+            self.forget_writes(ast, expr);
+            expr = next;
+        }
+    }
+
+    fn simplify(&mut self, ast: &mut Ast, expr: ExprId) -> Option<ExprId> {
+        match ast[expr].kind {
+            ExprKind::Constant(_) => None,
+            ExprKind::Variable(variable) => {
+                let is_swizzled = ast
+                    .parent_expr(expr)
+                    .is_some_and(|parent| matches!(ast[parent].kind, ExprKind::Swizzle(_)));
+                if is_swizzled { None } else { self.replace_read(ast, expr, expr, variable) }
+            }
+            kind => {
+                let base =
+                    ast[expr].operands.first().copied().filter(|_| matches!(kind, ExprKind::Swizzle(_)));
+                (base.and_then(|base| self.replace_read(ast, expr, base, ast.named_variable(base)?)))
+                    .or_else(|| fold(ast, expr, |ast, operand| self.known(ast, operand)))
+                    .or_else(|| simplify_vectors(ast, self.context, expr))
+                    .or_else(|| simplify_algebra(ast, self.context, expr))
+            }
+        }
+    }
+
+    /// The value of a literal, of a `const` that is one, or of a matrix, array or struct that holds one.
+    fn known(&mut self, ast: &Ast, expr: ExprId) -> Option<ConstId> {
+        match ast[expr].kind {
+            ExprKind::Constant(constant) => Some(constant),
+            ExprKind::Variable(variable) if ast.ty(expr).width().is_none() => {
+                match self.read(ast, expr, variable, 0)? {
+                    Source::Constant(constant, _) => Some(constant),
+                    Source::Variable(..) => None,
+                }
+            }
+            _ => None,
+        }
+    }
+
+    /// `read` is `name`, or a swizzle of it.
+    fn replace_read(&mut self, ast: &mut Ast, read: ExprId, name: ExprId, variable: VarId) -> Option<ExprId> {
+        let (ty, origin) = (ast.ty(read), ast[read].origin);
+        let selected = match ast[read].kind {
+            ExprKind::Swizzle(swizzle) => swizzle,
+            _ => Swizzle::new(&[0, 1, 2, 3][..ty.width().unwrap_or(1).into()]),
+        };
+        let sources: SmallVec<[Source; 4]> = selected
+            .components()
+            .iter()
+            .map(|lane| self.read(ast, name, variable, *lane))
+            .collect::<Option<_>>()?;
+        let new = match sources[0] {
+            Source::Constant(..) => {
+                // A larger value keeps its name until an operation on it folds.
+                ty.width()?;
+                let components = sources.iter().map(|source| match *source {
+                    Source::Constant(constant, lane) => Some(ast[constant].components[usize::from(lane)]),
+                    Source::Variable(..) => None,
+                });
+                ast.literal(Constant { ty, components: components.collect::<Option<_>>()? }, origin)
+            }
+            Source::Variable(original, _) => {
+                let lanes = sources.iter().map(|source| match *source {
+                    Source::Variable(other, lane) if other == original => Some(lane),
+                    _ => None,
+                });
+                let lanes: SmallVec<[u8; 4]> = lanes.collect::<Option<_>>()?;
+                let is_whole = ast.type_of(original) == ty && lanes.iter().copied().eq(0..lanes.len() as u8);
+                // A name reads better than the swizzle that it stands for.
+                let can_swizzle = read != name && ast.type_of(original).is_vector();
+                if !(is_whole || can_swizzle)
+                    || !ast.tolerates_precision(read, ast[original].qualifiers.precision)
+                {
+                    return None;
+                }
+                let mut new = ast.variable(original, origin);
+                if !is_whole {
+                    let mut swizzle = Swizzle::new(&lanes);
+                    swizzle.alphabet = selected.alphabet;
+                    new = ast.add_expr(ExprKind::Swizzle(swizzle), &[new], origin);
+                }
+                resolve(ast);
+                new
+            }
+        };
+        ast.substitute(read, new);
+        Some(new)
+    }
+
+    /// What one lane of a variable holds at `name`, if that only reads it.
+    fn read(&mut self, ast: &Ast, name: ExprId, variable: VarId, lane: u8) -> Option<Source> {
+        let node = &ast[variable];
+        if node.value.is_some() {
+            // The value of a specialisation constant or a `gl_Max*`, or of what they decide, is only a default.
+            let ExprKind::Constant(constant) = ast[node.initializer?].kind else { return None };
+            let is_fixed = node.qualifiers.storage != Storage::Uniform
+                && !node.flags.contains(VariableFlags::SPECIALIZATION);
+            return is_fixed.then_some(Source::Constant(constant, lane));
+        }
+        self.source(ast, variable, lane).filter(|_| ast.access(name) == Access::Read)?;
+        // Drivers differ on whether an operand is read before a write later in the same expression.
+        if let Some(root) = self.unscanned.take() {
+            ast.post_order(root).filter(|expr| *expr != root).for_each(|expr| self.forget_writes(ast, expr));
+        }
+        self.source(ast, variable, lane)
+    }
+
+    fn source(&self, ast: &Ast, variable: VarId, lane: u8) -> Option<Source> {
+        let Lane { written, source, scope } = self.lanes.get(variable)?[usize::from(lane)];
+        let source = source.filter(|_| self.scopes.is_open(scope))?;
+        let escaped_calls =
+            |one: VarId| self.globals_written < written || ast.read_effect(one) != Effects::READS_GLOBAL;
+        let is_current = match source {
+            Source::Constant(..) => true,
+            Source::Variable(original, lane) => {
+                escaped_calls(original)
+                    && self.lanes.get(original).is_none_or(|lanes| lanes[usize::from(lane)].written < written)
+            }
+        };
+        (is_current && escaped_calls(variable)).then_some(source)
+    }
+
+    fn assign(&mut self, ast: &Ast, variable: VarId, written: Swizzle, value: Option<ExprId>) {
+        self.clock += 1;
+        let value = value.filter(|value| ast.is_plain(variable) && self.may_follow(ast, *value));
+        let sources = value.map_or([None; 4], |value| sources_of(ast, value));
+        let (clock, scope) = (self.clock, self.scopes.current());
+        let Some(lanes) = self.lanes.entry(variable).map(|entry| entry.or_default()) else { return };
+        for (lane, source) in written.components().iter().zip(sources) {
+            lanes[usize::from(*lane)] = Lane { written: clock, source, scope };
+        }
+    }
+
+    /// False for `vec2(x, x++)`, where a variable no longer holds what was copied from it.
+    fn may_follow(&self, ast: &Ast, value: ExprId) -> bool {
+        !matches!(ast[value].kind, ExprKind::Construct(_)) || self.context.is_pure(ast, value)
+    }
+
+    /// Forgets what one operation writes.
+    fn forget_writes(&mut self, ast: &Ast, expr: ExprId) {
+        for (name, variable) in ast.written_operands(expr).filter_map(|target| path_name(ast, target)) {
+            self.clock += 1;
+            let touched = touched_lanes(ast, name).0 & all_lanes(ast.ty(name));
+            let Some(lanes) = self.lanes.entry(variable).map(|entry| entry.or_default()) else { continue };
+            for lane in (0..4).filter(|lane| touched & 1 << lane != 0) {
+                lanes[lane] = Lane { written: self.clock, ..Lane::default() };
+            }
+        }
+        if matches!(ast[expr].kind, ExprKind::Call(_) | ExprKind::SubroutineCall)
+            && self.context.summaries.unnamed(ast, expr).contains(Effects::WRITES_GLOBAL)
+        {
+            self.clock += 1;
+            self.globals_written = self.clock;
+        }
+    }
+}
+
+fn is_tracked(ast: &Ast, variable: VarId) -> bool {
+    ast.read_effect(variable) != Effects::READS_MEMORY
+}
+
+/// Where each lane of a value comes from.
+fn sources_of(ast: &Ast, value: ExprId) -> [Option<Source>; 4] {
+    let source = |expr: ExprId, lane: u8| {
+        let (base, lane) = match ast[expr].kind {
+            ExprKind::Swizzle(swizzle) => (ast[expr].operands[0], swizzle.components()[usize::from(lane)]),
+            _ => (expr, lane),
+        };
+        match ast[base].kind {
+            _ if ast.ty(base).scalar() != ast.ty(value).scalar() => None,
+            ExprKind::Constant(constant) => Some(Source::Constant(constant, lane)),
+            ExprKind::Variable(variable) if is_tracked(ast, variable) => {
+                Some(Source::Variable(variable, lane))
+            }
+            _ => None,
+        }
+    };
+    let mut sources = [None; 4];
+    match ast.ty(value).width().and_then(|_| lanes_of(ast, value)) {
+        Some(lanes) => {
+            sources.iter_mut().zip(lanes).for_each(|(slot, (part, lane))| *slot = source(part, lane))
+        }
+        None => (0..ast.ty(value).width().unwrap_or(1))
+            .for_each(|lane| sources[usize::from(lane)] = source(value, lane)),
+    }
+    sources
+}
