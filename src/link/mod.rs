@@ -2,6 +2,7 @@
 
 pub(crate) mod assign;
 pub(crate) mod checks;
+mod claims;
 pub(crate) mod matching;
 mod specialize;
 

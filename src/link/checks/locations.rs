@@ -1,0 +1,99 @@
+//! No two inputs, outputs or uniforms take the same location.
+
+use std::ops::Range;
+
+use crate::ast::{Ast, UnitId, VarId};
+use crate::diagnostic::codes::link::LOCATION_OVERLAP;
+use crate::diagnostic::{Report, Reports};
+use crate::link::claims::{Claim, Counting};
+use crate::target::{LayoutKey, Stage};
+use crate::types::{QualifierFlags, Scalar, Storage, Type};
+
+pub(super) fn check_stage(ast: &Ast, unit: UnitId, reports: &mut Reports) {
+    let language = &ast[unit].language;
+    // Desktop OpenGL lets attributes share a location.
+    if ast[unit].stage != Stage::Vertex || language.is_es() || language.is_vulkan() {
+        check_overlaps(ast, unit, Storage::In, language.is_vulkan(), reports);
+    }
+    check_overlaps(ast, unit, Storage::Out, language.is_vulkan(), reports);
+}
+
+/// The inputs or the outputs of one stage.
+pub(in crate::link) fn check_overlaps(
+    ast: &Ast,
+    unit: UnitId,
+    storage: Storage,
+    vulkan: bool,
+    reports: &mut Reports,
+) {
+    let (stage, mut claims) = (ast[unit].stage, Vec::new());
+    ast.declared_with(unit, storage)
+        .for_each(|it| Counting { stage, vulkan }.add_claims(ast, it, &mut claims));
+    claims.sort_by_key(|claim| (claim.index, claim.locations.start));
+    let is_colour = stage == Stage::Fragment && storage == Storage::Out;
+    for (position, first) in claims.iter().enumerate() {
+        let mut sharing = (claims[position + 1..].iter())
+            .take_while(|later| later.index == first.index && later.locations.start < first.locations.end);
+        if let Some((second, why)) =
+            sharing.find_map(|second| Some((second, clash(first, second, is_colour)?)))
+        {
+            let (one, other, location) =
+                (&ast.names[first.name], &ast.names[second.name], second.locations.start);
+            let report = Report::new(
+                LOCATION_OVERLAP,
+                second.origin,
+                format!("`{one}` and `{other}` {why} location {location}"),
+            );
+            return reports.push(report.related(first.origin, describe(&first.locations)));
+        }
+    }
+}
+
+fn describe(locations: &Range<u32>) -> String {
+    match locations.len() {
+        1 => format!("this takes location {}", locations.start),
+        _ => format!("this takes locations {} to {}", locations.start, locations.end - 1),
+    }
+}
+
+/// Why two claims cannot share the locations that both cover.
+fn clash(first: &Claim, second: &Claim, is_colour: bool) -> Option<&'static str> {
+    // The components repeat every two locations.
+    let mut shared = (second.locations.start..first.locations.end.min(second.locations.end)).take(2);
+    let kind = |claim: &Claim| {
+        claim.scalar.map(|it: Scalar| (it.is_float(), it.bits(), is_colour && it.is_signed()))
+    };
+    let passing = (QualifierFlags::INTERPOLATION | QualifierFlags::AUXILIARY) - QualifierFlags::SMOOTH;
+    if shared.any(|location| first.components_at(location) & second.components_at(location) != 0) {
+        Some("both take")
+    } else if kind(first) != kind(second) {
+        Some("have different component types, so they cannot share")
+    } else {
+        (first.flags & passing != second.flags & passing)
+            .then_some("are interpolated differently, so they cannot share")
+    }
+}
+
+/// Uniforms have one range of locations for the program, and subroutine uniforms one for each stage.
+pub(super) fn check_uniforms(ast: &Ast, reports: &mut Reports) {
+    let mut claims: Vec<(Option<UnitId>, Range<u32>, VarId)> = Vec::new();
+    for unit in ast.unit_ids().filter(|unit| !ast[*unit].language.is_vulkan()) {
+        claims.extend(ast.declared_with(unit, Storage::Uniform).filter_map(|uniform| {
+            let (first, ty) =
+                (ast[uniform].qualifiers.layout.get(LayoutKey::Location)?, ast.type_of(uniform));
+            let space = matches!(ast.types.innermost(ty), Type::Subroutine(_)).then_some(unit);
+            Some((space, first..first.saturating_add(ast.types.uniform_location_count(ty)), uniform))
+        }));
+    }
+    claims.sort_by_key(|claim| (claim.0, claim.1.start));
+    for ((space, taken, first), (next_space, next, second)) in claims.iter().zip(claims.iter().skip(1)) {
+        let (first, second) = (&ast[*first], &ast[*second]);
+        if space == next_space && next.start < taken.end && first.name != second.name {
+            let (one, other) = (&ast.names[first.name], &ast.names[second.name]);
+            let message = format!("the uniforms `{one}` and `{other}` both take location {}", next.start);
+            return reports.push(
+                Report::new(LOCATION_OVERLAP, second.origin, message).related(first.origin, describe(taken)),
+            );
+        }
+    }
+}
