@@ -25,6 +25,10 @@ pub(crate) struct Unit {
     pub has_version: bool,
     /// Whether it is a stage of a program file, with the freedoms of one.
     pub program_file: bool,
+    /// In a program file, the position at which the shared text ends and the stage's own starts.
+    pub section_start: u32,
+    /// In a program file, the inputs and outputs that were generated, with the name that each carries.
+    pub forwarded: Vec<(Name, VarId)>,
     /// `#pragma STDGL invariant(all)`
     pub invariant_all: bool,
     /// `#pragma use_vulkan_memory_model`
@@ -53,6 +57,8 @@ impl Unit {
             requested_extensions: Extensions::default(),
             has_version: true,
             program_file: false,
+            section_start: 0,
+            forwarded: Vec::new(),
             invariant_all: false,
             vulkan_memory_model: false,
             file,
