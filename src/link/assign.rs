@@ -149,8 +149,14 @@ fn bind_resources(ast: &mut Ast, uniforms: &[VarId], vulkan: bool) {
     let mut written = FxHashSet::default();
     let mut waiting = Vec::new();
     for &variable in uniforms {
-        let Some((space, count)) = binding_space(ast, variable, vulkan) else { continue };
         let layout = &ast[variable].qualifiers.layout;
+        let Some((space, count)) = binding_space(ast, variable, vulkan) else {
+            let is_assigned = ast[variable].flags.contains(VariableFlags::ASSIGNED_BINDING);
+            if let Some(binding) = layout.get(LayoutKey::Binding).filter(|_| is_assigned) {
+                spaces.entry(Space::Set(0)).or_default().reserve(binding, 1);
+            }
+            continue;
+        };
         // OpenGL numbers each kind of resource apart, so in one set a number may already be another's.
         let must_be_free = vulkan && is_opengl_source && !layout.has(LayoutKey::Set);
         match layout
@@ -173,6 +179,24 @@ fn bind_resources(ast: &mut Ast, uniforms: &[VarId], vulkan: bool) {
         let shared = ast[first].qualifiers.layout.get(LayoutKey::Binding).filter(|_| is_same);
         let binding = shared.unwrap_or_else(|| spaces.entry(space).or_default().take(count));
         if ast[variable].qualifiers.layout.get(LayoutKey::Binding) != Some(binding) {
+            ast[variable].qualifiers.layout.set(LayoutKey::Binding, binding);
+            ast[variable].flags |= VariableFlags::ASSIGNED_BINDING;
+        }
+    }
+    if vulkan {
+        bind_loose_uniforms(ast, uniforms, spaces.entry(Space::Set(0)).or_default());
+    }
+}
+
+/// Vulkan takes plain uniforms in one block, which is made later. Each gets the binding that it will have.
+fn bind_loose_uniforms(ast: &mut Ast, uniforms: &[VarId], slots: &mut Slots) {
+    let mut binding = None;
+    for &variable in uniforms {
+        let ty = ast.type_of(variable);
+        let is_data = |ty: Type| ty.scalar().is_some() || matches!(ty, Type::Subroutine(_));
+        if ast.types.block_of(ty).is_none() && ast.types.contains(ty, &is_data) {
+            let written = ast[variable].qualifiers.layout.get(LayoutKey::Binding);
+            let binding = *binding.get_or_insert_with(|| written.unwrap_or_else(|| slots.take(1)));
             ast[variable].qualifiers.layout.set(LayoutKey::Binding, binding);
             ast[variable].flags |= VariableFlags::ASSIGNED_BINDING;
         }

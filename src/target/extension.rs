@@ -312,3 +312,62 @@ impl Extensions {
         Extension::ALL.iter().copied().filter(move |extension| self.contains(*extension))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+
+    use super::*;
+    use crate::target::{Resources, Version};
+
+    fn number(version: u16) -> String {
+        format!("{}.{:02}", version / 100, version % 100)
+    }
+
+    #[track_caller]
+    fn assert_documented(text: &str) {
+        assert!(
+            include_str!("../../docs/language.md").contains(text),
+            "docs/language.md should have:\n{text}"
+        );
+    }
+
+    #[test]
+    fn the_manual_lists_the_versions() {
+        let list = |versions: &[u16]| versions.iter().copied().map(number).join(", ");
+        assert_documented(&format!("| GLSL | {} |", list(&Version::DESKTOP)));
+        assert_documented(&format!("| GLSL ES | {} |", list(&Version::ES)));
+    }
+
+    #[test]
+    fn the_manual_lists_the_extensions() {
+        let mut rows = ROWS.iter().map(|(name, reach, _)| {
+            let desktop = reach.desktop.map(number).unwrap_or_default();
+            let es = match reach.es {
+                Some((first, u16::MAX)) => number(first),
+                Some((first, _)) => number(first) + " only",
+                None => String::new(),
+            };
+            let dialect =
+                reach.dialect.map_or("", |only| if only == Dialect::Vulkan { "Vulkan" } else { "OpenGL" });
+            format!("| `{name}` | {desktop} | {es} | {dialect} |\n")
+        });
+        assert_documented(&format!("|---|\n{}\n", rows.join("")));
+    }
+
+    #[test]
+    fn the_manual_lists_the_refused_families_and_the_limits() {
+        REFUSED.iter().for_each(|(_, family)| assert_documented(family));
+        let limits =
+            Resources::default().iter().map(|(name, value)| format!("| `{name}` | {value} |\n")).join("");
+        assert_documented(&format!("|--:|\n{limits}"));
+    }
+
+    #[test]
+    fn implications_are_complete() {
+        for extension in Extension::ALL {
+            let mut indirect = extension.implies().iter().flat_map(|implied| implied.implies());
+            assert!(indirect.all(|implied| extension.implies().contains(implied)), "{extension:?}");
+        }
+    }
+}
