@@ -17,14 +17,17 @@ fn shader(declarations: &str, body: &str) -> [Source; 1] {
 fn compile(sources: &[Source]) -> Result<(), Error> {
     let work = || {
         let program = Compiler::default().load(sources)?;
-        for (target, optimization) in [(Target::WebGl1, Optimization::Off), (Target::Spirv, Optimization::On)] {
+        for (target, optimization) in [(Target::WebGl1, Optimization::Off), (Target::Spirv, Optimization::On)]
+        {
             let mut options = OutputOptions::new(target);
             options.optimization = optimization;
             assert_eq!(program.compile(&options)?.shaders().len(), 1);
         }
         Ok(())
     };
-    std::thread::scope(|scope| std::thread::Builder::new().stack_size(2 << 20).spawn_scoped(scope, work).unwrap().join().unwrap())
+    std::thread::scope(|scope| {
+        std::thread::Builder::new().stack_size(2 << 20).spawn_scoped(scope, work).unwrap().join().unwrap()
+    })
 }
 
 /// The codes of the errors.
@@ -52,19 +55,26 @@ fn nestings(depth: usize) -> [(&'static str, String); 7] {
 
 #[test]
 fn long_chains_compile_on_a_small_stack() {
-    let branches: String = (0..2000).map(|index| format!("if (a < {index}.0) x = {index}.5; else ")).collect();
+    let branches: String =
+        (0..2000).map(|index| format!("if (a < {index}.0) x = {index}.5; else ")).collect();
     let sum = format!("x = {}a;", "a + ".repeat(4999));
     let selections = format!("x = {}a;", "a < 1.0 ? a : ".repeat(2000));
     let negations = format!("x = {}a;", "- ".repeat(5000));
     for body in [sum, branches + "x = a;", selections, negations] {
-        compile(&shader("", &body)).unwrap_or_else(|error| panic!("{}: {:#}", &body[..30], error.diagnostics()[0]));
+        compile(&shader("", &body))
+            .unwrap_or_else(|error| panic!("{}: {:#}", &body[..30], error.diagnostics()[0]));
     }
 }
 
 #[test]
 fn nesting_within_the_limit_is_accepted() {
     for (declarations, body) in nestings(250) {
-        assert_eq!(codes(Compiler::default().check(&shader(declarations, &body))), [""; 0], "{}", &body[..30]);
+        assert_eq!(
+            codes(Compiler::default().check(&shader(declarations, &body))),
+            [""; 0],
+            "{}",
+            &body[..30]
+        );
     }
     compile(&shader("", &nest("if (a > 0.0) {", "x = a;", "}", 250))).unwrap();
 }
@@ -77,7 +87,10 @@ fn nesting_past_the_limit_is_refused() {
     }
     assert_eq!(codes(compile(&shader(&nest("struct { ", "int i;", " } s;", 100_000), ""))), ["E0204"]);
     assert_eq!(codes(compile(&shader("", &format!("x = {}", "(".repeat(100_000))))), ["E0204"]);
-    assert_eq!(codes(compile(&shader(&format!("#if {}\n#endif", nest("(", "1", ")", 100_000)), ""))), ["E0114"]);
+    assert_eq!(
+        codes(compile(&shader(&format!("#if {}\n#endif", nest("(", "1", ")", 100_000)), ""))),
+        ["E0114"]
+    );
 }
 
 #[test]
@@ -104,7 +117,9 @@ fn includes_that_recurse_or_double_are_refused() {
 
 #[test]
 fn a_call_tree_that_doubles_compiles() {
-    let levels: String = (1..=50).map(|level| format!("float f{level}(float v) {{ return f{0}(v) * f{0}(v + 1.0); }}\n", level - 1)).collect();
+    let levels: String = (1..=50)
+        .map(|level| format!("float f{level}(float v) {{ return f{0}(v) * f{0}(v + 1.0); }}\n", level - 1))
+        .collect();
     compile(&shader(&format!("float f0(float v) {{ return sin(v); }}\n{levels}"), "x = f50(a);")).unwrap();
 }
 
@@ -122,7 +137,11 @@ fn the_library_can_change_each_limit_on_reading() {
     let check = |change: fn(&mut InputOptions)| {
         let mut options = InputOptions::default();
         change(&mut options);
-        codes(Compiler::new(options).with_loader(Arc::new(files.clone())).check(&shader("#include \"outer\"", "x = SUM;")))
+        codes(
+            Compiler::new(options)
+                .with_loader(Arc::new(files.clone()))
+                .check(&shader("#include \"outer\"", "x = SUM;")),
+        )
     };
     assert_eq!(check(|_| ()), [""; 0]);
     assert_eq!(check(|options| options.limits.source_bytes = 50), ["E0142"]);
@@ -162,11 +181,18 @@ fn includes_can_be_confined_or_turned_off() {
     for inside in ["inside.glsl", "lib/../inside.glsl", "up/root/inside.glsl"] {
         check(confined.clone(), inside).unwrap();
     }
-    for outside in ["../root-secret.glsl", "..\\root-secret.glsl", "link.glsl", "up/root-secret.glsl", secret.to_str().unwrap()] {
+    for outside in [
+        "../root-secret.glsl",
+        "..\\root-secret.glsl",
+        "link.glsl",
+        "up/root-secret.glsl",
+        secret.to_str().unwrap(),
+    ] {
         check(open.clone(), outside).unwrap();
         assert_eq!(codes(check(confined.clone(), outside)), ["E0140"], "{outside}");
     }
-    let message = |path: &str| check(confined.clone(), path).unwrap_err().diagnostics()[0].message.replace(path, "");
+    let message =
+        |path: &str| check(confined.clone(), path).unwrap_err().diagnostics()[0].message.replace(path, "");
     assert_eq!(message("../root-secret.glsl"), message("../absent.glsl"));
     assert_eq!(codes(check(Arc::new(NoIncludes), "inside.glsl")), ["E0140"]);
 }
@@ -179,7 +205,8 @@ fn a_failure_inside_is_an_error_that_names_the_pass_and_the_file() {
             panic!("the disk is on fire")
         }
     }
-    let error = Compiler::default().with_loader(Arc::new(Broken)).check(&shader("#include <b>", "")).unwrap_err();
+    let error =
+        Compiler::default().with_loader(Arc::new(Broken)).check(&shader("#include <b>", "")).unwrap_err();
     assert_eq!(error.kind(), glkiln::ErrorKind::Internal);
     assert!(["`parse`", "a.frag", "on fire"].iter().all(|part| error.to_string().contains(part)), "{error}");
 }

@@ -19,16 +19,21 @@ fn setting(name: &str, default: u64) -> u64 {
 /// Words and single characters.
 fn pieces(text: &str) -> Vec<&str> {
     let in_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_' || !byte.is_ascii();
-    text.as_bytes().chunk_by(|a, b| in_word(a) && in_word(b)).map(|piece| str::from_utf8(piece).unwrap()).collect()
+    text.as_bytes()
+        .chunk_by(|a, b| in_word(a) && in_word(b))
+        .map(|piece| str::from_utf8(piece).unwrap())
+        .collect()
 }
 
 fn damage(text: &str, random: &mut fastrand::Rng) -> String {
     let (mut pieces, insertions) = (pieces(text), INSERTIONS.split(' ').collect::<Vec<&str>>());
     for _ in 0..random.usize(1..=2) {
-        let [at, other] = [(); 2].map(|()| loop {
-            let index = random.usize(..pieces.len());
-            if !pieces[index].trim().is_empty() {
-                break index;
+        let [at, other] = [(); 2].map(|()| {
+            loop {
+                let index = random.usize(..pieces.len());
+                if !pieces[index].trim().is_empty() {
+                    break index;
+                }
             }
         });
         match random.u8(..8) {
@@ -38,8 +43,12 @@ fn damage(text: &str, random: &mut fastrand::Rng) -> String {
             3 => pieces.swap(at, other),
             // A piece of the same sort mostly keeps the syntax, and so reaches the later passes.
             _ => {
-                let sort = |piece: &str| piece.starts_with(char::is_alphabetic) as u8 + 2 * piece.starts_with(char::is_numeric) as u8;
-                pieces[at] = pieces[other..].iter().find(|piece| sort(piece) == sort(pieces[at])).unwrap_or(&"");
+                let sort = |piece: &str| {
+                    piece.starts_with(char::is_alphabetic) as u8
+                        + 2 * piece.starts_with(char::is_numeric) as u8
+                };
+                pieces[at] =
+                    pieces[other..].iter().find(|piece| sort(piece) == sort(pieces[at])).unwrap_or(&"");
             }
         }
     }
@@ -64,7 +73,10 @@ fn damaged_shaders_never_fail_inside() {
             Ok(_) => compiled += 1,
             Err(error) => {
                 let rendered = error.to_string();
-                assert!(error.kind() == ErrorKind::Shader && !rendered.is_empty(), "seed {seed}, {target}: {rendered}\n{text}");
+                assert!(
+                    error.kind() == ErrorKind::Shader && !rendered.is_empty(),
+                    "seed {seed}, {target}: {rendered}\n{text}"
+                );
             }
         }
     }

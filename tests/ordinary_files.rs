@@ -21,7 +21,8 @@ void main() {
 }
 ";
 const INCLUDE: &str = "#pragma once\n// NOTE\nuniform vec4 tint;\n#define LAST_LINE\n";
-const MANIFEST: &str = "# A comment.\ntargets = [\"webgl1\", \"glsl330\"]\n[programs.a]\nsources = [\"a.frag\"]\n";
+const MANIFEST: &str =
+    "# A comment.\ntargets = [\"webgl1\", \"glsl330\"]\n[programs.a]\nsources = [\"a.frag\"]\n";
 
 type Habit = fn(&str) -> Vec<u8>;
 
@@ -49,7 +50,8 @@ fn saved_with(habit: Habit, shader: &str) -> Project {
 
 #[test]
 fn shaders_compile_alike() {
-    let compile = |habit: Habit| saved_with(habit, SHADER).run("compile a.frag --target essl100").exits(0).text();
+    let compile =
+        |habit: Habit| saved_with(habit, SHADER).run("compile a.frag --target essl100").exits(0).text();
     let clean = compile(|text| text.into());
     assert!(clean.contains("12.0") || clean.contains("6.0"), "{clean}");
     for (name, habit) in HABITS {
@@ -60,7 +62,8 @@ fn shaders_compile_alike() {
 #[test]
 fn errors_are_placed_alike() {
     for (name, habit) in HABITS {
-        let run = saved_with(habit, &SHADER.replace("float(", "flaot(")).run("check a.frag --message-format short");
+        let run =
+            saved_with(habit, &SHADER.replace("float(", "flaot(")).run("check a.frag --message-format short");
         assert!(run.stderr.starts_with("a.frag:12:27:"), "with {name}: {}", run.stderr);
     }
 }
@@ -83,9 +86,13 @@ fn manifests_cook_alike() {
 #[test]
 fn paths_may_have_spaces_and_accents() {
     let shader = SHADER.replace("lib/tint", "été/my tint");
-    let project = Project::new([("my shaders/größe.frag", shader.as_str()), ("共通 lib/été/my tint.glsl", INCLUDE)]);
+    let project =
+        Project::new([("my shaders/größe.frag", shader.as_str()), ("共通 lib/été/my tint.glsl", INCLUDE)]);
     project.run("compile 'my shaders/größe.frag' -I '共通 lib' -o 'out put'").exits(0);
-    assert_eq!(project.read("out put/größe.frag"), saved_with(|text| text.into(), SHADER).run("compile a.frag").text());
+    assert_eq!(
+        project.read("out put/größe.frag"),
+        saved_with(|text| text.into(), SHADER).run("compile a.frag").text()
+    );
 }
 
 #[test]

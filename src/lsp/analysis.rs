@@ -59,9 +59,13 @@ impl Analysis {
         (0..).map(FileId).zip(&self.ast.sources.files).flat_map(|(id, file)| {
             file.text.match_indices('#').filter_map(move |(hash, _)| {
                 let rest = file.text[hash + 1..].trim_start_matches([' ', '\t']).strip_prefix("define")?;
-                let name = word_around(&file.text, file.text.len() - rest.strip_prefix([' ', '\t'])?.trim_start().len());
+                let name = word_around(
+                    &file.text,
+                    file.text.len() - rest.strip_prefix([' ', '\t'])?.trim_start().len(),
+                );
                 let lines = file.text[hash..].split_inclusive('\n');
-                let length: usize = lines.take_while_inclusive(|line| line.trim_end().ends_with('\\')).map(str::len).sum();
+                let length: usize =
+                    lines.take_while_inclusive(|line| line.trim_end().ends_with('\\')).map(str::len).sum();
                 let name = Span { file: id, start: name.start as u32, end: name.end as u32 };
                 Some(MacroText { name, text: file.text[hash..hash + length].trim_end() })
             })
@@ -81,7 +85,13 @@ pub(super) struct Cursor {
 
 impl Cursor {
     pub fn new(analysis: Rc<Analysis>, path: &Path, text: Arc<str>, offset: usize) -> Cursor {
-        Cursor { readings: analysis.readings(path).collect(), word: word_around(&text, offset), analysis, text, offset }
+        Cursor {
+            readings: analysis.readings(path).collect(),
+            word: word_around(&text, offset),
+            analysis,
+            text,
+            offset,
+        }
     }
 
     pub fn word(&self) -> &str {

@@ -12,7 +12,7 @@ use crate::builtins::{BuiltinVariable, all_functions};
 use crate::preprocess::keyword_availability;
 use crate::source::Origin;
 use crate::target::{Feature, Language, LayoutKey, Stage};
-use crate::types::{Storage, Type};
+use crate::types::{Storage, StructId, Type};
 
 /// The keywords that are long or common enough to be worth offering.
 const KEYWORDS: &str = "attribute break buffer case centroid const continue default discard else false flat \
@@ -21,14 +21,19 @@ const KEYWORDS: &str = "attribute break buffer case centroid const continue defa
     ivec3 ivec4 uvec2 uvec3 uvec4 bvec2 bvec3 bvec4 mat2 mat3 mat4 sampler sampler2D sampler3D samplerCube \
     sampler2DArray sampler2DShadow samplerCubeShadow isampler2D usampler2D texture2D image2D image3D";
 
-pub(super) fn complete(workspace: &mut Workspace, parameters: CompletionParams) -> Answer<Option<CompletionResponse>> {
+pub(super) fn complete(
+    workspace: &mut Workspace,
+    parameters: CompletionParams,
+) -> Answer<Option<CompletionResponse>> {
     let cursor = workspace.cursor(&parameters.text_document_position)?;
     let before = &cursor.text[..cursor.word.start];
     let line = &before[before.rfind(['\n', '\r']).map_or(0, |end| end + 1)..];
     let Some((unit, token)) = cursor.preceding().filter(|_| !line.contains("//")) else { return Ok(None) };
     let (analysis, language) = (&cursor.analysis, cursor.language(unit, token));
     let stage = analysis.ast[unit].stage;
-    let in_layout = || cursor.open_parenthesis(unit, token).is_some_and(|(open, _)| analysis.spelling(open - 1) == "layout");
+    let in_layout = || {
+        cursor.open_parenthesis(unit, token).is_some_and(|(open, _)| analysis.spelling(open - 1) == "layout")
+    };
     let items = match analysis.spelling(token) {
         "." => members(&cursor, token, &language),
         // The point of a number, or one in a directive or a comment.
@@ -55,7 +60,8 @@ fn symbol_item(analysis: &Analysis, symbol: Symbol) -> CompletionItem {
 }
 
 fn member_symbols(ast: &Ast, ty: Type) -> impl Iterator<Item = Symbol> {
-    let members = |id| (0..ast.types[id].members.len() as u32).map(move |index| Symbol::Member(id, index));
+    let members =
+        |id: StructId| (0..ast.types[id].members.len() as u32).map(move |index| Symbol::Member(id, index));
     struct_of(ty).into_iter().flat_map(members)
 }
 
@@ -68,7 +74,8 @@ fn members(cursor: &Cursor, dot: u32, language: &Language) -> Vec<CompletionItem
         _ => false,
     });
     let Some(ty) = selection.and_then(|selection| ast[selection.operands[0]].ty) else { return Vec::new() };
-    let mut items: Vec<CompletionItem> = member_symbols(ast, ty).map(|member| symbol_item(&cursor.analysis, member)).collect();
+    let mut items: Vec<CompletionItem> =
+        member_symbols(ast, ty).map(|member| symbol_item(&cursor.analysis, member)).collect();
     if let Type::Vector(scalar, size) = ty {
         let typed = &cursor.text[cursor.word.start..cursor.offset];
         for letters in Swizzle::ALPHABETS.map(|alphabet| &alphabet[..size.into()]) {
@@ -89,7 +96,9 @@ fn members(cursor: &Cursor, dot: u32, language: &Language) -> Vec<CompletionItem
 
 fn layout_keys(stage: Stage, language: &Language) -> Vec<CompletionItem> {
     let keys = LayoutKey::ALL.iter().filter(|key| {
-        key.placements().iter().any(|placement| placement.stages.has(stage) && placement.availability.allows(language))
+        key.placements()
+            .iter()
+            .any(|placement| placement.stages.has(stage) && placement.availability.allows(language))
     });
     let key_item = |key: &LayoutKey| CompletionItem {
         insert_text: key.takes_value().then(|| format!("{} = ", key.name())),
@@ -102,10 +111,14 @@ fn names(analysis: &Analysis, unit: UnitId, token: u32, language: &Language) -> 
     let (ast, stage) = (&analysis.ast, analysis.ast[unit].stage);
     let declared = in_scope(ast, unit, token).into_iter().rev().filter(|symbol| !symbol.name(ast).is_none());
     let declared = declared.unique_by(|symbol| symbol.name(ast)).map(|symbol| symbol_item(analysis, symbol));
-    let macros = analysis.macros().map(|found| item(ast.sources.text(found.name), Kind::CONSTANT, Some(found.text.to_owned())));
-    let variables = BuiltinVariable::all().filter(|builtin| builtin.availability(stage).is_some_and(|has| has.allows(language)));
+    let macros = analysis
+        .macros()
+        .map(|found| item(ast.sources.text(found.name), Kind::CONSTANT, Some(found.text.to_owned())));
+    let variables = BuiltinVariable::all()
+        .filter(|builtin| builtin.availability(stage).is_some_and(|has| has.allows(language)));
     let functions = all_functions().filter(|row| row.stages.has(stage) && row.availability.allows(language));
-    let keywords = KEYWORDS.split(' ').filter(|word| keyword_availability(word).is_some_and(|has| has.allows(language)));
+    let keywords =
+        KEYWORDS.split(' ').filter(|word| keyword_availability(word).is_some_and(|has| has.allows(language)));
     (declared.chain(macros))
         .chain(variables.map(|builtin| item(builtin.name(), Kind::VARIABLE, None)))
         .chain(functions.map(|row| row.name).dedup().map(|name| item(name, Kind::FUNCTION, None)))
@@ -119,7 +132,11 @@ fn in_scope(ast: &Ast, unit: UnitId, token: u32) -> Vec<Symbol> {
     let mut symbols = Vec::new();
     let program_file = ast[unit].program_file;
     // In a program file, the inputs and outputs of earlier stages arrive by name.
-    for earlier in ast.units.iter().filter(|other| program_file && other.file == ast[unit].file && other.stage < ast[unit].stage) {
+    for earlier in ast
+        .units
+        .iter()
+        .filter(|other| program_file && other.file == ast[unit].file && other.stage < ast[unit].stage)
+    {
         for (id, variable) in &ast.variables {
             let is_passed = matches!(variable.qualifiers.storage, Storage::In | Storage::Out);
             if is_passed && variable.declaration.is_some() && earlier.origin.contains(variable.origin.first) {
@@ -140,12 +157,16 @@ fn in_scope(ast: &Ast, unit: UnitId, token: u32) -> Vec<Symbol> {
                 StmtKind::Syntax(syntax) => symbols.extend(defined_struct(ast, Some(syntax.specifier()))),
                 StmtKind::Function(function) => {
                     symbols.push(Symbol::Function(function));
-                    symbols.extend(ast[function].parameters.iter().filter(|_| is_open).map(|id| Symbol::Variable(*id)));
+                    symbols.extend(
+                        ast[function].parameters.iter().filter(|_| is_open).map(|id| Symbol::Variable(*id)),
+                    );
                 }
                 _ => {}
             }
             if is_open {
-                let inner = ast.inner_blocks(stmt).filter(|inner| ast[*inner].origin.is_none() || is_inside(ast[*inner].origin));
+                let inner = ast
+                    .inner_blocks(stmt)
+                    .filter(|inner| ast[*inner].origin.is_none() || is_inside(ast[*inner].origin));
                 blocks.extend(inner.collect::<Vec<BlockId>>().into_iter().rev());
             }
         }

@@ -41,7 +41,8 @@ impl Analysis {
                 self.declarator(precision, Some(member.ty), member.name)
             }
             Symbol::Struct(id) => {
-                let keyword = ast.types[id].block.as_ref().map_or("struct", |block| storage_keyword(block.storage));
+                let keyword =
+                    ast.types[id].block.as_ref().map_or("struct", |block| storage_keyword(block.storage));
                 format!("{keyword} {}", &ast.names[ast.types[id].name])
             }
         }
@@ -68,7 +69,8 @@ impl Analysis {
 
     pub fn header(&self, function: FnId) -> Header {
         let function = &self.ast[function];
-        let qualifiers = function.specifier.map(|specifier| self.written_qualifiers(specifier)).unwrap_or_default();
+        let qualifiers =
+            function.specifier.map(|specifier| self.written_qualifiers(specifier)).unwrap_or_default();
         Header {
             start: self.declarator(&qualifiers, function.result, function.name),
             parameters: function.parameters.iter().map(|parameter| self.variable(*parameter)).collect(),
@@ -89,7 +91,10 @@ impl Analysis {
         let rows = functions_named(name).filter(|row| row.stages.has(stage));
         let signatures: Vec<Signature> = rows.flat_map(|row| row.signatures(&mut types)).collect();
         let available = signatures.iter().filter(|signature| signature.is_available(language));
-        available.map(|signature| self.builtin_header(signature, &types)).unique_by(Header::to_string).collect()
+        available
+            .map(|signature| self.builtin_header(signature, &types))
+            .unique_by(Header::to_string)
+            .collect()
     }
 
     /// The overload of a built-in function that a call chose, by the token of its name.
@@ -104,7 +109,11 @@ impl Analysis {
 
     fn builtin_header(&self, signature: &Signature, types: &Types) -> Header {
         let parameter = |(index, ty): (usize, &Type)| {
-            let direction = match signature.row.op.direction(index) {
+            let direction = match signature.row.op.direction(
+                index,
+                signature.parameters.len(),
+                signature.parameters[0],
+            ) {
                 Direction::In => "",
                 Direction::Out => "out ",
                 Direction::InOut => "inout ",
@@ -126,7 +135,9 @@ impl Analysis {
             Value::Float(value) if is_double => format!("{value:?}"),
             Value::Float(value) => format!("{:?}", value as f32),
         });
-        let list = scalars.chain((constant.components.len() > COMPONENTS_SHOWN).then(|| "...".to_owned())).join(", ");
+        let list = scalars
+            .chain((constant.components.len() > COMPONENTS_SHOWN).then(|| "...".to_owned()))
+            .join(", ");
         if constant.ty.is_scalar() { list } else { format!("{}({list})", self.ast.type_name(constant.ty)) }
     }
 }

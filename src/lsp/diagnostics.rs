@@ -29,7 +29,10 @@ pub(super) fn findings(workspace: &mut Workspace, path: &Path) -> Answer<Vec<Fin
         found.truncate(1);
         found.extend_from_slice(&analysis.diagnostics);
         if !found.iter().any(Diagnostic::is_error) {
-            let own = shaders.iter().enumerate().filter(|(index, shader)| *index == 0 || shader.sources.iter().any(|source| source == path));
+            let own = shaders
+                .iter()
+                .enumerate()
+                .filter(|(index, shader)| *index == 0 || shader.sources.iter().any(|source| source == path));
             let cooked = own.filter(|(_, shader)| !shader.outputs.is_empty());
             found.extend(cooked.flat_map(|(_, shader)| project.target_diagnostics(shader)));
         }
@@ -48,10 +51,13 @@ fn locate(workspace: &Workspace, location: &Location) -> Option<lsp_types::Locat
 fn finding(workspace: &Workspace, path: &Path, found: &Diagnostic) -> Option<Finding> {
     let is_here = |location: &&Location| Path::new(&location.source) == path;
     let elsewhere = found.location.as_ref().filter(|location| !is_here(location));
-    let leading_here = found.included_from.iter().chain(found.related.iter().map(|related| &related.location));
+    let leading_here =
+        found.included_from.iter().chain(found.related.iter().map(|related| &related.location));
     let range = match found.location.iter().chain(leading_here.filter(|_| found.is_error())).find(is_here) {
         Some(location) => locate(workspace, location)?.range,
-        None if elsewhere.is_none_or(|location| is_manifest(Path::new(&location.source))) => Default::default(),
+        None if elsewhere.is_none_or(|location| is_manifest(Path::new(&location.source))) => {
+            Default::default()
+        }
         None => return None,
     };
     let headline = match elsewhere.and_then(|location| Path::new(&location.source).file_name()) {
@@ -60,30 +66,45 @@ fn finding(workspace: &Workspace, path: &Path, found: &Diagnostic) -> Option<Fin
     };
     let label = Some(&found.label).filter(|label| !found.message.contains(*label));
     let related = elsewhere.map(|location| (location, "the error is here")).into_iter();
-    let related = related.chain(found.related.iter().map(|related| (&related.location, related.label.as_str())));
+    let related =
+        related.chain(found.related.iter().map(|related| (&related.location, related.label.as_str())));
     let related = related.filter_map(|(location, label)| {
-        Some(DiagnosticRelatedInformation { location: locate(workspace, location)?, message: label.to_owned() })
+        Some(DiagnosticRelatedInformation {
+            location: locate(workspace, location)?,
+            message: label.to_owned(),
+        })
     });
     let diagnostic = lsp_types::Diagnostic {
         range,
-        severity: Some(if found.is_error() { DiagnosticSeverity::ERROR } else { DiagnosticSeverity::WARNING }),
+        severity: Some(if found.is_error() {
+            DiagnosticSeverity::ERROR
+        } else {
+            DiagnosticSeverity::WARNING
+        }),
         code: Some(NumberOrString::String(found.code.to_owned())),
         source: Some("glkiln".to_owned()),
         message: [&headline].into_iter().chain(label).chain(&found.notes).chain(&found.help).join("\n"),
         related_information: Some(related.collect()),
         ..lsp_types::Diagnostic::default()
     };
-    let fix = found.replacement.as_ref().and_then(|fix| Some((locate(workspace, &fix.location)?, fix.text.clone())));
+    let fix = found
+        .replacement
+        .as_ref()
+        .and_then(|fix| Some((locate(workspace, &fix.location)?, fix.text.clone())));
     Some(Finding { diagnostic, fix })
 }
 
-pub(super) fn quick_fixes(workspace: &mut Workspace, parameters: CodeActionParams) -> Answer<Option<CodeActionResponse>> {
+pub(super) fn quick_fixes(
+    workspace: &mut Workspace,
+    parameters: CodeActionParams,
+) -> Answer<Option<CodeActionResponse>> {
     let path = path_of(&parameters.text_document.uri);
     let known = workspace.document(&path)?.findings.clone();
     let lines = parameters.range.start.line..=parameters.range.end.line;
     let action = |Finding { diagnostic, fix }| {
         let (lsp_types::Location { uri, range }, text) = fix?;
-        let touches = diagnostic.range.start.line <= *lines.end() && *lines.start() <= diagnostic.range.end.line;
+        let touches =
+            diagnostic.range.start.line <= *lines.end() && *lines.start() <= diagnostic.range.end.line;
         touches.then(|| CodeAction {
             title: format!("{} `{text}`", if range.start == range.end { "Insert" } else { "Change to" }),
             kind: Some(CodeActionKind::QUICKFIX),

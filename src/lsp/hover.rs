@@ -16,7 +16,11 @@ pub(super) fn hover(workspace: &mut Workspace, parameters: HoverParams) -> Answe
     let cursor = workspace.cursor(&at)?;
     let (code, remark) = match cursor.symbol() {
         Some(symbol) => (code_of(&cursor.analysis, symbol), layout_of(&cursor.analysis, symbol)),
-        None => (builtin_use(&cursor).unwrap_or_else(|| cursor.macros().map(|found| found.text).unique().join("\n")), None),
+        None => (
+            builtin_use(&cursor)
+                .unwrap_or_else(|| cursor.macros().map(|found| found.text).unique().join("\n")),
+            None,
+        ),
     };
     let range = Some(workspace.document(&path_of(&at.text_document.uri))?.text.range(cursor.word.clone()));
     let value = format!("```glsl\n{code}\n```\n{}", remark.unwrap_or_default());
@@ -32,7 +36,8 @@ fn code_of(analysis: &Analysis, symbol: Symbol) -> String {
             None => declaration,
         },
         Symbol::Struct(id) => {
-            let members = analysis.constructor(id).parameters.into_iter().map(|member| format!("    {member};\n"));
+            let members =
+                analysis.constructor(id).parameters.into_iter().map(|member| format!("    {member};\n"));
             format!("{declaration} {{\n{}}}", members.format(""))
         }
         Symbol::Member(..) | Symbol::Function(_) => declaration,
@@ -46,7 +51,10 @@ fn builtin_use(cursor: &Cursor) -> Option<String> {
     if let Some(header) = analysis.called_builtin(is_at) {
         return Some(header.to_string());
     }
-    let swizzle = ast.exprs.values().find(|expr| matches!(expr.kind, ExprKind::Swizzle(_)) && is_at(expr.origin.last))?;
+    let swizzle = ast
+        .exprs
+        .values()
+        .find(|expr| matches!(expr.kind, ExprKind::Swizzle(_)) && is_at(expr.origin.last))?;
     Some(format!("{} {}", ast.type_name(swizzle.ty?), cursor.word()))
 }
 
@@ -54,15 +62,19 @@ fn builtin_use(cursor: &Cursor) -> Option<String> {
 fn layout_of(analysis: &Analysis, symbol: Symbol) -> Option<String> {
     let ast = &analysis.ast;
     match symbol {
-        Symbol::Struct(id) => Some(format!("{} bytes", ast.types.extent(Type::Struct(id), rules_of(analysis, id)?).size)),
+        Symbol::Struct(id) => {
+            Some(format!("{} bytes", ast.types.extent(Type::Struct(id), rules_of(analysis, id)?).size))
+        }
         Symbol::Member(id, index) => {
             // A plain struct is laid out by the first block that holds it.
-            let holds = |block: &StructId| ast.types.contains(Type::Struct(*block), &|ty| ty == Type::Struct(id));
+            let holds =
+                |block: &StructId| ast.types.contains(Type::Struct(*block), &|ty| ty == Type::Struct(id));
             let mut blocks = (0..ast.types.struct_count() as u32).map(StructId).filter(holds);
             let (block, rules) = blocks.find_map(|block| Some((block, rules_of(analysis, block)?)))?;
             let placement = ast.types.placements(id, rules).into_iter().nth(index as usize)?;
             let name = |id: StructId| &ast.names[ast.types[id].name];
-            let mut text = format!("Offset {} in `{}`, {} bytes", placement.offset, name(id), placement.extent.size);
+            let mut text =
+                format!("Offset {} in `{}`, {} bytes", placement.offset, name(id), placement.extent.size);
             if let Some((element, _)) = ast.types.as_array(ast.types[id].members[index as usize].ty) {
                 text += &format!(", stride {}", ast.types.array_stride(element, placement.rules));
             }

@@ -45,7 +45,9 @@ pub fn serve_stdio() -> io::Result<()> {
     let mut server = Server::default();
     loop {
         match Message::read(&mut input) {
-            Ok(Some(Message::Request(request))) => Message::from(server.answer(request)).write(&mut output)?,
+            Ok(Some(Message::Request(request))) => {
+                Message::from(server.answer(request)).write(&mut output)?
+            }
             Ok(Some(Message::Notification(notice))) if notice.method != notification::Exit::METHOD => {
                 server.notice(notice);
             }
@@ -94,7 +96,9 @@ struct Server {
 impl Server {
     fn answer(&mut self, Request { id, method, params }: Request) -> Response {
         let answer = catch_unwind(AssertUnwindSafe(|| self.dispatch(&method, params)));
-        match answer.unwrap_or_else(|_| Err(Refusal(ErrorCode::InternalError, format!("glkiln failed in `{method}`")))) {
+        match answer.unwrap_or_else(|_| {
+            Err(Refusal(ErrorCode::InternalError, format!("glkiln failed in `{method}`")))
+        }) {
             Ok(result) => Response { id, response_result: Ok(result) },
             Err(Refusal(code, message)) => Response::new_err(id, code as i32, message),
         }
@@ -107,7 +111,9 @@ impl Server {
                 self.phase = Phase::Running;
                 Ok(json!(introduction()))
             }
-            (Phase::Starting, _) => Err(Refusal(ErrorCode::ServerNotInitialized, "`initialize` comes first".into())),
+            (Phase::Starting, _) => {
+                Err(Refusal(ErrorCode::ServerNotInitialized, "`initialize` comes first".into()))
+            }
             (Phase::ShutDown, _) | (_, Initialize::METHOD) => {
                 Err(Refusal(ErrorCode::InvalidRequest, format!("it is too late for `{method}`")))
             }
@@ -115,15 +121,23 @@ impl Server {
                 self.phase = Phase::ShutDown;
                 Ok(Value::Null)
             }
-            (_, CodeActionRequest::METHOD) => self.call::<CodeActionRequest>(parameters, diagnostics::quick_fixes),
+            (_, CodeActionRequest::METHOD) => {
+                self.call::<CodeActionRequest>(parameters, diagnostics::quick_fixes)
+            }
             (_, Completion::METHOD) => self.call::<Completion>(parameters, completion::complete),
-            (_, DocumentSymbolRequest::METHOD) => self.call::<DocumentSymbolRequest>(parameters, outline::outline),
+            (_, DocumentSymbolRequest::METHOD) => {
+                self.call::<DocumentSymbolRequest>(parameters, outline::outline)
+            }
             (_, GotoDefinition::METHOD) => self.call::<GotoDefinition>(parameters, navigation::definition),
             (_, HoverRequest::METHOD) => self.call::<HoverRequest>(parameters, hover::hover),
-            (_, PrepareRenameRequest::METHOD) => self.call::<PrepareRenameRequest>(parameters, navigation::prepare_rename),
+            (_, PrepareRenameRequest::METHOD) => {
+                self.call::<PrepareRenameRequest>(parameters, navigation::prepare_rename)
+            }
             (_, References::METHOD) => self.call::<References>(parameters, navigation::references),
             (_, Rename::METHOD) => self.call::<Rename>(parameters, navigation::rename),
-            (_, SignatureHelpRequest::METHOD) => self.call::<SignatureHelpRequest>(parameters, signature::help),
+            (_, SignatureHelpRequest::METHOD) => {
+                self.call::<SignatureHelpRequest>(parameters, signature::help)
+            }
             _ => Err(Refusal(ErrorCode::MethodNotFound, format!("glkiln does not serve `{method}`"))),
         }
     }
@@ -133,7 +147,8 @@ impl Server {
         parameters: Value,
         handler: fn(&mut Workspace, R::Params) -> Answer<R::Result>,
     ) -> Answer<Value> {
-        let parameters = from_value(parameters).map_err(|error| Refusal(ErrorCode::InvalidParams, error.to_string()))?;
+        let parameters =
+            from_value(parameters).map_err(|error| Refusal(ErrorCode::InvalidParams, error.to_string()))?;
         Ok(json!(handler(&mut self.workspace, parameters)?))
     }
 
@@ -169,7 +184,10 @@ fn introduction() -> InitializeResult {
     let capabilities = ServerCapabilities {
         text_document_sync: Some(sync.into()),
         code_action_provider: Some(CodeActionProviderCapability::Simple(true)),
-        completion_provider: Some(CompletionOptions { trigger_characters: characters("."), ..Default::default() }),
+        completion_provider: Some(CompletionOptions {
+            trigger_characters: characters("."),
+            ..Default::default()
+        }),
         definition_provider: Some(OneOf::Left(true)),
         document_symbol_provider: Some(OneOf::Left(true)),
         hover_provider: Some(HoverProviderCapability::Simple(true)),
@@ -178,7 +196,10 @@ fn introduction() -> InitializeResult {
             prepare_provider: Some(true),
             work_done_progress_options: Default::default(),
         })),
-        signature_help_provider: Some(SignatureHelpOptions { trigger_characters: characters("(,"), ..Default::default() }),
+        signature_help_provider: Some(SignatureHelpOptions {
+            trigger_characters: characters("(,"),
+            ..Default::default()
+        }),
         ..ServerCapabilities::default()
     };
     let version = Some(env!("CARGO_PKG_VERSION").to_owned());

@@ -31,7 +31,8 @@ impl Places {
     fn add(&mut self, analysis: &Analysis, span: Span) {
         let file = analysis.ast.sources.file(span.file);
         if !file.internal {
-            let (_, ranges) = self.0.entry(file.name.clone()).or_insert_with(|| (file.text.clone(), BTreeSet::new()));
+            let (_, ranges) =
+                self.0.entry(file.name.clone()).or_insert_with(|| (file.text.clone(), BTreeSet::new()));
             ranges.insert((span.start, span.end));
         }
     }
@@ -47,7 +48,10 @@ impl Places {
     }
 }
 
-pub(super) fn definition(workspace: &mut Workspace, parameters: GotoDefinitionParams) -> Answer<Option<GotoDefinitionResponse>> {
+pub(super) fn definition(
+    workspace: &mut Workspace,
+    parameters: GotoDefinitionParams,
+) -> Answer<Option<GotoDefinitionResponse>> {
     let cursor = workspace.cursor(&parameters.text_document_position_params)?;
     let analysis = &cursor.analysis;
     let mut places = Places::default();
@@ -56,7 +60,9 @@ pub(super) fn definition(workspace: &mut Workspace, parameters: GotoDefinitionPa
     };
     if let Some(symbol) = cursor.symbol() {
         declaration(analysis, symbol).into_iter().for_each(|span| places.add(analysis, span));
-    } else if let Some(file) = analysis.ast.sources.files.iter().position(|file| file.included_at.is_some_and(is_under_cursor)) {
+    } else if let Some(file) =
+        analysis.ast.sources.files.iter().position(|file| file.included_at.is_some_and(is_under_cursor))
+    {
         places.add(analysis, Span { file: FileId(file as u32), start: 0, end: 0 });
     } else {
         cursor.macros().for_each(|found| places.add(analysis, found.name));
@@ -68,12 +74,16 @@ pub(super) fn definition(workspace: &mut Workspace, parameters: GotoDefinitionPa
 fn declaration(analysis: &Analysis, symbol: Symbol) -> Option<Span> {
     let (ast, identity) = (&analysis.ast, analysis.identity(symbol)?);
     let is_written = |symbol: Symbol| match symbol {
-        Symbol::Variable(variable) => ast[variable].specifier.is_some() && !ast[variable].flags.contains(VariableFlags::GENERATED),
+        Symbol::Variable(variable) => {
+            ast[variable].specifier.is_some() && !ast[variable].flags.contains(VariableFlags::GENERATED)
+        }
         _ => true,
     };
-    let same = analysis.occurrences().map(|(_, other)| other).filter(|other| other.name(ast) == symbol.name(ast));
+    let same =
+        analysis.occurrences().map(|(_, other)| other).filter(|other| other.name(ast) == symbol.name(ast));
     let mut candidates = std::iter::once(symbol).chain(same);
-    let written = candidates.find(|other| is_written(*other) && analysis.identity(*other).as_ref() == Some(&identity))?;
+    let written = candidates
+        .find(|other| is_written(*other) && analysis.identity(*other).as_ref() == Some(&identity))?;
     Some(analysis.span(written.origin(ast).first))
 }
 
@@ -88,7 +98,9 @@ impl Subject {
     fn at(workspace: &mut Workspace, at: &TextDocumentPositionParams) -> Answer<Option<Subject>> {
         let cursor = workspace.cursor(at)?;
         let Some(symbol) = cursor.symbol() else { return Ok(None) };
-        let Some((identity, home)) = cursor.analysis.identity(symbol).zip(declaration(&cursor.analysis, symbol)) else {
+        let Some((identity, home)) =
+            cursor.analysis.identity(symbol).zip(declaration(&cursor.analysis, symbol))
+        else {
             return Ok(None);
         };
         let home = Path::new(&*cursor.analysis.ast.sources.file(home.file).name);
@@ -111,7 +123,8 @@ impl Subject {
             for (token, symbol) in analysis.occurrences() {
                 if analysis.spelling(token) == self.cursor.word()
                     && analysis.identity(symbol).as_ref() == Some(&self.identity)
-                    && (with_declarations || Some(analysis.span(token)) != declaration_token(&analysis, symbol))
+                    && (with_declarations
+                        || Some(analysis.span(token)) != declaration_token(&analysis, symbol))
                 {
                     places.add(&analysis, analysis.span(token));
                 }
@@ -122,11 +135,15 @@ impl Subject {
 }
 
 fn declaration_token(analysis: &Analysis, symbol: Symbol) -> Option<Span> {
-    let generated = matches!(symbol, Symbol::Variable(variable) if analysis.ast[variable].specifier.is_none());
+    let generated =
+        matches!(symbol, Symbol::Variable(variable) if analysis.ast[variable].specifier.is_none());
     (!generated).then(|| analysis.span(symbol.origin(&analysis.ast).first))
 }
 
-pub(super) fn references(workspace: &mut Workspace, parameters: ReferenceParams) -> Answer<Option<Vec<Location>>> {
+pub(super) fn references(
+    workspace: &mut Workspace,
+    parameters: ReferenceParams,
+) -> Answer<Option<Vec<Location>>> {
     let subject = Subject::at(workspace, &parameters.text_document_position)?;
     let with_declarations = parameters.context.include_declaration;
     Ok(subject.map(|subject| subject.places(&workspace.project(), with_declarations).locations(workspace)))
@@ -143,9 +160,14 @@ fn renamable(workspace: &mut Workspace, at: &TextDocumentPositionParams) -> Answ
     }
 }
 
-pub(super) fn prepare_rename(workspace: &mut Workspace, at: TextDocumentPositionParams) -> Answer<Option<PrepareRenameResponse>> {
+pub(super) fn prepare_rename(
+    workspace: &mut Workspace,
+    at: TextDocumentPositionParams,
+) -> Answer<Option<PrepareRenameResponse>> {
     let word = renamable(workspace, &at)?.cursor.word;
-    Ok(Some(PrepareRenameResponse::Range(workspace.document(&path_of(&at.text_document.uri))?.text.range(word))))
+    Ok(Some(PrepareRenameResponse::Range(
+        workspace.document(&path_of(&at.text_document.uri))?.text.range(word),
+    )))
 }
 
 pub(super) fn rename(workspace: &mut Workspace, parameters: RenameParams) -> Answer<Option<WorkspaceEdit>> {
@@ -154,7 +176,9 @@ pub(super) fn rename(workspace: &mut Workspace, parameters: RenameParams) -> Ans
     if !name.starts_with(|first: char| !first.is_ascii_digit()) || !name.chars().all(is_word_character) {
         return refuse(format!("`{name}` is not a name"));
     }
-    if name.starts_with("gl_") || subject.cursor.analysis.ast.units.iter().any(|unit| is_reserved(&name, &unit.language)) {
+    if name.starts_with("gl_")
+        || subject.cursor.analysis.ast.units.iter().any(|unit| is_reserved(&name, &unit.language))
+    {
         return refuse(format!("`{name}` is reserved"));
     }
     let project = workspace.project();
@@ -162,19 +186,30 @@ pub(super) fn rename(workspace: &mut Workspace, parameters: RenameParams) -> Ans
     let mut renamed = workspace.project();
     for (file, (text, ranges)) in &places.0 {
         let mut text = text.to_string();
-        ranges.iter().rev().for_each(|(start, end)| text.replace_range(*start as usize..*end as usize, &name));
+        ranges
+            .iter()
+            .rev()
+            .for_each(|(start, end)| text.replace_range(*start as usize..*end as usize, &name));
         renamed.unsaved.insert(SourceText::new(file.clone(), text));
     }
-    if subject.shaders.iter().any(|shader| bindings(&project.analyze(shader)) != bindings(&renamed.analyze(shader))) {
-        return refuse(format!("`{name}` would clash with another name, or a macro uses this one for something else too"));
+    if subject
+        .shaders
+        .iter()
+        .any(|shader| bindings(&project.analyze(shader)) != bindings(&renamed.analyze(shader)))
+    {
+        return refuse(format!(
+            "`{name}` would clash with another name, or a macro uses this one for something else too"
+        ));
     }
-    let edits = places.locations(workspace).into_iter().map(|at| (at.uri, TextEdit::new(at.range, name.clone())));
+    let edits =
+        places.locations(workspace).into_iter().map(|at| (at.uri, TextEdit::new(at.range, name.clone())));
     Ok(Some(WorkspaceEdit::new(edits.into_group_map())))
 }
 
 /// All that a rename must leave as it is: the errors, and the declaration that each name leads to.
 fn bindings(analysis: &Analysis) -> (Vec<&'static str>, BTreeSet<(u32, u32)>) {
-    let errors = analysis.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).map(|error| error.code);
+    let errors =
+        analysis.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).map(|error| error.code);
     let names = analysis.occurrences().map(|(token, symbol)| (token, symbol.origin(&analysis.ast).first));
     (errors.collect(), names.collect())
 }

@@ -11,15 +11,24 @@ use super::workspace::{Workspace, path_of};
 use crate::ast::{BaseType, SpecifierId, StmtId, StmtKind};
 use crate::source::{FileId, Origin};
 
-pub(super) fn outline(workspace: &mut Workspace, parameters: DocumentSymbolParams) -> Answer<Option<DocumentSymbolResponse>> {
+pub(super) fn outline(
+    workspace: &mut Workspace,
+    parameters: DocumentSymbolParams,
+) -> Answer<Option<DocumentSymbolResponse>> {
     let path = path_of(&parameters.text_document.uri);
     let analysis = workspace.analysis(&path)?;
-    let outline = Outline { readings: analysis.readings(&path).collect(), text: &workspace.document(&path)?.text, analysis: &analysis };
+    let outline = Outline {
+        readings: analysis.readings(&path).collect(),
+        text: &workspace.document(&path)?.text,
+        analysis: &analysis,
+    };
     let statements = analysis.ast.units.iter().flat_map(|unit| analysis.ast.statements(unit.root));
     let symbols = statements.flat_map(|stmt| outline.statement(stmt)).flatten();
     // The stages of a program file share some of their text.
     let distinct = symbols.unique_by(|symbol| (symbol.name.clone(), symbol.selection_range.start));
-    Ok(Some(DocumentSymbolResponse::Nested(distinct.sorted_by_key(|symbol| symbol.selection_range.start).collect())))
+    Ok(Some(DocumentSymbolResponse::Nested(
+        distinct.sorted_by_key(|symbol| symbol.selection_range.start).collect(),
+    )))
 }
 
 struct Outline<'a> {
@@ -33,7 +42,8 @@ impl Outline<'_> {
         let (ast, whole) = (&self.analysis.ast, self.analysis.ast[stmt].origin);
         match ast[stmt].kind {
             StmtKind::Declare(variable) if ast[variable].specifier.is_some() => {
-                let kind = if ast[variable].value.is_some() { SymbolKind::CONSTANT } else { SymbolKind::VARIABLE };
+                let kind =
+                    if ast[variable].value.is_some() { SymbolKind::CONSTANT } else { SymbolKind::VARIABLE };
                 [self.record(ast[variable].specifier), self.symbol(Symbol::Variable(variable), kind, whole)]
             }
             StmtKind::Syntax(syntax) => [self.record(Some(syntax.specifier())), None],
@@ -50,15 +60,21 @@ impl Outline<'_> {
         let BaseType::Record(record) = specifier.base else { return None };
         let id = ast[record].id?;
         let members = (0..).zip(&ast.types[id].members);
-        let members = members.filter_map(|(index, member)| self.symbol(Symbol::Member(id, index), SymbolKind::FIELD, member.origin));
+        let members = members.filter_map(|(index, member)| {
+            self.symbol(Symbol::Member(id, index), SymbolKind::FIELD, member.origin)
+        });
         let kind = if ast[record].is_block { SymbolKind::INTERFACE } else { SymbolKind::STRUCT };
-        Some(DocumentSymbol { children: Some(members.collect()), ..self.symbol(Symbol::Struct(id), kind, specifier.origin)? })
+        Some(DocumentSymbol {
+            children: Some(members.collect()),
+            ..self.symbol(Symbol::Struct(id), kind, specifier.origin)?
+        })
     }
 
     #[expect(deprecated, reason = "the protocol's type has a deprecated field, and no constructor")]
     fn symbol(&self, symbol: Symbol, kind: SymbolKind, whole: Origin) -> Option<DocumentSymbol> {
         let ast = &self.analysis.ast;
-        let span = |origin: Origin| ast.sources.span(origin).filter(|span| self.readings.contains(&span.file));
+        let span =
+            |origin: Origin| ast.sources.span(origin).filter(|span| self.readings.contains(&span.file));
         let (name, whole) = (span(symbol.origin(ast)).filter(|_| !symbol.name(ast).is_none())?, span(whole)?);
         Some(DocumentSymbol {
             name: ast.names[symbol.name(ast)].to_owned(),

@@ -66,15 +66,21 @@ impl Project {
         });
         let mut shaders: Vec<Shader> = programs.collect();
         let include = manifest.map(|manifest| manifest.include_folders()).unwrap_or_default();
-        let alone = |path: &Path| Shader { sources: vec![path.to_owned()], include: include.clone(), ..Shader::default() };
+        let alone = |path: &Path| Shader {
+            sources: vec![path.to_owned()],
+            include: include.clone(),
+            ..Shader::default()
+        };
         if shaders.is_empty() && self.is_shader(path) {
             shaders.push(alone(path));
         } else if shaders.is_empty() {
-            let candidates = self.nearby(path).filter(|other| self.is_shader(other)).map(|other| alone(&other));
+            let candidates =
+                self.nearby(path).filter(|other| self.is_shader(other)).map(|other| alone(&other));
             shaders.extend(candidates.filter(|shader| self.analyze(shader).reads(path)));
         }
         if shaders.is_empty() {
-            let mut input = InputOptions { default_version: Some(Version::desktop(460)), ..InputOptions::default() };
+            let mut input =
+                InputOptions { default_version: Some(Version::desktop(460)), ..InputOptions::default() };
             // Its functions and constants are there for others to use.
             input.warnings.allow_all = true;
             shaders.push(Shader { stage: Some(Stage::Fragment), input, ..alone(path) });
@@ -89,9 +95,13 @@ impl Project {
     }
 
     fn is_shader(&self, path: &Path) -> bool {
-        let says_stage = |source: SourceText| ["#pragma stage", "#pragma shader_stage"].iter().any(|pragma| source.text.contains(pragma));
-        let may_be_glsl = path.extension().is_some_and(|extension| extension == "glsl") || self.unsaved.get(path).is_some();
-        Stage::from_file_name(&path.to_string_lossy()).is_some() || may_be_glsl && self.read(path).is_some_and(says_stage)
+        let says_stage = |source: SourceText| {
+            ["#pragma stage", "#pragma shader_stage"].iter().any(|pragma| source.text.contains(pragma))
+        };
+        let may_be_glsl =
+            path.extension().is_some_and(|extension| extension == "glsl") || self.unsaved.get(path).is_some();
+        Stage::from_file_name(&path.to_string_lossy()).is_some()
+            || may_be_glsl && self.read(path).is_some_and(says_stage)
     }
 
     fn prepare(&self, shader: &Shader) -> (Compiler, Vec<Source>) {
@@ -104,7 +114,9 @@ impl Project {
 
     pub fn analyze(&self, shader: &Shader) -> Analysis {
         let (compiler, sources) = self.prepare(shader);
-        let (ast, diagnostics) = compiler.analyze(&sources).unwrap_or_else(|error| (Default::default(), error.diagnostics().to_vec()));
+        let (ast, diagnostics) = compiler
+            .analyze(&sources)
+            .unwrap_or_else(|error| (Default::default(), error.diagnostics().to_vec()));
         Analysis { ast, diagnostics }
     }
 
@@ -117,7 +129,9 @@ impl Project {
         };
         let outputs = shader.outputs.iter().filter(|options| options.target.is_built_in());
         (outputs.map(|options| program.compile(options)))
-            .flat_map(|result| result.map_or_else(|error| error.diagnostics().to_vec(), |output| output.warnings().to_vec()))
+            .flat_map(|result| {
+                result.map_or_else(|error| error.diagnostics().to_vec(), |output| output.warnings().to_vec())
+            })
             .collect()
     }
 }

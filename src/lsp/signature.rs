@@ -1,7 +1,9 @@
 //! Signature help.
 
 use itertools::Itertools;
-use lsp_types::{ParameterInformation, ParameterLabel, SignatureHelp, SignatureHelpParams, SignatureInformation};
+use lsp_types::{
+    ParameterInformation, ParameterLabel, SignatureHelp, SignatureHelpParams, SignatureInformation,
+};
 
 use super::Answer;
 use super::analysis::Cursor;
@@ -10,7 +12,10 @@ use super::workspace::Workspace;
 use crate::ast::{ExprKind, UnitId};
 use crate::source::{Name, Origin};
 
-pub(super) fn help(workspace: &mut Workspace, parameters: SignatureHelpParams) -> Answer<Option<SignatureHelp>> {
+pub(super) fn help(
+    workspace: &mut Workspace,
+    parameters: SignatureHelpParams,
+) -> Answer<Option<SignatureHelp>> {
     let cursor = workspace.cursor(&parameters.text_document_position_params)?;
     let Some((unit, mut token)) = cursor.preceding() else { return Ok(None) };
     // Parentheses that only group, and constructors of built-in types, are passed over.
@@ -20,8 +25,9 @@ pub(super) fn help(workspace: &mut Workspace, parameters: SignatureHelpParams) -
         if !headers.is_empty() {
             let fits = |header: &Header| header.parameters.len() > argument as usize;
             let chosen = chosen_overload(&cursor, token);
-            let active = (headers.iter().position(|header| fits(header) && Some(header.to_string()) == chosen))
-                .or_else(|| headers.iter().position(fits));
+            let active =
+                (headers.iter().position(|header| fits(header) && Some(header.to_string()) == chosen))
+                    .or_else(|| headers.iter().position(fits));
             return Ok(Some(SignatureHelp {
                 active_signature: Some(active.unwrap_or(0) as u32),
                 active_parameter: Some(argument),
@@ -35,10 +41,13 @@ pub(super) fn help(workspace: &mut Workspace, parameters: SignatureHelpParams) -
 fn overloads(cursor: &Cursor, unit: UnitId, callee: u32) -> Vec<Header> {
     let (analysis, ast) = (&cursor.analysis, &cursor.analysis.ast);
     let text = analysis.spelling(callee);
-    let matches = |name: Name, origin: Origin| &ast.names[name] == text && ast[unit].origin.contains(origin.first);
+    let matches =
+        |name: Name, origin: Origin| &ast.names[name] == text && ast[unit].origin.contains(origin.first);
     let functions = ast.functions.iter().filter(|(_, function)| matches(function.name, function.origin));
-    let functions = functions.filter(|(_, function)| function.definition.is_none()).map(|(id, _)| analysis.header(id));
-    let structs = ast.records.values().filter(|record| matches(record.name, record.origin) && !record.is_block);
+    let functions =
+        functions.filter(|(_, function)| function.definition.is_none()).map(|(id, _)| analysis.header(id));
+    let structs =
+        ast.records.values().filter(|record| matches(record.name, record.origin) && !record.is_block);
     (functions.chain(structs.filter_map(|record| Some(analysis.constructor(record.id?)))))
         .chain(analysis.builtin_headers(text, ast[unit].stage, &cursor.language(unit, callee)))
         .unique_by(Header::to_string)
@@ -65,5 +74,10 @@ fn information(header: &Header) -> SignatureInformation {
         ParameterInformation { label: ParameterLabel::LabelOffsets(range), documentation: None }
     });
     let parameters = Some(parameters.collect());
-    SignatureInformation { label: header.to_string(), parameters, documentation: None, active_parameter: None }
+    SignatureInformation {
+        label: header.to_string(),
+        parameters,
+        documentation: None,
+        active_parameter: None,
+    }
 }

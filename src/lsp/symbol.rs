@@ -48,7 +48,10 @@ impl Symbol {
             }
             Symbol::Function(function) => {
                 let first = ast[function].redeclares.unwrap_or(function);
-                let best = &ast[ast[function].definition.or(ast[first].definition).unwrap_or(if ast[function].body.is_some() { function } else { first })];
+                let best = &ast[ast[function]
+                    .definition
+                    .or(ast[first].definition)
+                    .unwrap_or(if ast[function].body.is_some() { function } else { first })];
                 (best.name, best.origin)
             }
             Symbol::Struct(id) => (ast.types[id].name, ast.types[id].origin),
@@ -83,20 +86,25 @@ impl Analysis {
             _ => None,
         });
         let types = ast.specifiers.values().filter(|specifier| matches!(specifier.base, BaseType::Named(_)));
-        let types = types.filter_map(move |specifier| Some((specifier.base_origin.first, named_type(specifier.ty)?)));
+        let types =
+            types.filter_map(move |specifier| Some((specifier.base_origin.first, named_type(specifier.ty)?)));
         let requalified = ast.specifiers.values().flat_map(|specifier| {
             let pairs = specifier.requalified.iter().zip(&specifier.requalified_variables);
             pairs.filter_map(|(name, variable)| Some((name.origin.first, Symbol::Variable((*variable)?))))
         });
-        let records = ast.records.values().filter_map(|record| Some((record, record.id?))).flat_map(|(record, id)| {
-            let members = (0..).zip(&ast.types[id].members);
-            let members = members.map(move |(index, member)| (member.origin.first, Symbol::Member(id, index)));
-            members.chain([(record.origin.first, Symbol::Struct(id))])
-        });
-        let declared = ast.variables.iter().filter(|(_, variable)| variable.declaration.is_some()).map(|(id, _)| id);
+        let records =
+            ast.records.values().filter_map(|record| Some((record, record.id?))).flat_map(|(record, id)| {
+                let members = (0..).zip(&ast.types[id].members);
+                let members =
+                    members.map(move |(index, member)| (member.origin.first, Symbol::Member(id, index)));
+                members.chain([(record.origin.first, Symbol::Struct(id))])
+            });
+        let declared =
+            ast.variables.iter().filter(|(_, variable)| variable.declaration.is_some()).map(|(id, _)| id);
         let parameters = ast.functions.values().flat_map(|function| function.parameters.iter().copied());
         let variables = declared.chain(parameters).map(|id| (ast[id].origin.first, Symbol::Variable(id)));
-        let functions = ast.functions.iter().map(|(id, function)| (function.origin.first, Symbol::Function(id)));
+        let functions =
+            ast.functions.iter().map(|(id, function)| (function.origin.first, Symbol::Function(id)));
         // The resolver's own nodes borrow the places of others, and a pasted name is spelled nowhere.
         (records.chain(variables).chain(functions).chain(uses).chain(types).chain(requalified))
             .filter(|(token, symbol)| *token != 0 && self.spelling(*token) == &ast.names[symbol.name(ast)])
@@ -106,7 +114,10 @@ impl Analysis {
     pub fn identity(&self, symbol: Symbol) -> Option<Identity> {
         let ast = &self.ast;
         let (name, origin) = symbol.declared_as(ast);
-        let interface = |block: Name| Identity::Interface { block: ast.names[block].into(), name: ast.names[name].into() };
+        let interface = |block: Name| Identity::Interface {
+            block: ast.names[block].into(),
+            name: ast.names[name].into(),
+        };
         match symbol {
             _ if ast.names[name].starts_with("gl_") => None,
             Symbol::Member(id, _) if ast.types[id].builtin => None,
@@ -124,7 +135,8 @@ impl Analysis {
     fn is_matched_by_name(&self, variable: VarId) -> bool {
         let ast = &self.ast;
         let (storage, position) = (ast[variable].qualifiers.storage, ast[variable].origin.first);
-        let in_fragment = || ast.units.iter().any(|unit| unit.stage == Stage::Fragment && unit.origin.contains(position));
+        let in_fragment =
+            || ast.units.iter().any(|unit| unit.stage == Stage::Fragment && unit.origin.contains(position));
         storage.is_interface()
             && ast.types.block_of(ast.type_of(variable)).is_none()
             && !(storage == Storage::Out && in_fragment())
@@ -134,12 +146,16 @@ impl Analysis {
 impl Cursor {
     /// The symbol whose name the cursor is on.
     pub fn symbol(&self) -> Option<Symbol> {
-        self.analysis.occurrences().find(|(token, _)| self.is_at(self.analysis.span(*token))).map(|found| found.1)
+        self.analysis
+            .occurrences()
+            .find(|(token, _)| self.is_at(self.analysis.span(*token)))
+            .map(|found| found.1)
     }
 
     /// The `#define`s of the word that the cursor is on.
     pub fn macros(&self) -> impl Iterator<Item = MacroText<'_>> {
-        let is_named = |name: Span| !self.word.is_empty() && self.analysis.ast.sources.text(name) == self.word();
+        let is_named =
+            |name: Span| !self.word.is_empty() && self.analysis.ast.sources.text(name) == self.word();
         self.analysis.macros().filter(move |found| is_named(found.name))
     }
 }

@@ -66,14 +66,17 @@ impl Workspace {
             return self.forget();
         }
         for (name, document) in &mut self.documents {
-            if *name == path || document.analysis.as_ref().is_none_or(|analysis| analysis.may_depend_on(&path)) {
+            if *name == path
+                || document.analysis.as_ref().is_none_or(|analysis| analysis.may_depend_on(&path))
+            {
                 (document.analysis, document.findings) = (None, None);
             }
         }
     }
 
     pub fn close(&mut self, closed: DidCloseTextDocumentParams) {
-        self.closed.extend(self.documents.remove(&path_of(&closed.text_document.uri)).map(|document| document.uri));
+        self.closed
+            .extend(self.documents.remove(&path_of(&closed.text_document.uri)).map(|document| document.uri));
         self.forget();
     }
 
@@ -122,7 +125,12 @@ impl Workspace {
             None => {
                 // A URI is stricter than a URL about these.
                 let url = Url::from_file_path(name).ok()?;
-                let uri = url.as_str().replace('[', "%5B").replace(']', "%5D").replace('^', "%5E").replace('|', "%7C");
+                let uri = url
+                    .as_str()
+                    .replace('[', "%5B")
+                    .replace(']', "%5D")
+                    .replace('^', "%5E")
+                    .replace('|', "%7C");
                 Some((uri.parse().ok()?, Cow::Owned(Text::on_disk(text()))))
             }
         }

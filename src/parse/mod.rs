@@ -25,8 +25,10 @@ pub(crate) fn parse(ast: &mut Ast, input: &Input<'_>, reports: &mut Reports) -> 
     let units = preprocess(ast, input, reports);
     // An error in preprocessing loses tokens, and the syntax errors that this causes would mislead.
     let quiet = reports.error_count() > errors;
-    let add_unit = |Preprocessed { unit, tokens, repeated }| {
+    let add_unit = |(index, Preprocessed { unit, tokens })| {
         let first = unit.origin.first;
+        // The errors in shared text are those of the first stage.
+        let repeated = if index == 0 { 0 } else { (unit.section_start - first) as usize };
         let id = UnitId(ast.units.len() as u32);
         ast.units.push(unit);
         for (position, report) in build(ast, id, &tokens, first) {
@@ -36,7 +38,7 @@ pub(crate) fn parse(ast: &mut Ast, input: &Input<'_>, reports: &mut Reports) -> 
         }
         id
     };
-    units.into_iter().map(add_unit).collect()
+    units.into_iter().enumerate().map(add_unit).collect()
 }
 
 /// Fills a unit's root, and returns the errors in order, each with the index of its token.

@@ -56,8 +56,6 @@ pub(crate) struct Input<'a> {
 pub(crate) struct Preprocessed {
     pub unit: Unit,
     pub tokens: Tokens,
-    /// How many of the tokens an earlier stage of the same program file has too.
-    pub repeated: usize,
 }
 
 /// Reads a file into one unit, or into one for each stage of a program file, in pipeline order.
@@ -232,15 +230,13 @@ impl<'a> Preprocessor<'a> {
         }
         self.reports.drain(..).for_each(|report| reports.push(report));
         stages.sort_by_key(|stage| stage.0);
-        let shared = self.shared.take().map_or(0, |(section, _)| section.sites.len());
-        (stages.into_iter().enumerate())
-            .map(|(index, (stage, _, section))| self.make_unit(stage, section, shared * index.min(1)))
-            .collect()
+        stages.into_iter().map(|(stage, _, section)| self.make_unit(stage, section)).collect()
     }
 
-    fn make_unit(&mut self, stage: Stage, mut section: Section, repeated: usize) -> Preprocessed {
+    fn make_unit(&mut self, stage: Stage, mut section: Section) -> Preprocessed {
+        let first = self.ast.sources.tokens.len() as u32;
+        let section_start = first + self.shared_tokens() as u32;
         let sources = &mut self.ast.sources;
-        let first = sources.tokens.len() as u32;
         let last = section
             .sites
             .last()
@@ -257,12 +253,18 @@ impl<'a> Preprocessor<'a> {
             requested_extensions: section.requested,
             has_version: self.has_version,
             program_file: language.both_dialects,
+            section_start,
             invariant_all: section.invariant_all,
             vulkan_memory_model: section.vulkan_memory_model,
             origin: Origin::range(first, sources.tokens.len() as u32 - 1),
             ..Unit::new(stage, language, self.file, self.ast.blocks.insert(Block::default()))
         };
-        Preprocessed { unit, tokens: section.tokens, repeated }
+        Preprocessed { unit, tokens: section.tokens }
+    }
+
+    /// How many tokens stand before the first stage of a program file.
+    fn shared_tokens(&self) -> usize {
+        self.shared.as_ref().map_or(0, |(section, _)| section.sites.len())
     }
 
     #[inline]

@@ -11,7 +11,7 @@ use crate::source::TokenSite;
 pub(crate) fn to_text(ast: &mut Ast, input: &Input<'_>, reports: &mut Reports) -> String {
     let mut done = Preprocessor::run(ast, input, true);
     done.reports.drain(..).for_each(|report| reports.push(report));
-    let shared = done.shared.as_ref().map_or(0, |(section, _)| section.sites.len());
+    let shared = done.shared_tokens();
     let finished = done.stages.iter().take(done.stages.len().saturating_sub(1)).map(|stage| &stage.2);
     let mut directives = done.kept.iter().flatten().peekable();
     let mut text = String::new();

@@ -28,7 +28,10 @@ impl Client {
     }
 
     pub fn initialize(&mut self) {
-        assert_eq!(self.request("initialize", json!({ "capabilities": {} }))["result"]["serverInfo"]["name"], "glkiln");
+        assert_eq!(
+            self.request("initialize", json!({ "capabilities": {} }))["result"]["serverInfo"]["name"],
+            "glkiln"
+        );
         self.notify("initialized", json!({}));
     }
 
@@ -54,7 +57,9 @@ impl Client {
     /// The whole reply, with its `result` or its `error`.
     pub fn request(&mut self, method: &str, params: Value) -> Value {
         self.count += 1;
-        self.send(&json!({ "jsonrpc": "2.0", "id": self.count, "method": method, "params": params }).to_string());
+        self.send(
+            &json!({ "jsonrpc": "2.0", "id": self.count, "method": method, "params": params }).to_string(),
+        );
         loop {
             match self.receive() {
                 reply if reply["id"] == self.count => return reply,
@@ -84,8 +89,12 @@ impl Client {
     pub fn change(&mut self, uri: &str, range: Value, text: &str) {
         self.notifications.clear();
         self.count += 1;
-        let (document, change) = (json!({ "uri": uri, "version": self.count }), json!({ "range": range, "text": text }));
-        self.notify("textDocument/didChange", json!({ "textDocument": document, "contentChanges": [change] }));
+        let (document, change) =
+            (json!({ "uri": uri, "version": self.count }), json!({ "range": range, "text": text }));
+        self.notify(
+            "textDocument/didChange",
+            json!({ "textDocument": document, "contentChanges": [change] }),
+        );
     }
 
     /// Says `exit`, and returns whether the server ended with success.

@@ -58,7 +58,10 @@ impl Editor {
     }
 
     fn ask(&mut self, method: &str) -> Value {
-        let mut reply = self.reply(method, json!({ "context": (method == "references").then(|| json!({ "includeDeclaration": true })) }));
+        let mut reply = self.reply(
+            method,
+            json!({ "context": (method == "references").then(|| json!({ "includeDeclaration": true })) }),
+        );
         assert_eq!(reply["error"], Value::Null);
         reply["result"].take()
     }
@@ -80,13 +83,21 @@ impl Editor {
     }
 
     fn places(&mut self, method: &str) -> Vec<String> {
-        self.ask(method).as_array().unwrap().iter().map(|at| place(at["uri"].as_str().unwrap(), &at["range"])).collect()
+        self.ask(method)
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|at| place(at["uri"].as_str().unwrap(), &at["range"]))
+            .collect()
     }
 
     fn rename(&mut self, name: &str) -> Result<Vec<String>, String> {
         let reply = self.reply("rename", json!({ "newName": name }));
-        let changes = reply["result"]["changes"].as_object().ok_or_else(|| reply["error"]["message"].to_string())?;
-        let edits = changes.iter().flat_map(|(uri, edits)| edits.as_array().unwrap().iter().map(|edit| place(uri, &edit["range"])));
+        let changes =
+            reply["result"]["changes"].as_object().ok_or_else(|| reply["error"]["message"].to_string())?;
+        let edits = changes
+            .iter()
+            .flat_map(|(uri, edits)| edits.as_array().unwrap().iter().map(|edit| place(uri, &edit["range"])));
         let mut edits: Vec<String> = edits.collect();
         edits.sort();
         Ok(edits)
@@ -118,7 +129,8 @@ fn a_quick_fix_cures_its_diagnostic_in_a_line_that_is_not_ascii() {
     assert_eq!((found.len(), &found[0]["range"]), (1, &range(2, 25, 31)));
 
     let uri = editor.uri("größe 1.frag");
-    let actions = editor.reply("codeAction", json!({ "range": range(2, 0, 0), "context": { "diagnostics": found } }));
+    let actions =
+        editor.reply("codeAction", json!({ "range": range(2, 0, 0), "context": { "diagnostics": found } }));
     let edit = &actions["result"][0]["edit"]["changes"][&uri][0];
     assert_eq!(edit["newText"], "color");
     editor.client.change(&uri, edit["range"].clone(), "color");
@@ -129,7 +141,11 @@ fn a_quick_fix_cures_its_diagnostic_in_a_line_that_is_not_ascii() {
 fn an_unsaved_include_counts_and_closing_it_goes_back_to_the_disk() {
     let mut editor = Editor::new([("lib.glsl", "const float gain = 1.0;\n")]);
     let (main, library) = (editor.uri("a.frag"), editor.uri("lib.glsl"));
-    assert!(editor.open("a.frag", "#include \"lib.glsl\"\nvoid main() { gl_FragColor = vec4(gain); }\n").is_empty());
+    assert!(
+        editor
+            .open("a.frag", "#include \"lib.glsl\"\nvoid main() { gl_FragColor = vec4(gain); }\n")
+            .is_empty()
+    );
     assert!(editor.open("lib.glsl", "const float gain = 1.0;\n").is_empty());
 
     editor.client.change(&library, range(0, 19, 22), "loudness");
@@ -156,7 +172,8 @@ fn an_include_is_checked_in_a_shader_that_uses_it() {
 fn the_manifest_gives_folders_macros_and_targets() {
     let manifest = "targets = [\"webgl1\"]\ninclude = [\"lib\"]\n[programs.a]\nsources = [\"src/a.frag\"]\nvariants = { LEVEL = [1, 2] }\n";
     let shader = "#version 330\n#include <out.glsl>\nuniform sampler2D image;\nvoid main() {\ncolor = vec4(LEVEL);\n}\n";
-    let mut editor = Editor::new([("kiln.toml", manifest), ("lib/out.glsl", "out vec4 color;\n"), ("src/a.frag", shader)]);
+    let mut editor =
+        Editor::new([("kiln.toml", manifest), ("lib/out.glsl", "out vec4 color;\n"), ("src/a.frag", shader)]);
     assert!(errors(editor.open("src/a.frag", shader)).is_empty());
 
     let uri = editor.uri("src/a.frag");
@@ -171,7 +188,12 @@ fn the_manifest_gives_folders_macros_and_targets() {
 
 #[test]
 fn members_complete_through_any_chain_on_an_unfinished_line() {
-    for line in ["b.inner[1].‸", "float x = pick(0, 1.0).g‸", "color = vec4(max(1.0, (b.inner[COUNT - 5]).‸", "b.inner[0].‸\ncolor = vec4(1);"] {
+    for line in [
+        "b.inner[1].‸",
+        "float x = pick(0, 1.0).g‸",
+        "color = vec4(max(1.0, (b.inner[COUNT - 5]).‸",
+        "b.inner[0].‸\ncolor = vec4(1);",
+    ] {
         assert_eq!(Editor::in_main(line).completions(), ["tint", "gain"], "{line}");
     }
     assert_eq!(Editor::in_main("b.inner.‸").completions(), ["length()"]);
@@ -210,7 +232,10 @@ fn hover_gives_types_qualifiers_values_and_offsets() {
 fn signature_help_follows_the_argument() {
     let help = Editor::in_main("pick(int(max(1.0, 2.0)), (‸").ask("signatureHelp");
     assert_eq!(texts(&help["signatures"], "label"), ["Inner pick(int index, float bias)"]);
-    assert_eq!((&help["activeParameter"], &help["signatures"][0]["parameters"][1]["label"]), (&json!(1), &json!([22, 32])));
+    assert_eq!(
+        (&help["activeParameter"], &help["signatures"][0]["parameters"][1]["label"]),
+        (&json!(1), &json!([22, 32]))
+    );
 
     let help = Editor::in_main("clamp(color, ‸0.0, 1.0);").ask("signatureHelp");
     let active = help["activeSignature"].as_u64().unwrap() as usize;
@@ -223,7 +248,12 @@ fn references_and_rename_reach_every_shader_and_variant_that_uses_an_include() {
     let library = "\u{feff}float fade(float x) { return x; }\nvec2 fade(vec2 x) { return x; }\n";
     let a = "#include \"lib.glsl\"\nvoid main() { gl_FragColor = vec4(fa‸de(1.0), fade(vec2(1)), 1); }\n";
     let b = "#include \"lib.glsl\"\nvoid main() {\n#if FOG\ngl_FragColor = vec4(fade(0.5));\n#endif\n}\n";
-    let mut editor = Editor::new([("kiln.toml", manifest), ("lib.glsl", library), ("a.frag", &a.replace('‸', "")), ("b.frag", b)]);
+    let mut editor = Editor::new([
+        ("kiln.toml", manifest),
+        ("lib.glsl", library),
+        ("a.frag", &a.replace('‸', "")),
+        ("b.frag", b),
+    ]);
     editor.open("a.frag", a);
     let everywhere = ["a.frag:1:34", "b.frag:3:20", "lib.glsl:0:6"];
     assert_eq!(editor.places("definition"), ["lib.glsl:0:6"]);
@@ -259,12 +289,21 @@ void main() { color = vec4(to_eye * gain, 1); }
 #[test]
 fn a_rename_that_would_change_the_meaning_is_refused() {
     let mut editor = Editor::in_main("float ‸level = 1.0;\ncolor = vec4(level * exposure);");
-    for (name, reason) in [("exposure", "clash"), ("sample", "reserved"), ("gl_x", "reserved"), ("2x", "not a name"), ("", "not a name")] {
+    for (name, reason) in [
+        ("exposure", "clash"),
+        ("sample", "reserved"),
+        ("gl_x", "reserved"),
+        ("2x", "not a name"),
+        ("", "not a name"),
+    ] {
         assert!(editor.rename(name).unwrap_err().contains(reason), "{name}");
     }
     assert_eq!(editor.rename("view").unwrap(), ["a.frag:8:6", "a.frag:9:13"]);
     assert!(Editor::in_main("gl_Frag‸Coord;").rename("x").unwrap_err().contains("your own"));
-    assert_eq!(Editor::in_main("In‸ner(vec3(1), 1.0);").rename("Lamp").unwrap(), ["a.frag:1:7", "a.frag:2:42", "a.frag:6:0", "a.frag:8:0"]);
+    assert_eq!(
+        Editor::in_main("In‸ner(vec3(1), 1.0);").rename("Lamp").unwrap(),
+        ["a.frag:1:7", "a.frag:2:42", "a.frag:6:0", "a.frag:8:0"]
+    );
 }
 
 #[test]
@@ -276,7 +315,8 @@ fn the_outline_nests_members() {
 
 #[test]
 fn every_request_is_answered_at_every_stage_of_typing() {
-    let text = format!("{BLOCKS}void main() {{ /* é */ if (exposure > 0.0) color.rgb = pick(1, 2.0).tint; }}");
+    let text =
+        format!("{BLOCKS}void main() {{ /* é */ if (exposure > 0.0) color.rgb = pick(1, 2.0).tint; }}");
     let mut editor = Editor::new([]);
     for (end, _) in text.char_indices().step_by(3) {
         editor.open("a.frag", &text[..end]);
