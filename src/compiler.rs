@@ -34,11 +34,11 @@ pub(crate) fn check(ast: &mut Ast, run: &mut Run) {
     for unit in ast.unit_ids() {
         run.file = ast.sources.file(ast[unit].file).name.clone();
         run.phase("resolve", |reports| {
-            let mut resolution = resolve::Resolution::start(ast, unit, reports);
+            let mut resolution = resolve::Resolution::start(ast, unit);
             if resolution.ast[unit].program_file {
                 link::generate_interface(&mut resolution);
             }
-            resolution.finish();
+            resolution.finish(reports);
         });
     }
     if parsed.has_errors() {

@@ -3,8 +3,8 @@
 use super::{Ast, BlockId, FnId, StmtKind, VarId, Variable};
 use crate::builtins::BuiltinVariable;
 use crate::source::{FileId, Name, Origin};
-use crate::target::{Extensions, Language, Stage};
-use crate::types::Layout;
+use crate::target::{Extensions, Language, LayoutKey, Stage};
+use crate::types::{Layout, QualifierFlags, Storage};
 
 /// An index into `Ast::units`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -143,5 +143,30 @@ impl Ast {
             self[unit].builtins.push(variable);
             Some(variable)
         })
+    }
+
+    /// Whether a variable of this stage has an outer array with one element for each vertex.
+    pub fn is_per_vertex(&self, variable: VarId, stage: Stage) -> bool {
+        let Variable { qualifiers, builtin, .. } = &self[variable];
+        let arrayed = match (stage, qualifiers.storage) {
+            (Stage::Fragment, Storage::In) => qualifiers.has(QualifierFlags::PER_VERTEX),
+            (Stage::TessControl, Storage::In | Storage::Out) => true,
+            (Stage::TessEvaluation | Stage::Geometry, Storage::In) => true,
+            _ => false,
+        };
+        arrayed
+            && !qualifiers.has(QualifierFlags::PATCH)
+            && matches!(builtin, None | Some(BuiltinVariable::In | BuiltinVariable::Out))
+    }
+
+    /// How many vertices a unit's per-vertex inputs or outputs have, if its layout says.
+    pub fn vertex_count(&self, unit: UnitId, storage: Storage) -> Option<u32> {
+        let unit = &self[unit];
+        match unit.stage {
+            _ if storage == Storage::Out => unit.output_layout.get(LayoutKey::Vertices).filter(|count| *count > 0),
+            Stage::Geometry => unit.input_layout.iter().find_map(|(key, _)| key.vertex_count()),
+            Stage::Fragment => Some(3),
+            _ => Some(self.options.resources.get("gl_MaxPatchVertices", &unit.language).max(1) as u32),
+        }
     }
 }

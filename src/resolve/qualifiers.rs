@@ -1,0 +1,117 @@
+//! From qualifiers as written to what they mean.
+
+use super::{Resolution, Stop};
+use crate::ast::{BaseType, QualifierKeyword, Specifier, SpecifierId, Unit, WrittenQualifier};
+use crate::target::Stage;
+use crate::types::{Dim, Direction, Image, Opaque, Precision, QualifierFlags, Qualifiers, Scalar, Storage, Type};
+
+/// The `precision` statements in force.
+pub(super) struct DefaultPrecisions {
+    /// Later entries outrank earlier ones.
+    stack: Vec<(Type, Precision)>,
+    /// Desktop OpenGL accepts precision qualifiers and ignores them.
+    meaningful: bool,
+}
+
+impl DefaultPrecisions {
+    pub fn new(unit: &Unit) -> DefaultPrecisions {
+        let mut stack = Vec::new();
+        if unit.language.is_es() {
+            let dims = [Dim::D2, Dim::Cube, Dim::External, Dim::ExternalYuv];
+            stack.extend(dims.map(|dim| (Type::Opaque(Opaque::Sampler(Image::new(Scalar::Float, dim))), Precision::Low)));
+            stack.push((Type::Opaque(Opaque::AtomicCounter), Precision::High));
+            match unit.stage {
+                Stage::Fragment => stack.push((Type::INT, Precision::Medium)),
+                _ => stack.extend([(Type::INT, Precision::High), (Type::FLOAT, Precision::High)]),
+            }
+        }
+        DefaultPrecisions { stack, meaningful: unit.language.is_es() || unit.language.is_vulkan() }
+    }
+
+    pub fn mark(&self) -> usize {
+        self.stack.len()
+    }
+
+    pub fn restore(&mut self, mark: usize) {
+        self.stack.truncate(mark);
+    }
+
+    /// Applies a `precision` statement.
+    pub fn set(&mut self, statement: &Specifier) {
+        self.stack.extend(family(statement).zip(written_precision(statement)));
+    }
+
+    /// The precision of what a specifier declares.
+    pub fn of(&self, specifier: &Specifier) -> Option<Precision> {
+        let family = family(specifier).filter(|_| self.meaningful)?;
+        written_precision(specifier).or_else(|| self.stack.iter().rev().find(|entry| entry.0 == family).map(|entry| entry.1))
+    }
+}
+
+/// The type whose default precision a specifier takes.
+fn family(specifier: &Specifier) -> Option<Type> {
+    let BaseType::Builtin(ty) = specifier.base else { return None };
+    match ty.scalar() {
+        Some(Scalar::Float) => Some(Type::FLOAT),
+        Some(Scalar::Int | Scalar::Uint) => Some(Type::INT),
+        _ => ty.is_opaque().then_some(ty),
+    }
+}
+
+fn written_precision(specifier: &Specifier) -> Option<Precision> {
+    specifier.keywords().find_map(|(keyword, _)| match keyword {
+        QualifierKeyword::Precision(precision) => Some(precision),
+        _ => None,
+    })
+}
+
+impl Resolution<'_> {
+    /// The storage of a declaration that would have `unqualified` if it named none.
+    pub(super) fn written_storage(&self, specifier: SpecifierId, unqualified: Storage) -> Storage {
+        use QualifierKeyword::{Attribute, Buffer, In, InOut, Out, Shared, Uniform, Varying};
+        let specifier = &self.ast[specifier];
+        if let Storage::Parameter(_) = unqualified {
+            return Storage::Parameter(match (specifier.has(In), specifier.has(Out), specifier.has(InOut)) {
+                (true, true, _) | (.., true) => Direction::InOut,
+                (_, true, _) => Direction::Out,
+                _ => Direction::In,
+            });
+        }
+        let storage = specifier.keywords().find_map(|(keyword, _)| match keyword {
+            Varying if self.ast[self.unit()].stage == Stage::Fragment && !specifier.has(Out) => Some(Storage::In),
+            Varying if specifier.has(In) => Some(Storage::In),
+            In | Attribute => Some(Storage::In),
+            Out | InOut | Varying => Some(Storage::Out),
+            Uniform => Some(Storage::Uniform),
+            Buffer => Some(Storage::Buffer),
+            Shared => Some(Storage::Shared),
+            _ => None,
+        });
+        storage.unwrap_or(unqualified)
+    }
+
+    /// What a specifier's qualifiers come to. It waits for the values of layout keys.
+    pub(super) fn written_qualifiers(&self, id: SpecifierId) -> Result<Qualifiers, Stop> {
+        let specifier = &self.ast[id];
+        let mut qualifiers = Qualifiers::default();
+        if specifier.written.is_empty() {
+            return Ok(qualifiers);
+        }
+        qualifiers.storage = self.written_storage(id, Storage::Local);
+        for (qualifier, _) in &specifier.written {
+            match qualifier {
+                WrittenQualifier::Keyword(QualifierKeyword::Flag(flag)) => qualifiers.flags |= *flag,
+                WrittenQualifier::Keyword(QualifierKeyword::Precision(precision)) => qualifiers.precision = Some(*precision),
+                WrittenQualifier::Keyword(_) => {}
+                WrittenQualifier::Subroutine(_) => qualifiers.flags |= QualifierFlags::SUBROUTINE,
+                WrittenQualifier::Layout(items) => {
+                    for (item, key) in items.iter().filter_map(|item| Some((item, item.key?))) {
+                        let value = item.value.map(|value| self.layout_value(value, key)).transpose()?;
+                        qualifiers.layout.set(key, value.unwrap_or(0));
+                    }
+                }
+            }
+        }
+        Ok(qualifiers)
+    }
+}
