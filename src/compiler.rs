@@ -33,19 +33,22 @@ pub(crate) fn check(ast: &mut Ast, run: &mut Run) {
     let parsed = run.reports.clone();
     for unit in ast.unit_ids() {
         run.file = ast.sources.file(ast[unit].file).name.clone();
+        let program_file = ast[unit].program_file;
         run.phase("resolve", |reports| {
             let mut resolution = resolve::Resolution::start(ast, unit);
-            if resolution.ast[unit].program_file {
+            if program_file {
                 link::generate_interface(&mut resolution);
             }
             resolution.finish(reports);
+            if program_file {
+                link::complete_stage(ast, unit);
+            }
         });
     }
     if parsed.has_errors() {
         run.reports = parsed;
         return;
     }
-    link::drop_uncalled_shared_functions(ast);
     for unit in ast.unit_ids() {
         run.phase("validate", |reports| validate::validate(ast, unit, reports));
     }
@@ -61,8 +64,7 @@ pub(crate) fn link(ast: &mut Ast, settings: &Settings, run: &mut Run) -> Option<
     run.proceed()?;
     run.phase("link", |reports| link::checks::check_units(ast, reports));
     run.proceed()?;
-    run.phase("link", |reports| link::link_units(ast, reports));
-    run.proceed()?;
+    run.phase("link", |_| link::link_units(ast));
     run.phase("link", |reports| link::checks::check_stages(ast, reports));
     run.proceed()
 }
@@ -80,7 +82,7 @@ pub(crate) fn translate(
     run.phase("assign-slots", |reports| link::assign::assign_slots(ast, options.target, reports));
     run.proceed()?;
     if optimized {
-        run.passes(|passes, _| optimize::optimize(ast, options, false, passes));
+        run.passes(|passes, _| optimize::optimize(ast, options, passes));
     }
 
     let converted = run.passes(|passes: &mut Passes<'_>, reports| {
@@ -91,7 +93,7 @@ pub(crate) fn translate(
     });
     run.proceed()?;
     if optimized && converted {
-        run.passes(|passes, _| optimize::optimize(ast, options, true, passes));
+        run.passes(|passes, _| optimize::optimize(ast, options, passes));
     }
     run.passes(|passes, reports| {
         if options.target.is_glsl() {

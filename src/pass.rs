@@ -24,6 +24,14 @@ impl Passes<'_> {
         self.observer.start(name);
         let changes = pass(ast);
         resolve(ast);
+        if let Some(expr) = ast.pending.first() {
+            let operands: Vec<_> = ast[*expr]
+                .operands
+                .iter()
+                .map(|operand| ast.exprs.get(*operand).map(|node| node.ty))
+                .collect();
+            panic!("the pass built an expression that has no type: {:?} of {operands:?}", ast[*expr].kind);
+        }
         if cfg!(debug_assertions)
             && let Err(fault) = ast.verify()
         {

@@ -132,6 +132,17 @@ impl Compiler {
         self.load_for(sources, options.target)?.into_output(options)
     }
 
+    /// The text of a source after preprocessing, in the dialect that [`Compiler::load_for`] would choose.
+    pub fn preprocess(&self, source: &Source, target: Target) -> Result<String, Error> {
+        let mut ast = Ast::new(self.options.clone());
+        guarded(&mut Run { file: source.text.name.clone(), ..Run::default() }, |run| {
+            let input = self.input(source, target.is_vulkan());
+            let text =
+                run.phase("preprocess", |reports| crate::preprocess::to_text(&mut ast, &input, reports));
+            run.conclude(&mut ast).map(|_| text)
+        })
+    }
+
     /// The resolved tree of sources that may be broken, and their diagnostics.
     #[cfg(any(feature = "lsp", test))]
     pub(crate) fn analyze(&self, sources: &[Source]) -> Result<(Ast, Vec<Diagnostic>), Error> {

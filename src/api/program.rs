@@ -90,6 +90,11 @@ impl Program {
         &self.trace
     }
 
+    /// The time of each phase so far, if [`InputOptions::timings`](crate::InputOptions) asked.
+    pub fn timings(&self) -> &[(&'static str, Duration)] {
+        &self.timings
+    }
+
     /// This program with some constants set, and checked again. Each is given by its name or id, with a
     /// value such as `true`, `-3` or `0.5`.
     pub fn specialize(
@@ -138,7 +143,7 @@ impl Program {
         }
         let keeps_open = match options.target {
             Target::Source => self.linked.units.iter().all(|unit| unit.language.is_vulkan()),
-            target => !target.is_glsl(),
+            target => matches!(target, Target::Spirv | Target::SpirvGl | Target::Wgsl),
         };
         if keeps_open || self.constants.is_empty() {
             return Ok(self);

@@ -36,6 +36,8 @@ pub(crate) struct Unit {
     pub file: FileId,
     /// All its tokens.
     pub origin: Origin,
+    /// The tokens of the units that linking has merged into it.
+    pub merged_origins: Vec<Origin>,
     pub root: BlockId,
     /// The built-in variables that it names or redeclares.
     pub builtins: Vec<VarId>,
@@ -63,6 +65,7 @@ impl Unit {
             vulkan_memory_model: false,
             file,
             origin: Origin::NONE,
+            merged_origins: Vec::new(),
             root,
             builtins: Vec::new(),
             input_layout: Layout::default(),
@@ -163,7 +166,9 @@ impl Ast {
     pub fn vertex_count(&self, unit: UnitId, storage: Storage) -> Option<u32> {
         let unit = &self[unit];
         match unit.stage {
-            _ if storage == Storage::Out => unit.output_layout.get(LayoutKey::Vertices).filter(|count| *count > 0),
+            _ if storage == Storage::Out => {
+                unit.output_layout.get(LayoutKey::Vertices).filter(|count| *count > 0)
+            }
             Stage::Geometry => unit.input_layout.iter().find_map(|(key, _)| key.vertex_count()),
             Stage::Fragment => Some(3),
             _ => Some(self.options.resources.get("gl_MaxPatchVertices", &unit.language).max(1) as u32),

@@ -56,7 +56,7 @@ const PASSES: [Pass; 12] = [
 const MOST_ROUNDS: usize = 24;
 
 /// Optimises a linked program, in the language that its units have.
-pub(crate) fn optimize(ast: &mut Ast, options: &OutputOptions, _converted: bool, passes: &mut Passes<'_>) {
+pub(crate) fn optimize(ast: &mut Ast, options: &OutputOptions, passes: &mut Passes<'_>) {
     let per_sample = keep_interfaces::mark_kept(ast, options);
     let mut stages: Vec<(Context, Changes)> =
         ast.unit_ids().map(|unit| (Context::new(ast, unit), Changes::all())).collect();

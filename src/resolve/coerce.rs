@@ -30,8 +30,11 @@ impl Resolution<'_> {
             Constness::Specialization if is_float(to) != is_float(self.ast.ty(expr)) => Constness::Runtime,
             constness => constness,
         };
-        let (origin, precision) = (self.ast[expr].origin, self.ast[expr].precision.filter(|_| self.has_precision(to)));
-        let conversion = self.ast.wrap_expr(expr, |ast, expr| ast.parsed_expr(ExprKind::Convert(to), smallvec![expr], origin));
+        let (origin, precision) =
+            (self.ast[expr].origin, self.ast[expr].precision.filter(|_| self.has_precision(to)));
+        let conversion = self
+            .ast
+            .wrap_expr(expr, |ast, expr| ast.parsed_expr(ExprKind::Convert(to), smallvec![expr], origin));
         let node = &mut self.ast[conversion];
         (node.ty, node.constness, node.precision) = (Some(to), constness, precision);
     }
@@ -52,10 +55,17 @@ impl Resolution<'_> {
     #[cold]
     fn mismatch(&self, expr: ExprId, to: Type) -> Report {
         let (from, origin) = (self.ast.ty(expr), self.ast[expr].origin);
-        let report = Report::new(TYPE_MISMATCH, origin, format!("expected {}, found {}", self.quoted(to), self.quoted(from)));
+        let report = Report::new(
+            TYPE_MISMATCH,
+            origin,
+            format!("expected {}, found {}", self.quoted(to), self.quoted(from)),
+        );
         let name = self.ast.type_name(to);
         if Conversions::all().allows(from, to) {
-            report.help(format!("{} does not make this conversion by itself: write `{name}(...)`", self.language(origin).version))
+            report.help(format!(
+                "{} does not make this conversion by itself: write `{name}(...)`",
+                self.language(origin).version
+            ))
         } else if to.scalar().is_some_and(|scalar| from.with_scalar(scalar) == to || from.is_scalar()) {
             report.help(format!("to convert it, write `{name}(...)`"))
         } else if name == self.ast.type_name(from) {
@@ -69,21 +79,33 @@ impl Resolution<'_> {
         match self.ast[expr].ty {
             None | Some(Type::BOOL) => Ok(()),
             Some(ty) => {
-                let report = Report::new(CONDITION, self.ast[expr].origin, "a condition must be a scalar `bool`");
-                let help = if ty.is_vector() { "reduce it with `any()` or `all()`" } else { "compare it with something" };
+                let report =
+                    Report::new(CONDITION, self.ast[expr].origin, "a condition must be a scalar `bool`");
+                let help = if ty.is_vector() {
+                    "reduce it with `any()` or `all()`"
+                } else {
+                    "compare it with something"
+                };
                 Err(report.label(format!("this is {}", self.quoted(ty))).help(help))
             }
         }
     }
 
     /// Fits an initialiser to a declared type, and returns that type with the sizes that it left open.
-    pub(super) fn initialize(&mut self, expr: ExprId, declared: Type, variable: Option<VarId>) -> Result<Type, Stop> {
+    pub(super) fn initialize(
+        &mut self,
+        expr: ExprId,
+        declared: Type,
+        variable: Option<VarId>,
+    ) -> Result<Type, Stop> {
         if self.ast[expr].kind == ExprKind::InitializerList {
             return self.ast[expr].ty.map_or_else(|| self.type_list(expr, declared), Ok);
         }
         let ty = self.with_sizes_of(declared, self.ast.ty(expr));
         self.coerce(expr, ty).map_err(|report| match variable {
-            Some(variable) => report.related(self.ast[variable].origin, format!("declared as {}", self.quoted(declared))),
+            Some(variable) => {
+                report.related(self.ast[variable].origin, format!("declared as {}", self.quoted(declared)))
+            }
             None => report,
         })?;
         Ok(ty)
@@ -91,7 +113,8 @@ impl Resolution<'_> {
 
     /// `declared`, with each `[]` given the size that `actual` has there.
     pub(super) fn with_sizes_of(&mut self, declared: Type, actual: Type) -> Type {
-        let (Some((element, size)), Some((given, given_size))) = (self.ast.types.as_array(declared), self.ast.types.as_array(actual))
+        let (Some((element, size)), Some((given, given_size))) =
+            (self.ast.types.as_array(declared), self.ast.types.as_array(actual))
         else {
             return declared;
         };
@@ -104,13 +127,22 @@ impl Resolution<'_> {
         let (count, origin) = (self.ast[list].operands.len(), self.ast[list].origin);
         let refuse = |message: String| Stop::from(Report::new(BAD_INITIALIZER_LIST, origin, message));
         let expected = match declared {
-            _ if count == 0 && self.ast.types.dimensions(declared).all(|size| size != ArraySize::Implicit) => 0,
+            _ if count == 0
+                && self.ast.types.dimensions(declared).all(|size| size != ArraySize::Implicit) =>
+            {
+                0
+            }
             Type::Struct(id) => self.ast.types[id].members.len(),
-            Type::Array(_) | Type::Vector(..) | Type::Matrix(..) => self.ast.types.length(declared).map_or(count.max(1), |n| n as usize),
+            Type::Array(_) | Type::Vector(..) | Type::Matrix(..) => {
+                self.ast.types.length(declared).map_or(count.max(1), |n| n as usize)
+            }
             _ => return Err(refuse(format!("{} cannot be initialised with a list", self.quoted(declared)))),
         };
         if count != expected {
-            return Err(refuse(format!("{} needs {expected} initialisers, and this list has {count}", self.quoted(declared))));
+            return Err(refuse(format!(
+                "{} needs {expected} initialisers, and this list has {count}",
+                self.quoted(declared)
+            )));
         }
         let mut element = self.ast.types.element(declared).unwrap_or(declared);
         for index in 0..count {
@@ -133,11 +165,16 @@ impl Resolution<'_> {
         for (stmt, function) in std::mem::take(&mut self.statements) {
             let checked = match (self.ast[stmt].kind, self.ast[function].result) {
                 (StmtKind::If { condition, .. }, _) => self.require_condition(condition),
-                (StmtKind::Loop(header), _) => header.condition.map_or(Ok(()), |condition| self.require_condition(condition)),
+                (StmtKind::Loop(header), _) => {
+                    header.condition.map_or(Ok(()), |condition| self.require_condition(condition))
+                }
                 (StmtKind::Return(Some(value)), Some(result)) if self.ast[value].ty.is_some() => {
                     self.check_return(value, result).map_err(|report| {
                         let name = self.text(self.ast[function].name);
-                        report.related(self.ast[function].origin, format!("`{name}` returns {}", self.quoted(result)))
+                        report.related(
+                            self.ast[function].origin,
+                            format!("`{name}` returns {}", self.quoted(result)),
+                        )
                     })
                 }
                 _ => Ok(()),
@@ -148,7 +185,11 @@ impl Resolution<'_> {
 
     fn check_return(&mut self, value: ExprId, result: Type) -> Result<(), Report> {
         if result == Type::Void {
-            return Err(Report::new(TYPE_MISMATCH, self.ast[value].origin, "a `void` function cannot return a value"));
+            return Err(Report::new(
+                TYPE_MISMATCH,
+                self.ast[value].origin,
+                "a `void` function cannot return a value",
+            ));
         }
         self.coerce(value, result)
     }

@@ -19,7 +19,9 @@ impl Resolution<'_> {
         }
         let ty = match ty {
             _ if count == 0 => return Err(self.bad_constructor(expr, ty, "it has no arguments")),
-            Type::Scalar(_) | Type::Vector(..) | Type::Matrix(..) => self.gather_components(expr, ty).map(|()| ty)?,
+            Type::Scalar(_) | Type::Vector(..) | Type::Matrix(..) => {
+                self.gather_components(expr, ty).map(|()| ty)?
+            }
             Type::Array(_) => self.construct_array(expr, ty)?,
             Type::Struct(id) => {
                 self.need_members(id)?;
@@ -27,7 +29,8 @@ impl Resolution<'_> {
                 for index in 0..count {
                     let member = &self.ast.types[id].members[index];
                     let (wanted, origin) = (member.ty, member.origin);
-                    self.coerce(self.ast[expr].operands[index], wanted).map_err(|report| report.related(origin, "for this member"))?;
+                    self.coerce(self.ast[expr].operands[index], wanted)
+                        .map_err(|report| report.related(origin, "for this member"))?;
                 }
                 ty
             }
@@ -48,13 +51,21 @@ impl Resolution<'_> {
                 if arguments.len() == 1 && self.has_bits(expr, from, ty) {
                     return Ok(());
                 }
-                return Err(self.bad_constructor(*argument, ty, &format!("{} has no components to take", self.quoted(from))));
+                return Err(self.bad_constructor(
+                    *argument,
+                    ty,
+                    &format!("{} has no components to take", self.quoted(from)),
+                ));
             }
             if given >= needed {
                 return Err(self.bad_constructor(*argument, ty, "this argument is one too many"));
             }
             if from.is_matrix() && ty.is_matrix() && arguments.len() > 1 {
-                return Err(self.bad_constructor(*argument, ty, "a matrix must be the only argument of a matrix"));
+                return Err(self.bad_constructor(
+                    *argument,
+                    ty,
+                    "a matrix must be the only argument of a matrix",
+                ));
             }
             if arguments.len() == 1 && (from.is_scalar() || from.is_matrix() && ty.is_matrix()) {
                 return Ok(());
@@ -62,7 +73,11 @@ impl Resolution<'_> {
             given += self.ast.types.component_count(from);
         }
         if given < needed {
-            return Err(self.bad_constructor(expr, ty, &format!("it needs {needed} components, and these are {given}")));
+            return Err(self.bad_constructor(
+                expr,
+                ty,
+                &format!("it needs {needed} components, and these are {given}"),
+            ));
         }
         Ok(())
     }
@@ -72,21 +87,27 @@ impl Resolution<'_> {
         let (element, size) = self.ast.types.as_array(ty).ok_or(Stop::Later)?;
         self.require_count(expr, ty, self.ast.types.length(ty).map_or(count, |length| length as usize))?;
         let element = self.with_sizes_of(element, self.ast.ty(self.ast[expr].operands[0]));
-        if element == Type::Void || self.ast.types.dimensions(element).any(|size| size == ArraySize::Implicit) {
+        if element == Type::Void || self.ast.types.dimensions(element).any(|size| size == ArraySize::Implicit)
+        {
             return Err(self.bad_constructor(expr, ty, "its elements have no size"));
         }
         for index in 0..count {
             self.coerce(self.ast[expr].operands[index], element)?;
         }
-        Ok(self.ast.types.array(element, if size == ArraySize::Implicit { ArraySize::Known(count as u32) } else { size }))
+        Ok(self
+            .ast
+            .types
+            .array(element, if size == ArraySize::Implicit { ArraySize::Known(count as u32) } else { size }))
     }
 
     fn construct_handle(&mut self, expr: ExprId, ty: Type) -> Result<(), Stop> {
-        let arguments: Vec<Type> = self.ast[expr].operands.iter().map(|argument| self.ast.ty(*argument)).collect();
+        let arguments: Vec<Type> =
+            self.ast[expr].operands.iter().map(|argument| self.ast.ty(*argument)).collect();
         let fits = match (ty, arguments.as_slice()) {
-            (Type::Opaque(Opaque::Sampler(image)), [Type::Opaque(Opaque::Texture(texture)), Type::Opaque(Opaque::SamplerState { .. })]) => {
-                *texture == Image { shadow: false, ..image }
-            }
+            (
+                Type::Opaque(Opaque::Sampler(image)),
+                [Type::Opaque(Opaque::Texture(texture)), Type::Opaque(Opaque::SamplerState { .. })],
+            ) => *texture == Image { shadow: false, ..image },
             (Type::Reference(_), [Type::Reference(_)]) => true,
             (Type::Opaque(Opaque::AccelerationStructure), [HANDLE | ADDRESS]) => true,
             (_, [from]) => self.has_bits(expr, ty, *from) || ty == *from && self.has_bits(expr, ty, HANDLE),
@@ -102,7 +123,12 @@ impl Resolution<'_> {
             };
             return Err(self.bad_constructor(expr, ty, why));
         }
-        self.settle(expr, ty, Constness::Runtime, self.ast[self.ast[expr].operands[0]].precision.filter(|_| ty.is_opaque()));
+        self.settle(
+            expr,
+            ty,
+            Constness::Runtime,
+            self.ast[self.ast[expr].operands[0]].precision.filter(|_| ty.is_opaque()),
+        );
         Ok(())
     }
 
@@ -112,7 +138,8 @@ impl Resolution<'_> {
             && match handle {
                 Type::Reference(_) => true,
                 Type::Opaque(Opaque::Sampler(_) | Opaque::Image(_)) => {
-                    self.unit.is_none() || Feature::BindlessHandles.is_in(&self.language(self.ast[expr].origin))
+                    self.unit.is_none()
+                        || Feature::BindlessHandles.is_in(&self.language(self.ast[expr].origin))
                 }
                 _ => false,
             }
@@ -120,11 +147,20 @@ impl Resolution<'_> {
 
     fn require_count(&self, expr: ExprId, ty: Type, needed: usize) -> Result<(), Stop> {
         let given = self.ast[expr].operands.len();
-        if given == needed { Ok(()) } else { Err(self.bad_constructor(expr, ty, &format!("it needs {needed} arguments, not {given}"))) }
+        if given == needed {
+            Ok(())
+        } else {
+            Err(self.bad_constructor(expr, ty, &format!("it needs {needed} arguments, not {given}")))
+        }
     }
 
     #[cold]
     fn bad_constructor(&self, at: ExprId, ty: Type, why: &str) -> Stop {
-        Report::new(BAD_CONSTRUCTOR, self.ast[at].origin, format!("cannot construct {}: {why}", self.quoted(ty))).into()
+        Report::new(
+            BAD_CONSTRUCTOR,
+            self.ast[at].origin,
+            format!("cannot construct {}: {why}", self.quoted(ty)),
+        )
+        .into()
     }
 }

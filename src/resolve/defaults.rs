@@ -13,9 +13,16 @@ const DEFAULTED: [Storage; 4] = [Storage::Uniform, Storage::Buffer, Storage::Sha
 
 impl Resolution<'_> {
     pub(super) fn apply_defaults(&mut self) {
-        let requalifying = self.ast.specifiers.values().filter(|specifier| !specifier.requalified_variables.is_empty());
+        let requalifying =
+            self.ast.specifiers.values().filter(|specifier| !specifier.requalified_variables.is_empty());
         let added: Vec<(VarId, QualifierFlags)> = requalifying
-            .flat_map(|specifier| specifier.requalified_variables.iter().flatten().map(|variable| (*variable, specifier.qualifiers.flags)))
+            .flat_map(|specifier| {
+                specifier
+                    .requalified_variables
+                    .iter()
+                    .flatten()
+                    .map(|variable| (*variable, specifier.qualifiers.flags))
+            })
             .collect();
         for (variable, flags) in added {
             if let Some(variable) = self.ast.variables.get_mut(variable) {
@@ -47,7 +54,10 @@ impl Resolution<'_> {
         let unit = self.unit();
         let written = self.ast[specifier].qualifiers.layout.clone();
         for (key, value) in written.iter() {
-            if key.is_packing() || key.is_matrix_order() || matches!(key, LayoutKey::Stream | LayoutKey::XfbBuffer) {
+            if key.is_packing()
+                || key.is_matrix_order()
+                || matches!(key, LayoutKey::Stream | LayoutKey::XfbBuffer)
+            {
                 defaults.set(key, value);
             }
         }

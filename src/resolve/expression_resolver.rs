@@ -3,7 +3,7 @@
 use super::{Item, Resolution, Resolver, Stop};
 use crate::ast::{Changes, Constness, ExprFlags, ExprId, ExprKind, Operands, VarId, VariableFlags};
 use crate::diagnostic::Report;
-use crate::diagnostic::codes::resolve::{BAD_INDEX, NOT_A_VALUE, NO_LENGTH};
+use crate::diagnostic::codes::resolve::{BAD_INDEX, NO_LENGTH, NOT_A_VALUE};
 use crate::target::{Availability, Extension};
 use crate::types::{ArraySize, Precision, Scalar, Type};
 
@@ -12,7 +12,9 @@ pub(super) struct ExpressionResolver;
 impl ExpressionResolver {
     pub fn run(resolution: &mut Resolution<'_>) -> Changes {
         resolution.take_turn(Resolver::Expression, Changes::EXPRESSIONS, |r, item| match item {
-            Item::Expr(expr) if r.ast.exprs.get(expr).is_some_and(|node| node.ty.is_none()) => r.type_expression(expr),
+            Item::Expr(expr) if r.ast.exprs.get(expr).is_some_and(|node| node.ty.is_none()) => {
+                r.type_expression(expr)
+            }
             _ => Err(Stop::Later),
         })
     }
@@ -29,7 +31,9 @@ impl Resolution<'_> {
             ExprKind::Variable(variable) => self.type_variable(expr, variable)?,
             ExprKind::Field(index) => {
                 let base = operand(0);
-                let (Type::Struct(id) | Type::Reference(id)) = self.ast.ty(base) else { return Err(Stop::Later) };
+                let (Type::Struct(id) | Type::Reference(id)) = self.ast.ty(base) else {
+                    return Err(Stop::Later);
+                };
                 let member = self.ast.types[id].members.get(index as usize).ok_or(Stop::Later)?;
                 self.settle_part(expr, member.ty, member.qualifiers.precision, true);
             }
@@ -52,9 +56,13 @@ impl Resolution<'_> {
                 self.settle(expr, last.ty.unwrap_or(Type::Void), constness, last.precision);
             }
             ExprKind::Convert(ty) => self.settle_operation(expr, ty),
-            ExprKind::Constant(constant) => self.settle(expr, self.ast[constant].ty, Constness::Constant, None),
+            ExprKind::Constant(constant) => {
+                self.settle(expr, self.ast[constant].ty, Constness::Constant, None)
+            }
             ExprKind::String(_) => self.settle(expr, Type::String, Constness::Runtime, None),
-            ExprKind::TypeName(ty) if self.is_callee(expr) => self.settle(expr, ty, Constness::Constant, None),
+            ExprKind::TypeName(ty) if self.is_callee(expr) => {
+                self.settle(expr, ty, Constness::Constant, None)
+            }
             ExprKind::TypeName(ty) => {
                 let message = format!("{} is a type, and a value is needed here", self.quoted(ty));
                 return Err(Report::new(NOT_A_VALUE, self.ast[expr].origin, message).into());
@@ -87,7 +95,10 @@ impl Resolution<'_> {
         self.ast[expr].flags.set(ExprFlags::L_VALUE, l_value);
         let mut constness = self.operand_constness(expr);
         // SPIR-V can only specialise an extraction at a fixed index.
-        let open_index = self.ast[expr].operands.get(1).is_some_and(|index| self.ast[*index].constness != Constness::Constant);
+        let open_index = self.ast[expr]
+            .operands
+            .get(1)
+            .is_some_and(|index| self.ast[*index].constness != Constness::Constant);
         if through_reference || open_index {
             constness = Constness::Runtime;
         }
@@ -114,13 +125,21 @@ impl Resolution<'_> {
 
     #[inline]
     pub(super) fn operand_constness(&self, expr: ExprId) -> Constness {
-        self.ast[expr].operands.iter().map(|operand| self.ast[*operand].constness).max().unwrap_or(Constness::Constant)
+        self.ast[expr]
+            .operands
+            .iter()
+            .map(|operand| self.ast[*operand].constness)
+            .max()
+            .unwrap_or(Constness::Constant)
     }
 
     /// Specialisation constants have integer and boolean operations. Floats can only be gathered and chosen.
     fn can_specialize(&self, expr: ExprId, result: Type) -> bool {
         let is_float = |ty: Type| ty.scalar().is_some_and(Scalar::is_float);
-        let mut open = self.ast[expr].operands.iter().filter(|operand| self.ast[**operand].constness != Constness::Constant);
+        let mut open = self.ast[expr]
+            .operands
+            .iter()
+            .filter(|operand| self.ast[**operand].constness != Constness::Constant);
         match self.ast[expr].kind {
             ExprKind::Select | ExprKind::InitializerList => true,
             ExprKind::Construct(_) if result.scalar().is_none() => true,
@@ -141,7 +160,8 @@ impl Resolution<'_> {
             self.settle(expr, ty, Constness::Constant, None);
             return Ok(());
         }
-        let index = index.ok_or_else(|| Report::new(BAD_INDEX, origin, "an index is missing between `[` and `]`"))?;
+        let index =
+            index.ok_or_else(|| Report::new(BAD_INDEX, origin, "an index is missing between `[` and `]`"))?;
         if !matches!(self.ast.ty(index), Type::Scalar(scalar) if scalar.is_integer()) {
             let report = Report::new(BAD_INDEX, self.ast[index].origin, "an index must be an integer");
             return Err(report.label(format!("this is {}", self.quoted(self.ast.ty(index)))).into());
@@ -160,13 +180,17 @@ impl Resolution<'_> {
     }
 
     pub(super) fn has_reference_arithmetic(&self, expr: ExprId) -> bool {
-        self.unit.is_none() || self.language(self.ast[expr].origin).extensions.contains(Extension::EXT_buffer_reference2)
+        self.unit.is_none()
+            || self.language(self.ast[expr].origin).extensions.contains(Extension::EXT_buffer_reference2)
     }
 
     /// In `float[2][3]` the later size is the inner one.
     fn with_inner_dimension(&mut self, ty: Type, size: ArraySize) -> Type {
         let sizes: Vec<ArraySize> = self.ast.types.dimensions(ty).chain([size]).collect();
-        sizes.into_iter().rev().fold(self.ast.types.innermost(ty), |element, size| self.ast.types.array(element, size))
+        sizes
+            .into_iter()
+            .rev()
+            .fold(self.ast.types.innermost(ty), |element, size| self.ast.types.array(element, size))
     }
 
     fn type_length(&mut self, expr: ExprId) -> Result<(), Stop> {
@@ -177,12 +201,21 @@ impl Resolution<'_> {
             Some(ArraySize::Specialized { .. }) => Constness::Specialization,
             Some(ArraySize::Runtime) => Constness::Runtime,
             Some(ArraySize::Implicit) => {
-                let report = Report::new(NO_LENGTH, origin, "`.length()` needs an array whose size has been declared");
-                let declared = self.ast.root_variable(base).map(|variable| self.ast[variable].origin).unwrap_or_default();
+                let report =
+                    Report::new(NO_LENGTH, origin, "`.length()` needs an array whose size has been declared");
+                let declared = self
+                    .ast
+                    .root_variable(base)
+                    .map(|variable| self.ast[variable].origin)
+                    .unwrap_or_default();
                 return Err(report.related(declared, "declared with no size here").into());
             }
             None if ty.is_vector() || ty.is_matrix() => Constness::Constant,
-            None => return Err(Report::new(NO_LENGTH, origin, format!("{} has no `.length()`", self.quoted(ty))).into()),
+            None => {
+                return Err(
+                    Report::new(NO_LENGTH, origin, format!("{} has no `.length()`", self.quoted(ty))).into()
+                );
+            }
         };
         self.settle(expr, Type::INT, constness, None);
         Ok(())

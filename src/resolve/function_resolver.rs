@@ -24,7 +24,9 @@ impl FunctionResolver {
     pub fn run(resolution: &mut Resolution<'_>) -> Changes {
         resolution.take_turn(Resolver::Function, Changes::FUNCTIONS, |r, item| match item {
             Item::Signature(function) => r.settle_signature(function),
-            Item::Expr(expr) if r.ast.exprs.get(expr).is_some_and(|node| node.ty.is_none()) => r.type_call(expr),
+            Item::Expr(expr) if r.ast.exprs.get(expr).is_some_and(|node| node.ty.is_none()) => {
+                r.type_call(expr)
+            }
             _ => Err(Stop::Later),
         })
     }
@@ -62,14 +64,16 @@ impl Resolution<'_> {
             }
             Some(Symbol::Variable(variable)) if matches!(self.need_type(variable)?, Type::Subroutine(_)) => {
                 let uniform = self.ast.parsed_expr(ExprKind::Variable(variable), Operands::new(), named);
-                let operands = std::iter::once(uniform).chain(self.ast[expr].operands.iter().copied()).collect();
+                let operands =
+                    std::iter::once(uniform).chain(self.ast[expr].operands.iter().copied()).collect();
                 self.ast.reshape(expr, ExprKind::SubroutineCall, operands);
                 self.queue_if_ready(uniform);
                 Ok(())
             }
             Some(other) => {
                 let message = format!("`{}` is {}, not a function", self.text(name), other.description());
-                let declared = if let Seen::Entry(entry) = seen { self.symbols[entry].origin } else { Origin::NONE };
+                let declared =
+                    if let Seen::Entry(entry) = seen { self.symbols[entry].origin } else { Origin::NONE };
                 Err(Report::new(NOT_A_FUNCTION, named, message).related(declared, "declared here").into())
             }
         }
@@ -86,7 +90,12 @@ impl Resolution<'_> {
                 self.ast.set_kind(expr, ExprKind::SubroutineCall);
                 self.call_exactly(expr, self.ast.subroutine_types[id.0 as usize], 1)
             }
-            (_, ty) => Err(Report::new(NOT_A_FUNCTION, self.ast[callee].origin, format!("{} cannot be called", self.quoted(ty))).into()),
+            (_, ty) => Err(Report::new(
+                NOT_A_FUNCTION,
+                self.ast[callee].origin,
+                format!("{} cannot be called", self.quoted(ty)),
+            )
+            .into()),
         }
     }
 
@@ -108,23 +117,37 @@ impl Resolution<'_> {
         if let Some(latest) = latest {
             // Each signature waits for the overload before it, so this waits for them all.
             self.need_signature(latest)?;
-            let visible = |function: &FnId| unit.program_file || self.ast[*function].origin.first < origin.first;
+            let visible =
+                |function: &FnId| unit.program_file || self.ast[*function].origin.first < origin.first;
             if let Some(function) = self.signatures.get(&(name, arguments.clone())).copied().filter(visible) {
                 return self.call_function(expr, function);
             }
         }
         let (language, stage) = (unit.language_at(origin), unit.stage);
         let builtins_visible = latest.is_none() || BUILTINS_STAY_VISIBLE.allows(&language);
-        let rows = builtins::functions_named(self.text(name)).filter(|row| builtins_visible && row.stages.has(stage));
-        let exact = |row: &'static FunctionRow| row.exact(&arguments, &self.ast.types).filter(|found| found.is_available(&language));
+        let rows = builtins::functions_named(self.text(name))
+            .filter(|row| builtins_visible && row.stages.has(stage));
+        let exact = |row: &'static FunctionRow| {
+            row.exact(&arguments, &self.ast.types).filter(|found| found.is_available(&language))
+        };
         if let Some(signature) = rows.clone().find_map(exact) {
             return self.call_builtin(expr, &signature);
         }
 
-        let mut candidates: Vec<Candidate> = self.overloads(latest).map(|function| self.user_candidate(function)).collect();
-        for row in rows.filter(|row| row.availability.allows(&language)) {
-            let signatures = row.signatures(&mut self.ast.types).into_iter();
-            candidates.extend(signatures.filter(|signature| signature.is_available(&language)).map(Candidate::builtin));
+        let rows = rows.filter(|row| row.availability.allows(&language));
+        let available =
+            |signature: Signature| signature.is_available(&language).then(|| Candidate::builtin(signature));
+        let mut candidates: Vec<Candidate> =
+            self.overloads(latest).map(|function| self.user_candidate(function)).collect();
+        let own = candidates.len();
+        candidates.extend(
+            rows.clone().flat_map(|row| row.candidates(&arguments, &self.ast.types)).filter_map(available),
+        );
+        let conversions = self.conversions(expr);
+        if !candidates.iter().any(|candidate| candidate.accepts(&arguments, conversions)) {
+            // The error lists the nearest of all the overloads.
+            candidates.truncate(own);
+            candidates.extend(rows.flat_map(|row| row.signatures(&mut self.ast.types)).filter_map(available));
         }
         if candidates.is_empty() {
             self.lookups.unbound.push(expr);
@@ -139,10 +162,13 @@ impl Resolution<'_> {
     /// A pass names an operation, and any version's overloads of it will do.
     fn type_generated_builtin(&mut self, expr: ExprId, op: Op) -> Result<(), Stop> {
         let arguments = self.argument_types(expr);
-        if let Some(signature) = builtins::functions_of(op).find_map(|row| row.exact(&arguments, &self.ast.types)) {
+        if let Some(signature) =
+            builtins::functions_of(op).find_map(|row| row.exact(&arguments, &self.ast.types))
+        {
             return self.call_builtin(expr, &signature);
         }
-        let signatures = builtins::functions_of(op).flat_map(|row| row.signatures(&mut self.ast.types));
+        let signatures =
+            builtins::functions_of(op).flat_map(|row| row.candidates(&arguments, &self.ast.types));
         let candidates: Vec<Candidate> = signatures.map(Candidate::builtin).collect();
         match self.best_candidate(expr, Name::NONE, &arguments, &candidates)?.callee.clone() {
             Callee::Builtin(signature) => self.call_builtin(expr, &signature),
@@ -157,7 +183,11 @@ impl Resolution<'_> {
 
     fn finish_call(&mut self, expr: ExprId, function: FnId, first: usize) -> Result<(), Stop> {
         for index in first..self.ast[expr].operands.len() {
-            self.convert_argument(expr, index, self.ast.type_of(self.ast[function].parameters[index - first]));
+            self.convert_argument(
+                expr,
+                index,
+                self.ast.type_of(self.ast[function].parameters[index - first]),
+            );
         }
         let result = self.need_signature(function)?;
         self.settle(expr, result, Constness::Runtime, self.ast[function].result_precision);
@@ -167,18 +197,26 @@ impl Resolution<'_> {
     fn call_builtin(&mut self, expr: ExprId, signature: &Signature) -> Result<(), Stop> {
         let op = signature.row.op;
         self.ast.set_kind(expr, ExprKind::Builtin(op));
-        for (index, parameter) in signature.parameters.iter().enumerate().take(self.ast[expr].operands.len()) {
+        for (index, parameter) in signature.parameters.iter().enumerate().take(self.ast[expr].operands.len())
+        {
             self.convert_argument(expr, index, *parameter);
         }
         if self.unit.is_some() {
             self.ast.builtin_calls.push((expr, signature.row));
         }
-        let folds = op.flags().contains(OpFlags::FOLDS) && self.operand_constness(expr) == Constness::Constant;
-        let precisions: SmallVec<[Option<Precision>; 4]> = self.ast[expr].operands.iter().map(|argument| self.ast[*argument].precision).collect();
+        let folds =
+            op.flags().contains(OpFlags::FOLDS) && self.operand_constness(expr) == Constness::Constant;
+        let precisions: SmallVec<[Option<Precision>; 4]> =
+            self.ast[expr].operands.iter().map(|argument| self.ast[*argument].precision).collect();
         // In desktop GLSL nothing has a precision, so neither has a result that would be `highp`.
         let relevant = precisions.iter().any(Option::is_some) && self.has_precision(signature.result);
         let precision = relevant.then(|| op.result_precision(&precisions)).flatten();
-        self.settle(expr, signature.result, if folds { Constness::Constant } else { Constness::Runtime }, precision);
+        self.settle(
+            expr,
+            signature.result,
+            if folds { Constness::Constant } else { Constness::Runtime },
+            precision,
+        );
         Ok(())
     }
 

@@ -36,6 +36,7 @@ use crate::target::Language;
 use crate::types::{Conversions, StructId, Type};
 use expression_resolver::ExpressionResolver;
 use function_resolver::FunctionResolver;
+pub(crate) use leftovers::uncalled_shared_functions;
 use symbols::{Lookups, Symbols};
 use type_resolver::TypeResolver;
 use variable_resolver::VariableResolver;
@@ -70,7 +71,8 @@ fn resolve_pending(ast: &mut Ast) {
 /// One of the four visitors.
 type Turn = fn(&mut Resolution<'_>) -> Changes;
 
-const TURNS: [Turn; 4] = [TypeResolver::run, VariableResolver::run, ExpressionResolver::run, FunctionResolver::run];
+const TURNS: [Turn; 4] =
+    [TypeResolver::run, VariableResolver::run, ExpressionResolver::run, FunctionResolver::run];
 
 /// A run of the loop over one unit, or over what passes have built.
 pub(crate) struct Resolution<'a> {

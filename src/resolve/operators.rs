@@ -19,12 +19,16 @@ impl Resolution<'_> {
         let ty = self.ast.ty(operand);
         let (fits, needs) = match op {
             UnaryOp::Not => (ty == Type::BOOL, "a scalar `bool`; for a vector, use `not()`"),
-            UnaryOp::BitNot => (ty.scalar().is_some_and(Scalar::is_integer), "an integer, or a vector of them"),
+            UnaryOp::BitNot => {
+                (ty.scalar().is_some_and(Scalar::is_integer), "an integer, or a vector of them")
+            }
             _ => (ty.scalar().is_some_and(|scalar| scalar != Scalar::Bool), "a number, a vector or a matrix"),
         };
         if !fits {
             let message = format!("`{}` cannot be applied to {}", op.symbol(), self.quoted(ty));
-            return Err(Report::new(BAD_OPERANDS, self.ast[expr].origin, message).note(format!("it needs {needs}")).into());
+            return Err(Report::new(BAD_OPERANDS, self.ast[expr].origin, message)
+                .note(format!("it needs {needs}"))
+                .into());
         }
         if op.writes() {
             self.settle(expr, ty, Constness::Runtime, self.ast[operand].precision);
@@ -73,11 +77,16 @@ impl Resolution<'_> {
         let [condition, then, otherwise] = self.ast[expr].operands[..] else { return Err(Stop::Later) };
         self.require_condition(condition)?;
         let (first, second) = (self.ast.ty(then), self.ast.ty(otherwise));
-        let ty = self.common_type(expr, first, second).filter(|ty| *ty == Type::Void || self.is_whole_value(*ty));
+        let ty =
+            self.common_type(expr, first, second).filter(|ty| *ty == Type::Void || self.is_whole_value(*ty));
         let ty = ty.ok_or_else(|| {
-            Report::new(BAD_OPERANDS, self.ast[expr].origin, "the two results of `?:` must have one type, with a known size")
-                .related(self.ast[then].origin, format!("this is {}", self.quoted(first)))
-                .related(self.ast[otherwise].origin, format!("this is {}", self.quoted(second)))
+            Report::new(
+                BAD_OPERANDS,
+                self.ast[expr].origin,
+                "the two results of `?:` must have one type, with a known size",
+            )
+            .related(self.ast[then].origin, format!("this is {}", self.quoted(first)))
+            .related(self.ast[otherwise].origin, format!("this is {}", self.quoted(second)))
         })?;
         self.convert(then, ty);
         self.convert(otherwise, ty);
@@ -108,20 +117,29 @@ impl Resolution<'_> {
     fn typing_of(&self, expr: ExprId, op: BinaryOp, left: Type, right: Type) -> Option<Typing> {
         use BinaryOp::*;
         if let Equal | NotEqual = op {
-            let comparable = |ty: &Type| self.is_whole_value(*ty) && !self.ast.types.contains(*ty, &Type::is_opaque);
+            let comparable =
+                |ty: &Type| self.is_whole_value(*ty) && !self.ast.types.contains(*ty, &Type::is_opaque);
             let ty = self.common_type(expr, left, right).filter(comparable)?;
             return Some(Typing { left: ty, right: ty, result: Type::BOOL });
         }
         if op.is_logical() {
-            return (left == Type::BOOL && right == Type::BOOL).then_some(Typing { left, right, result: Type::BOOL });
+            return (left == Type::BOOL && right == Type::BOOL).then_some(Typing {
+                left,
+                right,
+                result: Type::BOOL,
+            });
         }
-        let (Some(a), Some(b)) = (left.scalar(), right.scalar()) else { return self.reference_typing(expr, op, left, right) };
+        let (Some(a), Some(b)) = (left.scalar(), right.scalar()) else {
+            return self.reference_typing(expr, op, left, right);
+        };
         if let ShiftLeft | ShiftRight = op {
-            let fits = a.is_integer() && b.is_integer() && (right.is_scalar() || left.width() == right.width());
+            let fits =
+                a.is_integer() && b.is_integer() && (right.is_scalar() || left.width() == right.width());
             return fits.then_some(Typing { left, right, result: left });
         }
         let scalar = if a == b { a } else { self.conversions(expr).common(a, b)? };
-        if scalar == Scalar::Bool || matches!(op, Remainder | BitAnd | BitOr | BitXor) && !scalar.is_integer() {
+        if scalar == Scalar::Bool || matches!(op, Remainder | BitAnd | BitOr | BitXor) && !scalar.is_integer()
+        {
             return None;
         }
         let (left, right) = (left.with_scalar(scalar), right.with_scalar(scalar));
@@ -129,8 +147,12 @@ impl Resolution<'_> {
             (Type::Scalar(_), Type::Scalar(_)) if op.is_comparison() => Type::BOOL,
             _ if op.is_comparison() => return None,
             (Type::Scalar(_), other) | (other, Type::Scalar(_)) => other,
-            (Type::Matrix(_, columns, rows), Type::Vector(_, size)) if op == Multiply && columns == size => Type::Vector(scalar, rows),
-            (Type::Vector(_, size), Type::Matrix(_, columns, rows)) if op == Multiply && rows == size => Type::Vector(scalar, columns),
+            (Type::Matrix(_, columns, rows), Type::Vector(_, size)) if op == Multiply && columns == size => {
+                Type::Vector(scalar, rows)
+            }
+            (Type::Vector(_, size), Type::Matrix(_, columns, rows)) if op == Multiply && rows == size => {
+                Type::Vector(scalar, columns)
+            }
             (Type::Matrix(_, inner, rows), Type::Matrix(_, columns, other)) if op == Multiply => {
                 (inner == other).then_some(Type::Matrix(scalar, columns, rows))?
             }
@@ -141,7 +163,11 @@ impl Resolution<'_> {
 
     fn reference_typing(&self, expr: ExprId, op: BinaryOp, left: Type, right: Type) -> Option<Typing> {
         let result = match (op, left, right) {
-            (BinaryOp::Add | BinaryOp::Subtract, Type::Reference(_), Type::Scalar(offset)) if offset.is_integer() => left,
+            (BinaryOp::Add | BinaryOp::Subtract, Type::Reference(_), Type::Scalar(offset))
+                if offset.is_integer() =>
+            {
+                left
+            }
             (BinaryOp::Add, Type::Scalar(offset), Type::Reference(_)) if offset.is_integer() => right,
             (BinaryOp::Subtract, Type::Reference(_), _) if left == right => Type::Scalar(Scalar::Int64),
             _ => return None,
@@ -153,12 +179,21 @@ impl Resolution<'_> {
     fn bad_operands(&self, expr: ExprId, op: BinaryOp, suffix: &str) -> Report {
         let operands = &self.ast[expr].operands;
         let (left, right) = (self.ast.ty(operands[0]), self.ast.ty(operands[1]));
-        let message = format!("`{}{suffix}` cannot be applied to {} and {}", op.symbol(), self.quoted(left), self.quoted(right));
+        let message = format!(
+            "`{}{suffix}` cannot be applied to {} and {}",
+            op.symbol(),
+            self.quoted(left),
+            self.quoted(right)
+        );
         let report = Report::new(BAD_OPERANDS, self.ast[expr].origin, message);
         let common = left.scalar().zip(right.scalar()).and_then(|(a, b)| Conversions::all().common(a, b));
-        let converted = common.and_then(|to| self.typing_of(expr, op, left.with_scalar(to), right.with_scalar(to)));
+        let converted =
+            common.and_then(|to| self.typing_of(expr, op, left.with_scalar(to), right.with_scalar(to)));
         match (self.typing(expr, op), converted) {
-            (Some(typing), _) => report.note(format!("the result is {}, which the left side cannot hold", self.quoted(typing.result))),
+            (Some(typing), _) => report.note(format!(
+                "the result is {}, which the left side cannot hold",
+                self.quoted(typing.result)
+            )),
             (None, Some(_)) => {
                 let version = self.language(self.ast[expr].origin).version;
                 report.help(format!("{version} does not convert between these by itself: use a constructor"))
@@ -167,8 +202,12 @@ impl Resolution<'_> {
             _ if matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) => {
                 report.note("it needs two values of one type, which holds no opaque type or unsized array")
             }
-            _ if op.is_comparison() => report.note("it needs two scalar numbers; for vectors, use `lessThan()` and its like"),
-            _ if op == BinaryOp::Remainder && common.is_some_and(Scalar::is_float) => report.help("for floats, use `mod()`"),
+            _ if op.is_comparison() => {
+                report.note("it needs two scalar numbers; for vectors, use `lessThan()` and its like")
+            }
+            _ if op == BinaryOp::Remainder && common.is_some_and(Scalar::is_float) => {
+                report.help("for floats, use `mod()`")
+            }
             _ if matches!(op.precedence(), 4..=6 | 9) || op == BinaryOp::Remainder => {
                 report.note("it needs integers: scalars, or vectors of one size")
             }

@@ -28,7 +28,11 @@ pub(super) struct Candidate {
 impl Candidate {
     pub fn builtin(signature: Signature) -> Candidate {
         let (op, types) = (signature.row.op, &signature.parameters);
-        let parameters = types.iter().enumerate().map(|(index, ty)| (*ty, op.direction(index, types.len(), types[0]))).collect();
+        let parameters = types
+            .iter()
+            .enumerate()
+            .map(|(index, ty)| (*ty, op.direction(index, types.len(), types[0])))
+            .collect();
         Candidate { callee: Callee::Builtin(signature), parameters }
     }
 
@@ -38,18 +42,26 @@ impl Candidate {
 
     /// The indices of the arguments that do not fit.
     fn misfits(&self, arguments: &[Type], conversions: Conversions) -> impl Iterator<Item = usize> {
-        self.parameters.iter().zip(arguments).positions(move |((parameter, direction), argument)| match direction {
-            Direction::In => !conversions.allows(*argument, *parameter),
-            Direction::Out => !conversions.allows(*parameter, *argument),
-            Direction::InOut => parameter != argument,
+        self.parameters.iter().zip(arguments).positions(move |((parameter, direction), argument)| {
+            match direction {
+                Direction::In => !conversions.allows(*argument, *parameter),
+                Direction::Out => !conversions.allows(*parameter, *argument),
+                Direction::InOut => parameter != argument,
+            }
         })
     }
 
     /// Whether some argument matches this better than it matches `other`.
     fn is_better_somewhere(&self, other: &Candidate, arguments: &[Type]) -> bool {
-        (self.parameters.iter().zip(&other.parameters).zip(arguments)).any(|((ours, theirs), argument)| match ours.1 {
-            Direction::In => Conversions::is_better(*argument, ours.0, theirs.0),
-            _ => ours.0 != theirs.0 && (ours.0 == *argument || theirs.0 != *argument && ours.0.scalar() > theirs.0.scalar()),
+        (self.parameters.iter().zip(&other.parameters).zip(arguments)).any(|((ours, theirs), argument)| {
+            match ours.1 {
+                Direction::In => Conversions::is_better(*argument, ours.0, theirs.0),
+                _ => {
+                    ours.0 != theirs.0
+                        && (ours.0 == *argument
+                            || theirs.0 != *argument && ours.0.scalar() > theirs.0.scalar())
+                }
+            }
         })
     }
 
@@ -67,9 +79,11 @@ impl Resolution<'_> {
     }
 
     pub(super) fn user_candidate(&self, function: FnId) -> Candidate {
-        let parameters = self.ast[function].parameters.iter().map(|parameter| match self.ast[*parameter].qualifiers.storage {
-            Storage::Parameter(direction) => (self.ast.type_of(*parameter), direction),
-            _ => (self.ast.type_of(*parameter), Direction::In),
+        let parameters = self.ast[function].parameters.iter().map(|parameter| {
+            match self.ast[*parameter].qualifiers.storage {
+                Storage::Parameter(direction) => (self.ast.type_of(*parameter), direction),
+                _ => (self.ast.type_of(*parameter), Direction::In),
+            }
         });
         Candidate { callee: Callee::Function(function), parameters: parameters.collect() }
     }
@@ -82,17 +96,21 @@ impl Resolution<'_> {
         candidates: &'c [Candidate],
     ) -> Result<&'c Candidate, Stop> {
         let conversions = self.conversions(call);
-        let mut viable: Vec<&Candidate> = candidates.iter().filter(|candidate| candidate.accepts(arguments, conversions)).collect();
+        let mut viable: Vec<&Candidate> =
+            candidates.iter().filter(|candidate| candidate.accepts(arguments, conversions)).collect();
         let only_builtins = viable.iter().all(|candidate| candidate.is_builtin());
         viable.retain(|candidate| only_builtins || !candidate.is_builtin());
         let beats = |one: &Candidate, other: &Candidate| {
-            std::ptr::eq(one, other) || one.is_better_somewhere(other, arguments) && !other.is_better_somewhere(one, arguments)
+            std::ptr::eq(one, other)
+                || one.is_better_somewhere(other, arguments) && !other.is_better_somewhere(one, arguments)
         };
         let ranked = viable.len() == 1 || only_builtins || conversions.contains(Conversions::RANKED);
         let best = viable.iter().find(|one| ranked && viable.iter().all(|other| beats(one, other)));
         // Built-ins that tie differ only in width, and the narrowest loses nothing.
         let narrowest = || {
-            let scalars = |candidate: &Candidate| candidate.parameters.iter().map(|(ty, _)| ty.scalar()).collect::<Vec<_>>();
+            let scalars = |candidate: &Candidate| {
+                candidate.parameters.iter().map(|(ty, _)| ty.scalar()).collect::<Vec<_>>()
+            };
             viable.iter().filter(|_| only_builtins).min_by_key(|candidate| scalars(candidate))
         };
         best.or_else(narrowest).copied().ok_or_else(|| {
@@ -110,7 +128,13 @@ impl Resolution<'_> {
 
     /// The arguments start at operand `first`.
     #[cold]
-    pub(super) fn no_overload(&self, call: ExprId, name: Name, first: usize, candidates: &[Candidate]) -> Report {
+    pub(super) fn no_overload(
+        &self,
+        call: ExprId,
+        name: Name,
+        first: usize,
+        candidates: &[Candidate],
+    ) -> Report {
         let (arguments, origin) = (&self.argument_types(call)[first..], self.ast[call].origin);
         let conversions = self.conversions(call);
         let distance = |candidate: &&Candidate| {
@@ -125,17 +149,27 @@ impl Resolution<'_> {
             let parameters = candidate.parameters.iter().map(|(ty, direction)| {
                 format!("{}{}", ["", "out ", "inout "][*direction as usize], self.ast.type_name(*ty))
             });
-            let misfit = candidate.misfits(arguments, conversions).next().filter(|_| candidate.parameters.len() == arguments.len());
+            let misfit = candidate
+                .misfits(arguments, conversions)
+                .next()
+                .filter(|_| candidate.parameters.len() == arguments.len());
             let why = match misfit {
                 Some(index) => format!("argument {} is {}", index + 1, self.quoted(arguments[index])),
                 None => format!("it takes {}, not {}", candidate.parameters.len(), arguments.len()),
             };
-            report.notes.push(format!("`{}({})` does not fit: {why}", self.text(name), parameters.format(", ")));
+            report.notes.push(format!(
+                "`{}({})` does not fit: {why}",
+                self.text(name),
+                parameters.format(", ")
+            ));
             if rank == 0 {
                 report = report.related(self.place_of(candidate), "the nearest is declared here");
                 if let Some(index) = misfit {
                     let argument = self.ast[self.ast[call].operands[first + index]].origin;
-                    report = report.related(argument, format!("expected {}", self.quoted(candidate.parameters[index].0)));
+                    report = report.related(
+                        argument,
+                        format!("expected {}", self.quoted(candidate.parameters[index].0)),
+                    );
                 }
             }
         }
@@ -146,7 +180,8 @@ impl Resolution<'_> {
     /// Why a built-in that matches exactly cannot be used here.
     fn unavailable_overload(&self, call: ExprId, name: Name, arguments: &[Type]) -> Option<String> {
         let (language, stage) = (self.language(self.ast[call].origin), self.ast[self.unit?].stage);
-        let signature = builtins::functions_named(self.text(name)).find_map(|row| row.exact(arguments, &self.ast.types))?;
+        let signature = builtins::functions_named(self.text(name))
+            .find_map(|row| row.exact(arguments, &self.ast.types))?;
         Some(if !signature.row.stages.has(stage) {
             format!("there is such a built-in, but not in the {stage} stage")
         } else if signature.is_available(&language) {
@@ -159,7 +194,11 @@ impl Resolution<'_> {
     }
 
     fn place_of(&self, candidate: &Candidate) -> Origin {
-        if let Callee::Function(function) = candidate.callee { self.ast[function].origin } else { Origin::NONE }
+        if let Callee::Function(function) = candidate.callee {
+            self.ast[function].origin
+        } else {
+            Origin::NONE
+        }
     }
 
     fn show_call(&self, name: Name, arguments: &[Type]) -> String {

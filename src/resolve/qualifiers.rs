@@ -3,7 +3,9 @@
 use super::{Resolution, Stop};
 use crate::ast::{BaseType, QualifierKeyword, Specifier, SpecifierId, Unit, WrittenQualifier};
 use crate::target::Stage;
-use crate::types::{Dim, Direction, Image, Opaque, Precision, QualifierFlags, Qualifiers, Scalar, Storage, Type};
+use crate::types::{
+    Dim, Direction, Image, Opaque, Precision, QualifierFlags, Qualifiers, Scalar, Storage, Type,
+};
 
 /// The `precision` statements in force.
 pub(super) struct DefaultPrecisions {
@@ -18,7 +20,11 @@ impl DefaultPrecisions {
         let mut stack = Vec::new();
         if unit.language.is_es() {
             let dims = [Dim::D2, Dim::Cube, Dim::External, Dim::ExternalYuv];
-            stack.extend(dims.map(|dim| (Type::Opaque(Opaque::Sampler(Image::new(Scalar::Float, dim))), Precision::Low)));
+            stack.extend(
+                dims.map(|dim| {
+                    (Type::Opaque(Opaque::Sampler(Image::new(Scalar::Float, dim))), Precision::Low)
+                }),
+            );
             stack.push((Type::Opaque(Opaque::AtomicCounter), Precision::High));
             match unit.stage {
                 Stage::Fragment => stack.push((Type::INT, Precision::Medium)),
@@ -44,7 +50,8 @@ impl DefaultPrecisions {
     /// The precision of what a specifier declares.
     pub fn of(&self, specifier: &Specifier) -> Option<Precision> {
         let family = family(specifier).filter(|_| self.meaningful)?;
-        written_precision(specifier).or_else(|| self.stack.iter().rev().find(|entry| entry.0 == family).map(|entry| entry.1))
+        written_precision(specifier)
+            .or_else(|| self.stack.iter().rev().find(|entry| entry.0 == family).map(|entry| entry.1))
     }
 }
 
@@ -78,7 +85,9 @@ impl Resolution<'_> {
             });
         }
         let storage = specifier.keywords().find_map(|(keyword, _)| match keyword {
-            Varying if self.ast[self.unit()].stage == Stage::Fragment && !specifier.has(Out) => Some(Storage::In),
+            Varying if self.ast[self.unit()].stage == Stage::Fragment && !specifier.has(Out) => {
+                Some(Storage::In)
+            }
             Varying if specifier.has(In) => Some(Storage::In),
             In | Attribute => Some(Storage::In),
             Out | InOut | Varying => Some(Storage::Out),
@@ -101,7 +110,9 @@ impl Resolution<'_> {
         for (qualifier, _) in &specifier.written {
             match qualifier {
                 WrittenQualifier::Keyword(QualifierKeyword::Flag(flag)) => qualifiers.flags |= *flag,
-                WrittenQualifier::Keyword(QualifierKeyword::Precision(precision)) => qualifiers.precision = Some(*precision),
+                WrittenQualifier::Keyword(QualifierKeyword::Precision(precision)) => {
+                    qualifiers.precision = Some(*precision)
+                }
                 WrittenQualifier::Keyword(_) => {}
                 WrittenQualifier::Subroutine(_) => qualifiers.flags |= QualifierFlags::SUBROUTINE,
                 WrittenQualifier::Layout(items) => {

@@ -4,8 +4,8 @@
 use super::symbols::{EntryId, Seen, Symbol};
 use super::{Item, Resolution, Resolver};
 use crate::ast::{
-    BaseType, BlockId, Dimension, ExprId, ExprKind, FnId, LoopKind, Parent, QualifierKeyword, RecordId, SpecifierId,
-    StmtId, StmtKind, SyntaxStmt, VarId, VariableFlags, WrittenQualifier, deeper,
+    BaseType, BlockId, Dimension, ExprId, ExprKind, FnId, LoopKind, Parent, QualifierKeyword, RecordId,
+    SpecifierId, StmtId, StmtKind, SyntaxStmt, VarId, VariableFlags, WrittenQualifier, deeper,
 };
 use crate::builtins::BuiltinVariable;
 use crate::diagnostic::Report;
@@ -36,7 +36,8 @@ impl Resolution<'_> {
         let precisions = DefaultPrecisions::new(unit);
         self.symbols.reserve(self.ast.names.len());
         self.lookups.exprs.set_capacity(self.ast.exprs.len());
-        let mut walk = Walk { r: self, precisions, function: None, specifier: None, separate_functions, hoisted };
+        let mut walk =
+            Walk { r: self, precisions, function: None, specifier: None, separate_functions, hoisted };
         if hoisted {
             walk.each_statement(root, Walk::hoist);
         }
@@ -104,12 +105,17 @@ impl Walk<'_, '_> {
 
     fn statement(&mut self, stmt: StmtId) {
         let kind = self.r.ast[stmt].kind;
-        if let (StmtKind::If { .. } | StmtKind::Loop(_) | StmtKind::Return(Some(_)), Some(function)) = (kind, self.function) {
+        if let (StmtKind::If { .. } | StmtKind::Loop(_) | StmtKind::Return(Some(_)), Some(function)) =
+            (kind, self.function)
+        {
             self.r.statements.push((stmt, function));
         }
         match kind {
             StmtKind::Declare(variable) => {
-                self.variable(variable, if self.function.is_some() { Storage::Local } else { Storage::Global });
+                self.variable(
+                    variable,
+                    if self.function.is_some() { Storage::Local } else { Storage::Global },
+                );
                 if !(self.was_hoisted() && self.is_constant(variable)) {
                     self.declare_variable(variable);
                 }
@@ -169,10 +175,16 @@ impl Walk<'_, '_> {
         self.scope(|walk| {
             for parameter in walk.r.ast[function].parameters.clone() {
                 walk.variable(parameter, Storage::Parameter(crate::types::Direction::In));
-                walk.declare(walk.r.ast[parameter].name, Symbol::Variable(parameter), walk.r.ast[parameter].origin);
+                walk.declare(
+                    walk.r.ast[parameter].name,
+                    Symbol::Variable(parameter),
+                    walk.r.ast[parameter].origin,
+                );
             }
             match walk.r.ast[function].body {
-                Some(body) if walk.r.ast[walk.r.unit()].language.version == Version::es(100) => walk.block(body),
+                Some(body) if walk.r.ast[walk.r.unit()].language.version == Version::es(100) => {
+                    walk.block(body)
+                }
                 Some(body) => walk.each_statement(body, Walk::statement),
                 None => {}
             }
@@ -189,7 +201,10 @@ impl Walk<'_, '_> {
             let seen = self.lookup(named.name, |_| true);
             match self.r.symbol(seen) {
                 Some(Symbol::Subroutine(id)) => self.r.ast[function].implements.push(id),
-                _ => self.r.faults.push(self.r.unknown_name(named, seen, "subroutine type", |s| s.as_type().is_some())),
+                _ => self
+                    .r
+                    .faults
+                    .push(self.r.unknown_name(named, seen, "subroutine type", |s| s.as_type().is_some())),
             }
         }
     }
@@ -228,7 +243,10 @@ impl Walk<'_, '_> {
     }
 
     fn dimensions(&mut self, dimensions: &[Dimension]) {
-        dimensions.iter().filter_map(|dimension| dimension.size).for_each(|size| self.syntax_expression(size));
+        dimensions
+            .iter()
+            .filter_map(|dimension| dimension.size)
+            .for_each(|size| self.syntax_expression(size));
     }
 
     fn syntax_expression(&mut self, expr: ExprId) {
@@ -238,7 +256,8 @@ impl Walk<'_, '_> {
 
     fn specifier(&mut self, id: SpecifierId) {
         if !self.r.ast[id].written.is_empty() {
-            let values: smallvec::SmallVec<[ExprId; 4]> = self.r.ast[id].layout_items().filter_map(|item| item.value).collect();
+            let values: smallvec::SmallVec<[ExprId; 4]> =
+                self.r.ast[id].layout_items().filter_map(|item| item.value).collect();
             values.into_iter().for_each(|value| self.syntax_expression(value));
         }
         match self.r.ast[id].base {
@@ -276,7 +295,8 @@ impl Walk<'_, '_> {
     }
 
     fn record(&mut self, record: RecordId, specifier: SpecifierId) {
-        let (name, origin, is_block) = (self.r.ast[record].name, self.r.ast[record].origin, self.r.ast[record].is_block);
+        let (name, origin, is_block) =
+            (self.r.ast[record].name, self.r.ast[record].origin, self.r.ast[record].is_block);
         let (id, symbol) = match self.r.ast[record].id {
             Some(hoisted) => (hoisted, None),
             None if is_block && self.declares_reference(specifier) => {
@@ -302,7 +322,9 @@ impl Walk<'_, '_> {
                 self.r.lookups.member_of.insert(member, (specifier, index + 1 == members.len()));
             }
             let (name, origin) = (self.r.ast[member].name, self.r.ast[member].origin);
-            if let Some(first) = self.r.members.insert((id, name), index as u32).and_then(|at| members.get(at as usize)) {
+            if let Some(first) =
+                self.r.members.insert((id, name), index as u32).and_then(|at| members.get(at as usize))
+            {
                 self.r.faults.push(self.r.redefinition(name, origin, self.r.ast[*first].origin));
             }
         }
@@ -317,7 +339,10 @@ impl Walk<'_, '_> {
             self.redeclare_builtin(variable);
             return self.declare(name, Symbol::Variable(variable), origin);
         }
-        let Some(specifier) = self.r.ast[variable].specifier.filter(|id| !self.declares_reference(*id)) else { return };
+        let Some(specifier) = self.r.ast[variable].specifier.filter(|id| !self.declares_reference(*id))
+        else {
+            return;
+        };
         let BaseType::Record(record) = self.r.ast[specifier].base else { return };
         let builtin_block = self.r.ast[record].id.is_some_and(|id| self.r.ast.types[id].builtin);
         for (index, member) in self.r.ast[record].members.clone().into_iter().enumerate() {
@@ -332,7 +357,9 @@ impl Walk<'_, '_> {
     /// Makes a variable stand for the built-in of its name, if the stage has one.
     fn redeclare_builtin(&mut self, variable: VarId) -> bool {
         let (name, origin) = (self.r.ast[variable].name, self.r.ast[variable].origin);
-        let Some(builtin) = self.available_builtin(name, origin).filter(|_| self.r.symbols.depth == 0) else { return false };
+        let Some(builtin) = self.available_builtin(name, origin).filter(|_| self.r.symbols.depth == 0) else {
+            return false;
+        };
         let unit = self.r.unit();
         self.r.ast[variable].redeclares = self.r.ast.find_builtin(unit, builtin);
         self.r.ast[variable].builtin = Some(builtin);
@@ -343,7 +370,10 @@ impl Walk<'_, '_> {
     fn available_builtin(&self, name: Name, origin: Origin) -> Option<BuiltinVariable> {
         let text = self.r.text(name);
         let builtin = BuiltinVariable::from_name(Some(text).filter(|text| text.starts_with("gl_"))?)?;
-        builtin.availability(self.r.ast[self.r.unit()].stage)?.allows(&self.r.language(origin)).then_some(builtin)
+        builtin
+            .availability(self.r.ast[self.r.unit()].stage)?
+            .allows(&self.r.language(origin))
+            .then_some(builtin)
     }
 
     fn declare(&mut self, name: Name, symbol: Symbol, origin: Origin) {
@@ -355,12 +385,16 @@ impl Walk<'_, '_> {
             .take_while(|entry| entry.depth == symbols.depth)
             .find(|entry| match (entry.symbol, symbol) {
                 (Symbol::Block(first), Symbol::Block(second)) => first == second,
-                (Symbol::Function(_), other) | (other, Symbol::Function(_)) => !(self.separate_functions && other.is_value()),
+                (Symbol::Function(_), other) | (other, Symbol::Function(_)) => {
+                    !(self.separate_functions && other.is_value())
+                }
                 _ => true,
             });
         match rival.map(|rival| (rival.symbol, symbol, rival.origin)) {
             None | Some((Symbol::Function(_), Symbol::Function(_), _)) => {}
-            Some((Symbol::Variable(first), Symbol::Variable(second), _)) if self.may_redeclare(first, second) => {
+            Some((Symbol::Variable(first), Symbol::Variable(second), _))
+                if self.may_redeclare(first, second) =>
+            {
                 self.r.ast[second].redeclares = Some(first);
             }
             Some((.., first)) => return self.r.faults.push(self.r.redefinition(name, origin, first)),
@@ -375,13 +409,15 @@ impl Walk<'_, '_> {
             ast[variable].dimensions.first().or(of_type)
         };
         let is_unsized = outermost(first).is_some_and(|dimension| dimension.size.is_none());
-        ast[second].builtin.is_some() || is_unsized && ast[first].initializer.is_none() && outermost(second).is_some()
+        ast[second].builtin.is_some()
+            || is_unsized && ast[first].initializer.is_none() && outermost(second).is_some()
     }
 
     #[inline]
     fn lookup(&self, name: Name, wanted: impl Fn(Symbol) -> bool) -> Seen {
         let symbols = &self.r.symbols;
-        let found: Option<EntryId> = symbols.chain(symbols.lookup(name)).find(|id| wanted(symbols[*id].symbol));
+        let found: Option<EntryId> =
+            symbols.chain(symbols.lookup(name)).find(|id| wanted(symbols[*id].symbol));
         found.map_or(Seen::Nothing(symbols.latest), Seen::Entry)
     }
 
@@ -390,7 +426,8 @@ impl Walk<'_, '_> {
     }
 
     fn lookup_value(&mut self, name: Name, origin: Origin) -> Seen {
-        let seen = self.lookup(name, |symbol| !(self.separate_functions && matches!(symbol, Symbol::Function(_))));
+        let seen =
+            self.lookup(name, |symbol| !(self.separate_functions && matches!(symbol, Symbol::Function(_))));
         let Seen::Nothing(_) = seen else { return seen };
         let builtin = self.available_builtin(name, origin).and_then(|builtin| self.r.use_builtin(builtin));
         builtin.map_or(seen, Seen::Builtin)

@@ -13,7 +13,11 @@ impl Resolution<'_> {
     /// A function's result type, once its whole signature and those of earlier overloads have settled.
     #[inline]
     pub(super) fn need_signature(&self, function: FnId) -> Result<Type, Stop> {
-        self.ast.functions.get(function).and_then(|function| function.result).ok_or(Stop::Wait(Item::Signature(function)))
+        self.ast
+            .functions
+            .get(function)
+            .and_then(|function| function.result)
+            .ok_or(Stop::Wait(Item::Signature(function)))
     }
 
     pub(super) fn settle_signature(&mut self, function: FnId) -> Result<(), Stop> {
@@ -51,13 +55,21 @@ impl Resolution<'_> {
         if !language.is_es() || self.ast.sources.file(self.ast[self.unit()].file).internal {
             return None;
         }
-        let mut rows = builtins::functions_named(name).filter(|row| row.stages.has(stage) && row.availability.allows(&language));
+        let mut rows = builtins::functions_named(name)
+            .filter(|row| row.stages.has(stage) && row.availability.allows(&language));
         let (forbidden, verb) = match language.version.number {
-            100 => (rows.any(|row| row.exact(parameters, &self.ast.types).is_some_and(|s| s.is_available(&language))), "redefined"),
+            100 => (
+                rows.any(|row| {
+                    row.exact(parameters, &self.ast.types).is_some_and(|s| s.is_available(&language))
+                }),
+                "redefined",
+            ),
             _ => (rows.next().is_some(), "redefined or overloaded"),
         };
         let message = || format!("the built-in function `{name}` cannot be {verb} in {}", language.version);
-        forbidden.then(|| Report::new(REDEFINED_BUILTIN, origin, message()).help("give this function another name"))
+        forbidden.then(|| {
+            Report::new(REDEFINED_BUILTIN, origin, message()).help("give this function another name")
+        })
     }
 
     fn check_redeclaration(&self, first: FnId, second: FnId) -> Option<Report> {
@@ -68,7 +80,8 @@ impl Resolution<'_> {
             return Some(self.redefinition(later.name, later.origin, self.ast[defined].origin));
         }
         let mismatch = |what: String, here, there| {
-            let message = format!("`{}` disagrees with its earlier declaration about {what}", self.text(later.name));
+            let message =
+                format!("`{}` disagrees with its earlier declaration about {what}", self.text(later.name));
             Some(Report::new(PROTOTYPE_MISMATCH, here, message).related(there, "declared differently here"))
         };
         if earlier.result != later.result {
@@ -83,11 +96,18 @@ impl Resolution<'_> {
             (qualifiers.storage, flags, qualifiers.precision.filter(|_| version.is_es()))
         };
         let mut pairs = earlier.parameters.iter().zip(&later.parameters).enumerate();
-        if let Some((index, (old, new))) = pairs.find(|(_, (old, new))| qualifiers(**old) != qualifiers(**new)) {
-            return mismatch(format!("the qualifiers of parameter {}", index + 1), self.ast[*new].origin, self.ast[*old].origin);
+        if let Some((index, (old, new))) =
+            pairs.find(|(_, (old, new))| qualifiers(**old) != qualifiers(**new))
+        {
+            return mismatch(
+                format!("the qualifiers of parameter {}", index + 1),
+                self.ast[*new].origin,
+                self.ast[*old].origin,
+            );
         }
         (version == Version::es(100) && earlier.body.is_none() && later.body.is_none()).then(|| {
-            self.redefinition(later.name, later.origin, earlier.origin).note("GLSL ES 1.00 allows one prototype for a function")
+            self.redefinition(later.name, later.origin, earlier.origin)
+                .note("GLSL ES 1.00 allows one prototype for a function")
         })
     }
 

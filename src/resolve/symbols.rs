@@ -78,7 +78,14 @@ impl Symbols {
     pub fn declare(&mut self, name: Name, symbol: Symbol, origin: Origin) -> EntryId {
         let id = EntryId(self.entries.len() as u32);
         let hides = self.visible[name.index()].replace(id);
-        self.entries.push(Entry { name, symbol, origin, depth: self.depth, hides, previous: self.latest.replace(id) });
+        self.entries.push(Entry {
+            name,
+            symbol,
+            origin,
+            depth: self.depth,
+            hides,
+            previous: self.latest.replace(id),
+        });
         id
     }
 

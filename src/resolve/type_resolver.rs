@@ -3,15 +3,17 @@
 use super::symbols::Symbol;
 use super::{Item, Resolution, Resolver, Stop};
 use crate::ast::{
-    Ast, BaseType, Changes, Constness, Dimension, ExprId, ExprKind, Identifier, Parent, QualifierKeyword, RecordId,
-    SpecifierId, StmtKind, SyntaxStmt, VarId, VariableFlags,
+    Ast, BaseType, Changes, Constness, Dimension, ExprId, ExprKind, Identifier, Parent, QualifierKeyword,
+    RecordId, SpecifierId, StmtKind, SyntaxStmt, VarId, VariableFlags,
 };
 use crate::builtins::{self, BuiltinVariable};
 use crate::constant::evaluate;
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::resolve::{ARRAY_SIZE, LAYOUT_VALUE, TOO_LARGE};
 use crate::target::{LayoutKey, Stage};
-use crate::types::{ArraySize, Constant, Layout, Member, QualifierFlags, Scalar, SizeId, Storage, Type, Value};
+use crate::types::{
+    ArraySize, Constant, Layout, Member, QualifierFlags, Scalar, SizeId, Storage, Type, Value,
+};
 
 pub(super) struct TypeResolver;
 
@@ -33,7 +35,9 @@ impl Resolution<'_> {
         let base = match self.ast[id].base {
             BaseType::None => Type::Void,
             BaseType::Builtin(ty) => ty,
-            BaseType::Named(name) => self.named_type(id, Identifier { name, origin: self.ast[id].base_origin })?,
+            BaseType::Named(name) => {
+                self.named_type(id, Identifier { name, origin: self.ast[id].base_origin })?
+            }
             BaseType::Record(record) => Type::Struct(self.ast[record].id.ok_or(Stop::Later)?),
         };
         if let Type::Struct(definition) = base {
@@ -66,7 +70,12 @@ impl Resolution<'_> {
         let members = self.ast[record].members.iter().rev().map(|member| {
             let variable = &self.ast[*member];
             let qualifiers = variable.qualifiers.clone();
-            Ok(Member { name: variable.name, ty: self.need_type(*member)?, qualifiers, origin: variable.origin })
+            Ok(Member {
+                name: variable.name,
+                ty: self.need_type(*member)?,
+                qualifiers,
+                origin: variable.origin,
+            })
         });
         let mut members = members.collect::<Result<Vec<Member>, Stop>>()?;
         members.reverse();
@@ -88,20 +97,27 @@ impl Resolution<'_> {
 
     pub(super) fn array_size(&mut self, expr: Option<ExprId>) -> Result<ArraySize, Stop> {
         let Some(expr) = expr else { return Ok(ArraySize::Implicit) };
-        let refuse = |why: String| Report::new(ARRAY_SIZE, self.ast[expr].origin, format!("an array size must be {why}"));
+        let refuse = |why: String| {
+            Report::new(ARRAY_SIZE, self.ast[expr].origin, format!("an array size must be {why}"))
+        };
         let value = self.integer_constant(expr, refuse)?;
         if value <= 0 {
             return Err(refuse("greater than zero".to_owned()).label(format!("this is {value}")).into());
         }
         let limit = self.ast.options.limits.array_size;
         let size = u32::try_from(value).ok().filter(|size| *size <= limit).ok_or_else(|| {
-            Report::new(TOO_LARGE, self.ast[expr].origin, format!("an array of {value} elements is past the limit of {limit}"))
+            Report::new(
+                TOO_LARGE,
+                self.ast[expr].origin,
+                format!("an array of {value} elements is past the limit of {limit}"),
+            )
         })?;
         if self.ast[expr].constness == Constness::Constant {
             return Ok(ArraySize::Known(size));
         }
         // Arrays that are sized by the same expression have the same type.
-        let index = self.ast.size_expressions.iter().position(|other| same_expression(self.ast, *other, expr));
+        let index =
+            self.ast.size_expressions.iter().position(|other| same_expression(self.ast, *other, expr));
         let index = index.unwrap_or_else(|| {
             let copy = self.ast.copy_expr(expr);
             self.ast[copy].parent = Parent::Syntax;
@@ -113,12 +129,17 @@ impl Resolution<'_> {
 
     pub(super) fn layout_value(&self, expr: ExprId, key: LayoutKey) -> Result<u32, Stop> {
         let origin = self.ast[expr].origin;
-        let refuse = |why: String| Report::new(LAYOUT_VALUE, origin, format!("the value of `{}` must be {why}", key.name()));
+        let refuse = |why: String| {
+            Report::new(LAYOUT_VALUE, origin, format!("the value of `{}` must be {why}", key.name()))
+        };
         let value = self.integer_constant(expr, refuse)?;
         if self.ast[expr].constness == Constness::Specialization {
-            return Err(refuse("a plain constant".to_owned()).label("this is a specialisation constant").into());
+            return Err(refuse("a plain constant".to_owned())
+                .label("this is a specialisation constant")
+                .into());
         }
-        u32::try_from(value).map_err(|_| refuse("zero or more".to_owned()).label(format!("this is {value}")).into())
+        u32::try_from(value)
+            .map_err(|_| refuse("zero or more".to_owned()).label(format!("this is {value}")).into())
     }
 
     fn integer_constant(&self, expr: ExprId, refuse: impl Fn(String) -> Report) -> Result<i128, Stop> {
@@ -126,8 +147,11 @@ impl Resolution<'_> {
         if !matches!(ty, Type::Scalar(scalar) if scalar.is_integer()) {
             return Err(refuse("an integer".to_owned()).label(format!("this is {}", self.quoted(ty))).into());
         }
-        let value = (self.ast[expr].constness != Constness::Runtime).then(|| evaluate(self.ast, expr)?.as_integer());
-        value.flatten().ok_or_else(|| refuse("a constant expression".to_owned()).label("not known until run time").into())
+        let value =
+            (self.ast[expr].constness != Constness::Runtime).then(|| evaluate(self.ast, expr)?.as_integer());
+        value.flatten().ok_or_else(|| {
+            refuse("a constant expression".to_owned()).label("not known until run time").into()
+        })
     }
 
     /// It runs again when the initialiser has settled.
@@ -142,7 +166,8 @@ impl Resolution<'_> {
         };
         // What uses a constant needs its value, and `[]` takes its size from the initialiser.
         let is_constant = self.ast[variable].qualifiers.has(QualifierFlags::CONST);
-        let early = !is_constant && !self.ast.types.dimensions(declared).any(|size| size == ArraySize::Implicit);
+        let early =
+            !is_constant && !self.ast.types.dimensions(declared).any(|size| size == ArraySize::Implicit);
         if early {
             self.give_type(variable, declared);
             if self.ast[initializer].ty.is_none() && self.ast[initializer].kind != ExprKind::InitializerList {
@@ -162,7 +187,9 @@ impl Resolution<'_> {
         let node = &self.ast[initializer];
         match node.kind {
             _ if node.ty.is_some() => Ok(()),
-            ExprKind::InitializerList => node.operands.iter().rev().try_for_each(|element| self.need_leaves(*element)),
+            ExprKind::InitializerList => {
+                node.operands.iter().rev().try_for_each(|element| self.need_leaves(*element))
+            }
             _ => Err(Stop::Wait(Item::Expr(initializer))),
         }
     }
@@ -179,7 +206,9 @@ impl Resolution<'_> {
             return Err(Report::new(TOO_LARGE, self.ast[variable].origin, message).into());
         }
         self.ast[variable].value = evaluate(self.ast, initializer).map(|value| self.ast.add_constant(value));
-        if constness == Constness::Specialization || self.ast[variable].qualifiers.layout.has(LayoutKey::ConstantId) {
+        if constness == Constness::Specialization
+            || self.ast[variable].qualifiers.layout.has(LayoutKey::ConstantId)
+        {
             self.ast[variable].flags |= VariableFlags::SPECIALIZATION;
         }
         Ok(())
@@ -242,7 +271,9 @@ impl Resolution<'_> {
         self.ast.find_builtin(unit, builtin).or_else(|| {
             let variable = self.ast.builtin_variable(unit, builtin)?;
             self.lookups.variables.push(variable);
-            if builtin == BuiltinVariable::WorkGroupSize || self.ast.is_per_vertex(variable, self.ast[unit].stage) {
+            if builtin == BuiltinVariable::WorkGroupSize
+                || self.ast.is_per_vertex(variable, self.ast[unit].stage)
+            {
                 self.lookups.builtin_types.extend(self.ast[variable].ty.take().map(|ty| (variable, ty)));
                 self.work.push(Resolver::Type, Item::Variable(variable));
             }
@@ -259,10 +290,14 @@ impl Resolution<'_> {
         let layout = &self.ast[self.unit()].input_layout;
         let sizes = [LayoutKey::LocalSizeX, LayoutKey::LocalSizeY, LayoutKey::LocalSizeZ];
         let components = sizes.iter().map(|key| Value::Uint(layout.get(*key).unwrap_or(1).into())).collect();
-        if [LayoutKey::LocalSizeXId, LayoutKey::LocalSizeYId, LayoutKey::LocalSizeZId].iter().any(|key| layout.has(*key)) {
+        if [LayoutKey::LocalSizeXId, LayoutKey::LocalSizeYId, LayoutKey::LocalSizeZId]
+            .iter()
+            .any(|key| layout.has(*key))
+        {
             self.ast[variable].flags |= VariableFlags::SPECIALIZATION;
         }
-        self.ast[variable].value = Some(self.ast.add_constant(Constant { ty: Type::Vector(Scalar::Uint, 3), components }));
+        self.ast[variable].value =
+            Some(self.ast.add_constant(Constant { ty: Type::Vector(Scalar::Uint, 3), components }));
         Ok(ty)
     }
 
@@ -294,11 +329,19 @@ impl Resolution<'_> {
                 && self.written_storage(specifier, Storage::Global) == storage
             {
                 self.ast[specifier].ty.ok_or(Stop::Wait(Item::Specifier(specifier)))?;
-                self.ast[specifier].qualifiers.layout.iter().for_each(|(key, value)| layout.inherit(key, value));
+                self.ast[specifier]
+                    .qualifiers
+                    .layout
+                    .iter()
+                    .for_each(|(key, value)| layout.inherit(key, value));
             }
         }
         layout.retain(|key| !matches!(key, LayoutKey::Stream | LayoutKey::XfbBuffer | LayoutKey::XfbStride));
-        *if storage == Storage::In { &mut self.ast[unit].input_layout } else { &mut self.ast[unit].output_layout } = layout;
+        *if storage == Storage::In {
+            &mut self.ast[unit].input_layout
+        } else {
+            &mut self.ast[unit].output_layout
+        } = layout;
         self.lookups.stage_layouts[usize::from(storage == Storage::Out)] = true;
         self.wake(Item::StageLayout(storage));
         Ok(())

@@ -68,8 +68,10 @@ impl Resolution<'_> {
 
     /// The uses of a variable's or function's name that nothing in the unit declares, in reading order.
     pub fn undeclared(&self) -> Vec<ExprId> {
+        let uncalled = self.uncalled_shared_code();
         let unresolved = |expr: &ExprId| {
-            matches!(self.lookups.exprs[*expr], Seen::Nothing(_))
+            !uncalled.iter().any(|code| code.contains(self.ast[*expr].origin.first))
+                && matches!(self.lookups.exprs[*expr], Seen::Nothing(_))
                 && matches!(self.ast[*expr].kind, ExprKind::Name(_) | ExprKind::NamedCall(_))
         };
         let mut exprs: Vec<ExprId> = self.lookups.unbound.iter().copied().filter(unresolved).collect();
@@ -100,10 +102,18 @@ impl Resolution<'_> {
         let kind = match base {
             // The parser has reported the missing name.
             _ if name.is_none() => return Err(Stop::Later),
-            Type::Struct(id) | Type::Reference(id) => ExprKind::Field(self.member_index(id, Identifier { name, origin })?),
-            Type::Scalar(_) | Type::Vector(..) => ExprKind::Swizzle(self.swizzle(base, Identifier { name, origin })?),
+            Type::Struct(id) | Type::Reference(id) => {
+                ExprKind::Field(self.member_index(id, Identifier { name, origin })?)
+            }
+            Type::Scalar(_) | Type::Vector(..) => {
+                ExprKind::Swizzle(self.swizzle(base, Identifier { name, origin })?)
+            }
             _ => {
-                let mut report = Report::new(NO_MEMBER, origin, format!("{} has no member `{}`", self.quoted(base), self.text(name)));
+                let mut report = Report::new(
+                    NO_MEMBER,
+                    origin,
+                    format!("{} has no member `{}`", self.quoted(base), self.text(name)),
+                );
                 if self.text(name) == "length" {
                     report = report.help("write `.length()`");
                 } else if base.is_array() || base.is_matrix() {
@@ -120,7 +130,9 @@ impl Resolution<'_> {
     fn member_index(&self, id: StructId, named: Identifier) -> Result<u32, Stop> {
         self.need_members(id)?;
         let definition = &self.ast.types[id];
-        let search = || definition.members.iter().position(|member| member.name == named.name).map(|index| index as u32);
+        let search = || {
+            definition.members.iter().position(|member| member.name == named.name).map(|index| index as u32)
+        };
         self.members.get(&(id, named.name)).copied().or_else(search).ok_or_else(|| {
             let kind = if definition.block.is_some() { "block" } else { "struct" };
             let (ty, name) = (self.quoted(Type::Struct(id)), self.text(named.name));
@@ -135,16 +147,25 @@ impl Resolution<'_> {
         let text = self.text(named.name);
         let width = base.width().unwrap_or(1);
         let swizzle = Swizzle::parse(text);
-        swizzle.filter(|swizzle| swizzle.components().iter().all(|component| *component < width)).ok_or_else(|| {
-            let all_letters = text.chars().all(|letter| Swizzle::ALPHABETS.iter().any(|set| set.contains(letter)));
-            let why = match swizzle {
-                Some(_) => format!("it has only {width} component{}", if width == 1 { "" } else { "s" }),
-                None if !all_letters => "components are named from `xyzw`, `rgba` or `stpq`".to_owned(),
-                None if text.len() > 4 => "a swizzle selects at most four components".to_owned(),
-                None => "a swizzle cannot mix `xyzw`, `rgba` and `stpq`".to_owned(),
-            };
-            Report::new(BAD_SWIZZLE, named.origin, format!("`.{text}` is not a swizzle of {}", self.quoted(base))).label(why).into()
-        })
+        swizzle.filter(|swizzle| swizzle.components().iter().all(|component| *component < width)).ok_or_else(
+            || {
+                let all_letters =
+                    text.chars().all(|letter| Swizzle::ALPHABETS.iter().any(|set| set.contains(letter)));
+                let why = match swizzle {
+                    Some(_) => format!("it has only {width} component{}", if width == 1 { "" } else { "s" }),
+                    None if !all_letters => "components are named from `xyzw`, `rgba` or `stpq`".to_owned(),
+                    None if text.len() > 4 => "a swizzle selects at most four components".to_owned(),
+                    None => "a swizzle cannot mix `xyzw`, `rgba` and `stpq`".to_owned(),
+                };
+                Report::new(
+                    BAD_SWIZZLE,
+                    named.origin,
+                    format!("`.{text}` is not a swizzle of {}", self.quoted(base)),
+                )
+                .label(why)
+                .into()
+            },
+        )
     }
 
     /// The variable that a name in `invariant name;` stands for.
@@ -152,7 +173,9 @@ impl Resolution<'_> {
         match self.symbol(seen) {
             Some(Symbol::Variable(variable)) => Some(variable),
             Some(Symbol::Member(block, index)) => {
-                let crate::ast::BaseType::Record(record) = self.ast[self.ast[block].specifier?].base else { return None };
+                let crate::ast::BaseType::Record(record) = self.ast[self.ast[block].specifier?].base else {
+                    return None;
+                };
                 Some(self.ast[record].members[index as usize])
             }
             _ => {
@@ -175,11 +198,15 @@ impl Resolution<'_> {
                 let access = ast.access(expr);
                 if access.writes() {
                     flags |= VariableFlags::STATICALLY_WRITTEN;
-                    assignment = ast.parent_expr(ast.whole_path(expr)).filter(|at| matches!(ast[*at].kind, ExprKind::Assign(_)));
+                    assignment = ast
+                        .parent_expr(ast.whole_path(expr))
+                        .filter(|at| matches!(ast[*at].kind, ExprKind::Assign(_)));
                 }
                 if access.reads() {
                     flags |= VariableFlags::STATICALLY_READ;
-                    reading.extend(assignment.filter(|around| ast[*around].origin.contains(ast[expr].origin.first)));
+                    reading.extend(
+                        assignment.filter(|around| ast[*around].origin.contains(ast[expr].origin.first)),
+                    );
                 }
             }
             ast[variable].flags |= flags;

@@ -113,7 +113,8 @@ impl Resolution<'_> {
         if self.work.traced.is_some()
             && let Some(span) = self.ast.sources.span(origin)
         {
-            let text: String = self.ast.sources.text(span).lines().next().unwrap_or("").chars().take(60).collect();
+            let text: String =
+                self.ast.sources.text(span).lines().next().unwrap_or("").chars().take(60).collect();
             let line = format!("    {text}: {}\n", outcome(self));
             self.work.traced.get_or_insert_default().push_str(&line);
         }
@@ -121,7 +122,13 @@ impl Resolution<'_> {
 
     /// Gives an expression its type, and queues what holds it.
     #[inline]
-    pub(super) fn settle(&mut self, expr: ExprId, ty: Type, constness: Constness, precision: Option<Precision>) {
+    pub(super) fn settle(
+        &mut self,
+        expr: ExprId,
+        ty: Type,
+        constness: Constness,
+        precision: Option<Precision>,
+    ) {
         let node = &mut self.ast[expr];
         node.ty = Some(ty);
         node.constness = constness;
@@ -129,7 +136,9 @@ impl Resolution<'_> {
         let (parent, origin) = (node.parent, node.origin);
         self.trace(origin, |this| this.ast.type_name(ty));
         match parent {
-            Parent::Expr(parent, _) if self.ast.exprs.get(parent).is_some_and(|p| p.kind != ExprKind::InitializerList) => {
+            Parent::Expr(parent, _)
+                if self.ast.exprs.get(parent).is_some_and(|p| p.kind != ExprKind::InitializerList) =>
+            {
                 self.queue_if_ready(parent);
             }
             Parent::Initializer(variable) if self.unit.is_some() => {
@@ -172,7 +181,11 @@ impl Resolution<'_> {
     /// The type of a variable, or a wait for it.
     #[inline]
     pub(super) fn need_type(&self, variable: VarId) -> Result<Type, Stop> {
-        self.ast.variables.get(variable).and_then(|variable| variable.ty).ok_or(Stop::Wait(Item::Variable(variable)))
+        self.ast
+            .variables
+            .get(variable)
+            .and_then(|variable| variable.ty)
+            .ok_or(Stop::Wait(Item::Variable(variable)))
     }
 
     /// Waits until the members of a struct have types.

@@ -1,5 +1,7 @@
 //! Bounds on the compiler's own work.
 
+use super::UnknownName;
+
 /// How much input the compiler takes on. Past a limit it gives an error at once.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -37,5 +39,28 @@ impl Default for Limits {
             variants: 1 << 20,
             diagnostics: 100,
         }
+    }
+}
+
+impl Limits {
+    /// Sets a limit by the name of its field.
+    pub fn set(&mut self, name: &str, value: usize) -> Result<(), UnknownName> {
+        match name {
+            "source_bytes" => self.source_bytes = value,
+            "include_depth" => self.include_depth = value,
+            "macro_tokens" => self.macro_tokens = value,
+            "nesting" => self.nesting = value,
+            "array_size" => self.array_size = value.try_into().unwrap_or(u32::MAX),
+            "constant_size" => self.constant_size = value,
+            "inlining_growth" => self.inlining_growth = value,
+            "variants" => self.variants = value,
+            "diagnostics" => self.diagnostics = value,
+            _ => {
+                let known = "source_bytes, include_depth, macro_tokens, nesting, array_size, constant_size, \
+                             inlining_growth, variants or diagnostics";
+                return Err(UnknownName::new("limit", name, known));
+            }
+        }
+        Ok(())
     }
 }

@@ -20,10 +20,17 @@ bitflags::bitflags! {
 
 const FAMILIES: [(Conversions, Availability); 4] = [
     (Conversions::WIDENING, Availability::desktop(120).or(&[EXT_shader_implicit_conversions])),
-    (Conversions::INT_TO_UINT, Availability::desktop(400).or(&[ARB_gpu_shader5, EXT_shader_implicit_conversions])),
+    (
+        Conversions::INT_TO_UINT,
+        Availability::desktop(400).or(&[ARB_gpu_shader5, EXT_shader_implicit_conversions]),
+    ),
     (
         Conversions::RANKED,
-        Availability::desktop(400).or(&[ARB_gpu_shader5, ARB_gpu_shader_fp64, EXT_shader_implicit_conversions]),
+        Availability::desktop(400).or(&[
+            ARB_gpu_shader5,
+            ARB_gpu_shader_fp64,
+            EXT_shader_implicit_conversions,
+        ]),
     ),
     (
         Conversions::all(),
@@ -46,7 +53,10 @@ impl Conversions {
 
     pub fn allows(self, from: Type, to: Type) -> bool {
         from == to
-            || from.scalar().zip(to.scalar()).is_some_and(|(a, b)| from.with_scalar(b) == to && self.converts(a, b))
+            || from
+                .scalar()
+                .zip(to.scalar())
+                .is_some_and(|(a, b)| from.with_scalar(b) == to && self.converts(a, b))
     }
 
     fn converts(self, from: Scalar, to: Scalar) -> bool {
@@ -70,18 +80,25 @@ impl Conversions {
         let shared = |to: &Scalar| self.converts(left, *to) && self.converts(right, *to);
         // Only the explicitly sized types meet in a third, as `int` and `float16_t` do in `float`.
         let sized = [left, right].iter().any(|scalar| scalar.bits() != 32);
-        [left, right].into_iter().find(shared).or_else(|| Scalar::ALL.into_iter().find(shared).filter(|_| sized))
+        [left, right]
+            .into_iter()
+            .find(shared)
+            .or_else(|| Scalar::ALL.into_iter().find(shared).filter(|_| sized))
     }
 
     /// Whether converting `from` to `first` is a better match than converting it to `second`.
     pub fn is_better(from: Type, first: Type, second: Type) -> bool {
-        let (Some(source), Some(a), Some(b)) = (from.scalar(), first.scalar(), second.scalar()) else { return false };
+        let (Some(source), Some(a), Some(b)) = (from.scalar(), first.scalar(), second.scalar()) else {
+            return false;
+        };
         let promotes = |to: Scalar| match to {
             Scalar::Double => source.is_float(),
             Scalar::Int => source.bits() < 32,
             _ => false,
         };
         let nearer_float = a == Scalar::Float && b == Scalar::Double;
-        a != b && b != source && (a == source || nearer_float || promotes(a) && !promotes(b) && b != Scalar::Float)
+        a != b
+            && b != source
+            && (a == source || nearer_float || promotes(a) && !promotes(b) && b != Scalar::Float)
     }
 }

@@ -74,6 +74,11 @@ impl Types {
         StructId(self.structs.len() as u32 - 1)
     }
 
+    /// Whether any array was ever declared `[]`.
+    pub fn has_implicit_sizes(&self) -> bool {
+        self.arrays.iter().any(|array| array.1 == ArraySize::Implicit)
+    }
+
     pub fn struct_count(&self) -> usize {
         self.structs.len()
     }

@@ -15,13 +15,10 @@ codes! {
         wrong: "#version 450\nlayout(constant_id = 0) const bool count = true;\nvoid main() {}",
         fixed: "#version 450\nlayout(constant_id = 0) const int count = 1;\nvoid main() {}",
     }
-}
-
-/// The request makes no sense whatever the shader says, so there is no example of it.
-pub(crate) static BAD_REQUEST: &super::Code = &without_example("E0003");
-/// A fault in the compiler.
-pub(crate) static INTERNAL: &super::Code = &without_example("E0004");
-
-const fn without_example(id: &'static str) -> super::Code {
-    super::Code { id, warning: None, explanation: "", command: "", wrong: "", fixed: "" }
+    /// The request makes no sense whatever the shader says: there are no sources, or the target needs a cargo
+    /// feature that this build lacks. `cargo install glkiln --features naga` adds WGSL, MSL and HLSL.
+    BAD_REQUEST = "E0003" { command: "", wrong: "", fixed: "" }
+    /// The compiler failed inside. That is a fault in glkiln, whatever the shader says. The message names the
+    /// pass and the file: please report it with them and the options. `-O0` may get round it meanwhile.
+    INTERNAL = "E0004" { command: "", wrong: "", fixed: "" }
 }
