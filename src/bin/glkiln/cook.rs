@@ -12,7 +12,7 @@ use glkiln::cook::{CookError, CookOptions, Index, Manifest, Progress, Shard, Sum
 use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
 use itertools::Itertools;
 
-use crate::terminal::{Messages, output_failure};
+use crate::terminal::{Messages, note, output_failure};
 use crate::{Failure, files, watch};
 
 /// The version of what `--list` prints.
@@ -76,7 +76,7 @@ impl Cook {
         watch::watch(|| {
             let mut paths = vec![self.manifest.clone()];
             if let Err(failure) = self.cook(&mut paths) {
-                failure.tell();
+                failure.told();
             }
             paths
         })
@@ -152,7 +152,7 @@ impl Merge {
     pub(crate) fn run(&self) -> Result<(), Failure> {
         let started = Instant::now();
         let summary = glkiln::cook::merge(&self.shards, &self.folder).map_err(Failure::usage)?;
-        Messages::default().status(describe("merged", &summary, started));
+        note(describe("merged", &summary, started));
         Ok(())
     }
 }

@@ -4,13 +4,14 @@ mod compile;
 mod cook;
 mod explain;
 mod files;
+mod glslc;
 mod init;
 mod options;
 mod terminal;
 mod watch;
 
 use std::fmt::Display;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
@@ -35,6 +36,12 @@ enum Command {
         /// Where to write them
         #[arg(value_name = "DIR", default_value = ".")]
         folder: PathBuf,
+    },
+    /// Compile to SPIR-V with the command line of glslc
+    #[command(disable_help_flag = true)]
+    Glslc {
+        #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
+        arguments: Vec<String>,
     },
     /// Run the language server, on standard input and output
     Lsp {
@@ -66,22 +73,27 @@ impl Failure {
         Failure::Usage(message.to_string())
     }
 
-    /// Says what is left to say, and gives the exit code.
-    fn tell(self) -> ExitCode {
-        if let Failure::Usage(message) = &self {
-            terminal::note(format!("error: {message}"));
-        }
-        ExitCode::from(if matches!(self, Failure::Shader) { 1 } else { 2 })
+    /// Says what is left to say.
+    fn told(self) -> Failure {
+        let Failure::Usage(message) = self else { return self };
+        terminal::note(format!("error: {message}"));
+        Failure::Told
     }
 }
 
 fn run() -> Result<(), Failure> {
-    match Command::parse() {
+    // Build systems that take only a path to glslc can be given a link of that name.
+    let mut words: Vec<_> = std::env::args_os().collect();
+    if words.first().is_some_and(|program| Path::new(program).file_stem() == Some("glslc".as_ref())) {
+        words.insert(1, "glslc".into());
+    }
+    match Command::parse_from(words) {
         Command::Check(check) => check.run(),
         Command::Compile(compile) => compile.run(),
         Command::Cook(cook) => cook.run(),
         Command::Merge(merge) => merge.run(),
         Command::Init { folder } => init::init(&folder),
+        Command::Glslc { arguments } => glslc::run(&arguments),
         Command::Lsp { .. } => glkiln::lsp::serve_stdio().map_err(Failure::usage),
         Command::Explain { code } => explain::explain(code.as_deref()),
         Command::Completions { shell } => {
@@ -96,5 +108,9 @@ fn main() -> ExitCode {
     // The library turns its own panics into errors. This keeps the exit code true for any other.
     let internal =
         |_| Err(Failure::usage("this is a fault in glkiln: please report it with the command line"));
-    std::panic::catch_unwind(run).unwrap_or_else(internal).map_or_else(Failure::tell, |()| ExitCode::SUCCESS)
+    match std::panic::catch_unwind(run).unwrap_or_else(internal).map_err(Failure::told) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Failure::Shader) => ExitCode::from(1),
+        Err(_) => ExitCode::from(2),
+    }
 }

@@ -9,7 +9,7 @@ use glkiln::{Diagnostic, ErrorKind, MessageFormat};
 
 use crate::Failure;
 
-#[derive(Args, Clone, Copy, Default)]
+#[derive(Args, Clone, Copy)]
 #[command(next_help_heading = "Messages")]
 pub(crate) struct Messages {
     /// How diagnostics are written to standard error: human, short or json
@@ -21,6 +21,10 @@ pub(crate) struct Messages {
 }
 
 impl Messages {
+    pub(crate) fn new(format: MessageFormat) -> Messages {
+        Messages { format, color: clap::ColorChoice::Auto }
+    }
+
     pub(crate) fn show(self, diagnostics: &[Diagnostic]) {
         if diagnostics.is_empty() {
             return;

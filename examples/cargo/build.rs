@@ -1,0 +1,3 @@
+fn main() {
+    glkiln::cook::build("shaders/kiln.toml");
+}

@@ -1,0 +1,177 @@
+//! `glkiln glslc`: the command line of shaderc's glslc, with its defaults and its file names.
+
+mod arguments;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use arguments::{Arguments, Format, Mode};
+use glkiln::{Compiler, FileLoader, MessageFormat, Shader, Source, SourceText, Stage};
+use itertools::Itertools;
+
+use crate::Failure;
+use crate::files::{self, Recorder, STANDARD_STREAM};
+use crate::terminal::{Messages, print};
+
+const HELP: &str = "\
+Compiles GLSL to SPIR-V, taking the usual flags of glslc.
+
+Usage: glkiln glslc [OPTIONS] FILE...
+
+A FILE of `-` is standard input.
+
+Options:
+  -c                      Compile each file by itself, to NAME.spv in the current folder
+  -o FILE                 Write to FILE, or with `-` to standard output [default: a.spv]
+  -E                      Only preprocess
+  -O, -Os, -O0            Optimise, or do not [default: -O0]
+  -g                      Put the source and its lines in the output
+  -DNAME[=VALUE]          Define a macro, by default as nothing
+  -I DIR                  Search this folder for includes
+  -std=VERSION            Read the files as this version, such as 450 or 310es
+  -fshader-stage=STAGE    The stage of the files that follow
+  -finvert-y              Negate the Y of the position
+  --target-env=ENV        vulkan, vulkan1.0 to vulkan1.3, opengl or opengl4.5
+  -mfmt=FORMAT            bin, num (a list of words) or c (an initialiser)
+  -M, -MM                 Only print the dependencies
+  -MD                     Also write the dependencies, to the output's name with .d added
+  -MF FILE, -MT TARGET    The file for the dependencies, and the target of their rule
+  -w, -Werror             Silence warnings, or make them errors
+  -x glsl, -fentry-point=main, --version, --help
+";
+
+pub(crate) fn run(words: &[String]) -> Result<(), Failure> {
+    let arguments = Arguments::parse(words)?;
+    match arguments.mode {
+        Mode::Help => print(HELP),
+        Mode::Version => print(concat!("glkiln ", env!("CARGO_PKG_VERSION"), "\n")),
+        Mode::Link | Mode::Compile => {
+            // One file's errors do not stop the others.
+            let results =
+                arguments.files.iter().map(|(file, stage)| Unit::open(&arguments, file, *stage)?.compile());
+            results.map(|result| result.map_err(Failure::told)).fold(Ok(()), Result::and)
+        }
+        Mode::Preprocess | Mode::Dependencies => {
+            let (mut text, mut inputs) = (String::new(), Vec::new());
+            for (file, stage) in &arguments.files {
+                let unit = Unit::open(&arguments, file, *stage)?;
+                text += &unit.preprocess()?;
+                inputs.extend(unit.inputs());
+            }
+            let dependency_file =
+                arguments.dependency_file.as_ref().filter(|_| arguments.mode == Mode::Dependencies);
+            let out =
+                dependency_file.or(arguments.out.as_ref()).cloned().unwrap_or_else(|| STANDARD_STREAM.into());
+            write(vec![(out, text.into_bytes())], &inputs)
+        }
+    }
+}
+
+/// One input file.
+struct Unit<'a> {
+    arguments: &'a Arguments,
+    file: &'a Path,
+    source: Source,
+    compiler: Compiler,
+    includes: Arc<Recorder>,
+}
+
+impl<'a> Unit<'a> {
+    fn open(arguments: &'a Arguments, file: &'a Path, stage: Option<Stage>) -> Result<Unit<'a>, Failure> {
+        let mut text = files::read(file, arguments.input.limits.source_bytes)?;
+        if let Some(version) = &arguments.version {
+            text = SourceText::new(text.name, force_version(&text.text, version));
+        }
+        let source = stage.into_iter().fold(text.into(), Source::with_stage);
+        let includes = Arc::new(Recorder::new(Box::new(FileLoader::new(&arguments.include))));
+        let compiler = Compiler::new(arguments.input.clone()).with_loader(includes.clone());
+        Ok(Unit { arguments, file, source, compiler, includes })
+    }
+
+    fn inputs(&self) -> Vec<PathBuf> {
+        self.includes.inputs(&[self.file.to_owned()])
+    }
+
+    fn compile(&self) -> Result<(), Failure> {
+        let Arguments { mode, out, format, output: options, .. } = self.arguments;
+        let output = self.compiler.compile(std::slice::from_ref(&self.source), options);
+        let output = output.map_err(|error| messages().fail(&error))?;
+        messages().show(output.warnings());
+        let [shader] = output.shaders() else {
+            return Err(Failure::usage(format!(
+                "{} has several stages: use `glkiln compile`",
+                self.file.display()
+            )));
+        };
+        let out = if *mode == Mode::Link && out.is_none() { "a.spv".into() } else { self.object() };
+        let files = [(out, spell(shader, *format))].into_iter().chain(self.dependency_file()?);
+        write(files.collect(), &self.inputs())
+    }
+
+    /// The text for `-E`, or the rule for `-M`.
+    fn preprocess(&self) -> Result<String, Failure> {
+        let text = self.compiler.preprocess(&self.source, self.arguments.output.target);
+        let text = text.map_err(|error| messages().fail(&error))?;
+        if self.arguments.mode == Mode::Dependencies {
+            return self.rule();
+        }
+        write(self.dependency_file()?.into_iter().collect(), &self.inputs())?;
+        Ok(text)
+    }
+
+    /// What `-c` writes: `a.frag.spv` for `a.frag`, but `a.spv` for `a.glsl`.
+    fn object(&self) -> PathBuf {
+        let out = self.arguments.out.clone().filter(|_| self.arguments.mode != Mode::Dependencies);
+        out.unwrap_or_else(|| {
+            let name = self.file.file_name().unwrap_or_default().to_string_lossy();
+            let ends_in_stage = Stage::from_file_name(&name).is_some() && !name.ends_with(".glsl");
+            if ends_in_stage { format!("{name}.spv").into() } else { Path::new(&*name).with_extension("spv") }
+        })
+    }
+
+    fn rule(&self) -> Result<String, Failure> {
+        let target = self.arguments.dependency_target.clone().unwrap_or_else(|| self.object());
+        glkiln::cook::depfile(&[target], &self.inputs(), false).map_err(Failure::usage)
+    }
+
+    fn dependency_file(&self) -> Result<Option<(PathBuf, Vec<u8>)>, Failure> {
+        let beside = || format!("{}.d", self.object().display()).into();
+        let file =
+            || Ok((self.arguments.dependency_file.clone().unwrap_or_else(beside), self.rule()?.into_bytes()));
+        self.arguments.write_dependencies.then(file).transpose()
+    }
+}
+
+/// The one-line form, which is glslc's too.
+fn messages() -> Messages {
+    Messages::new(MessageFormat::Short)
+}
+
+fn write(outputs: Vec<(PathBuf, Vec<u8>)>, inputs: &[PathBuf]) -> Result<(), Failure> {
+    let (printed, written): (Vec<_>, Vec<_>) =
+        outputs.into_iter().partition(|(path, _)| path == Path::new(STANDARD_STREAM));
+    files::write_all(&written, inputs)?;
+    printed.iter().try_for_each(|(_, bytes)| print(bytes))
+}
+
+fn spell(shader: &Shader, format: Format) -> Vec<u8> {
+    let words = shader.words().unwrap_or_default();
+    let list =
+        || words.chunks(4).map(|line| line.iter().map(|word| format!("{word:#010x}")).join(",")).join(",\n");
+    match format {
+        Format::Binary => shader.bytes().to_vec(),
+        Format::Numbers => format!("{}\n", list()).into_bytes(),
+        Format::C => format!("{{{}}}\n", list()).into_bytes(),
+    }
+}
+
+/// `-std` outranks the file's own `#version`, so its number and profile are replaced.
+fn force_version(text: &str, version: &str) -> String {
+    let force = |line: &str| {
+        let directive = line.trim_start_matches([' ', '\t', '\u{feff}']).strip_prefix('#')?;
+        let old = directive.trim_start().strip_prefix("version")?;
+        let rest = old.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == ' ' || c == '\t');
+        Some(format!("#version {version}{rest}"))
+    };
+    text.split_inclusive('\n').map(|line| force(line).unwrap_or_else(|| line.to_owned())).collect()
+}
