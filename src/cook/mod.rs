@@ -12,7 +12,6 @@ mod generate;
 mod index;
 mod jobs;
 mod manifest;
-mod methods;
 mod plan;
 mod run;
 mod scan;

@@ -38,6 +38,11 @@ pub struct Reflection {
 impl Reflection {
     /// It changes when a field is removed or changes its meaning, and not when one is added.
     pub const VERSION: u32 = 1;
+
+    /// The text of the file that `--reflect` writes.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("reflection holds only text and numbers") + "\n"
+    }
 }
 
 /// One stage.

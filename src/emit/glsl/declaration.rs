@@ -4,13 +4,19 @@ use super::Writer;
 use super::expr::Level;
 use crate::ast::{ExprKind, FnId, VarId, VariableFlags};
 use crate::builtins::BuiltinVariable;
-use crate::source::Origin;
-use crate::target::LayoutKey;
+use crate::source::{Name, Origin};
+use crate::target::{Extension, LayoutKey};
 use crate::types::{QualifierFlags, Qualifiers, Storage, StructId, Type};
 
 /// What a built-in variable gets by `invariant gl_Position;` and not by a whole declaration.
 const REQUALIFIERS: [(QualifierFlags, &str); 2] =
     [(QualifierFlags::INVARIANT, "invariant"), (QualifierFlags::PRECISE, "precise")];
+
+/// The tree has no attributes on functions. Each only adds a guarantee, so its extension stands for it.
+const MAIN_ATTRIBUTES: [(Extension, &str); 2] = [
+    (Extension::EXT_maximal_reconvergence, "[[maximally_reconverges]]"),
+    (Extension::EXT_subgroup_uniform_control_flow, "[[subgroup_uniform_control_flow]]"),
+];
 
 impl Writer<'_> {
     /// Starts something at file scope, before which other text may be put later.
@@ -154,6 +160,12 @@ impl Writer<'_> {
         }
         self.signature(function, self.names.function(self.ast, function), true);
         self.out.space();
+        if node.name == Name::MAIN {
+            let extensions = self.unit.requested_extensions;
+            for (_, attribute) in MAIN_ATTRIBUTES.iter().filter(|row| extensions.contains(row.0)) {
+                self.out.word(attribute);
+            }
+        }
         node.body.into_iter().for_each(|body| self.braced(body));
         self.out.end_line();
     }
