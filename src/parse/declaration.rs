@@ -218,6 +218,7 @@ impl<'a> Builder<'a> {
                         "a parameter",
                     ));
                 }
+                Rule::attributes => self.function_attributes(part),
                 Rule::compound => body = Some(self.body(Some(part))),
                 _ => {}
             }

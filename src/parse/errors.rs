@@ -146,7 +146,10 @@ impl Builder<'_> {
             }
             Some(value) => format!("the keyword `{}`", &self.ast.names[value.name]),
         };
+        let before = &self.kinds[..token];
+        let after_struct = at.rule == Rule::missing_name && before.ends_with(b"}");
         let expected = match (at.rule, within.rule) {
+            _ if after_struct => "`;` or a name",
             (Rule::stray, Rule::unit) => "a declaration or a function",
             (Rule::stray, Rule::compound) => "a statement",
             (Rule::stray, _) => "a member",
@@ -158,7 +161,14 @@ impl Builder<'_> {
         };
         let mut report =
             Report::new(codes::SYNTAX, self.token(token), message).label(format!("expected {expected}"));
+        if before.ends_with(&[b'(', kind::TYPE, b')']) && at.rule != Rule::missing_body {
+            let ty = &self.ast.names[self.values[token - 2].name];
+            report = report.help(format!("GLSL has no casts: write `{ty}(value)`"));
+        } else if at.rule == Rule::missing_name && self.kind(token) == b'(' && within.start() + 1 == token {
+            report = report.help("a function needs a result type before its name, such as `void`");
+        }
         let closer = match at.rule {
+            _ if after_struct => ";",
             Rule::missing_semicolon => ";",
             Rule::missing_close => ")",
             Rule::missing_bracket => "]",

@@ -94,7 +94,9 @@ impl<'a> Builder<'a> {
     fn unit(&mut self) {
         let root = self.ast[self.unit].root;
         for construct in self.children(&self.constructs[0]) {
-            if matches!(construct.rule, Rule::declaration | Rule::precision) {
+            if construct.rule == Rule::attributes {
+                self.function_attributes(construct);
+            } else if matches!(construct.rule, Rule::declaration | Rule::precision) {
                 self.statement(construct, root);
                 for function in std::mem::take(&mut self.nested_functions) {
                     self.ast.append(root, function);

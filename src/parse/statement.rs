@@ -11,6 +11,7 @@ use crate::ast::{
 use crate::diagnostic::Report;
 use crate::preprocess::kind;
 use crate::source::Origin;
+use crate::target::Extension;
 
 impl<'a> Builder<'a> {
     pub(super) fn push(&mut self, block: BlockId, kind: StmtKind, origin: Origin) -> StmtId {
@@ -190,11 +191,37 @@ impl<'a> Builder<'a> {
             "flatten" => Hints::FLATTEN,
             "dont_flatten" | "branch" => Hints::DONT_FLATTEN,
             "dependency_infinite" => Hints::DEPENDENCY_INFINITE,
-            other => {
-                let message = format!("attribute `{other}` has no effect");
-                self.errors.push((token, Report::new(codes::IGNORED_ATTRIBUTE, self.token(token), message)));
+            _ => {
+                self.ignore_attribute(token);
                 Hints::empty()
             }
         }
+    }
+
+    /// The attributes of a function leave nothing in the tree: a stage that enables the extension of one
+    /// gets its guarantee.
+    pub(super) fn function_attributes(&mut self, list: &Construct) {
+        for attribute in self.children(list).filter(|part| part.rule == Rule::attribute) {
+            let token = attribute.start();
+            let extension = match &self.ast.names[self.values[token].name] {
+                "maximally_reconverges" => Extension::EXT_maximal_reconvergence,
+                "subgroup_uniform_control_flow" => Extension::EXT_subgroup_uniform_control_flow,
+                _ => {
+                    self.ignore_attribute(token);
+                    continue;
+                }
+            };
+            if !self.ast[self.unit].language.extensions.contains(extension) {
+                self.misplaced(
+                    token,
+                    &format!("this attribute needs `#extension {} : enable`", extension.name()),
+                );
+            }
+        }
+    }
+
+    fn ignore_attribute(&mut self, token: usize) {
+        let message = format!("attribute `{}` has no effect", &self.ast.names[self.values[token].name]);
+        self.errors.push((token, Report::new(codes::IGNORED_ATTRIBUTE, self.token(token), message)));
     }
 }

@@ -127,6 +127,7 @@ impl Preprocessor<'_> {
             '"' => "this string is not closed on its line".to_owned(),
             '#' => format!("`{text}` can only start a directive, at the start of a line"),
             '\\' => "`\\` can only continue a line, as its last character".to_owned(),
+            char::REPLACEMENT_CHARACTER => "bytes that are not UTF-8 are allowed only in comments".to_owned(),
             '!'..='~' => format!("`{first}` is not a character of GLSL"),
             _ => format!("U+{:04X} is allowed only in comments", u32::from(first)),
         };

@@ -128,6 +128,7 @@ impl Preprocessor<'_> {
                 self.section.enabled.insert(extension);
                 self.section.requested.insert(extension);
             }
+            None if text != "all" && behavior != Behavior::Require && self.has_enough_reports() => return,
             None if text != "all" => return self.report(self.unsupported(text, name.site.span, behavior)),
             None if behavior == Behavior::Disable => self.section.enabled = Extensions::default(),
             None if behavior == Behavior::Warn => return,

@@ -278,11 +278,15 @@ impl<'a> Preprocessor<'a> {
     #[cold]
     fn report(&mut self, report: Report) {
         let limit = self.ast.options.limits.diagnostics;
-        if !self.stopped && (report.is_error || self.reports.len() <= limit) {
+        if !self.stopped && (report.is_error || !self.has_enough_reports()) {
             self.errors += usize::from(report.is_error);
             self.stopped = self.errors > limit;
             self.reports.push(report);
         }
+    }
+
+    fn has_enough_reports(&self) -> bool {
+        self.reports.len() > self.ast.options.limits.diagnostics
     }
 
     /// Reports a limit that has been passed, and ends the reading.

@@ -103,3 +103,11 @@ impl Client {
         self.server.wait().unwrap().success()
     }
 }
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        // It may have ended already.
+        _ = self.server.kill();
+        _ = self.server.wait();
+    }
+}

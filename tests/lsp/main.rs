@@ -283,7 +283,10 @@ void main() { color = vec4(to_eye * gain, 1); }
 
     editor.open("a.glsl", &text.replace("float gain", "float ‸gain"));
     assert_eq!(editor.places("references"), ["a.glsl:1:14", "a.glsl:4:44", "a.glsl:7:36"]);
-    assert_eq!(texts(&editor.ask("documentSymbol"), "name"), ["gain", "position", "main", "color", "main"]);
+    assert_eq!(
+        texts(&editor.ask("documentSymbol"), "name"),
+        ["gain", "position", "main", "to_eye", "color", "main"]
+    );
 }
 
 #[test]
