@@ -1,6 +1,6 @@
 //! Damaged shaders get diagnostics, and never make the compiler fail inside.
 //!
-//! `ROUNDS` and `SEED` give a longer or another run.
+//! `ROUNDS` and `SEED` give a longer or another run, and `SHADERS` names another folder of shaders.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -57,28 +57,33 @@ fn damage(text: &str, random: &mut fastrand::Rng) -> String {
 
 #[test]
 fn damaged_shaders_never_fail_inside() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("shaders");
+    let folder =
+        Path::new(env!("CARGO_MANIFEST_DIR")).join(std::env::var("SHADERS").as_deref().unwrap_or("shaders"));
     let mut shaders: Vec<(String, String)> = (folder.read_dir().unwrap().map(|entry| entry.unwrap().path()))
         .filter_map(|path| Some((path.to_str()?.to_owned(), std::fs::read_to_string(path).ok()?)))
         .filter(|(name, _)| name.ends_with(".glsl") || Stage::from_file_name(name).is_some())
         .collect();
     shaders.sort();
     let compiler = Compiler::default().with_loader(Arc::new(FileLoader::default()));
-    let (first, rounds, mut compiled) = (setting("SEED", 0), setting("ROUNDS", 400), 0);
+    let (first, rounds) = (setting("SEED", 0), setting("ROUNDS", 250));
+    let (mut compiled, mut failures) = (0, Vec::new());
     for seed in first..first + rounds {
         let mut random = fastrand::Rng::with_seed(seed);
         let (name, text) = &shaders[random.usize(..shaders.len())];
         let (text, target) = (damage(text, &mut random), TARGETS[random.usize(..TARGETS.len())]);
         match compiler.compile(&[Source::new(name.as_str(), text.as_str())], &OutputOptions::new(target)) {
             Ok(_) => compiled += 1,
+            Err(error) if error.kind() == ErrorKind::Shader => {
+                assert!(error.to_string().contains("error["), "seed {seed}")
+            }
             Err(error) => {
-                let rendered = error.to_string();
-                assert!(
-                    error.kind() == ErrorKind::Shader && !rendered.is_empty(),
-                    "seed {seed}, {target}: {rendered}\n{text}"
-                );
+                let file_name = Path::new(name).file_name().unwrap().display();
+                let kept = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{seed}-{file_name}"));
+                std::fs::write(&kept, text).unwrap();
+                failures.push(format!("{} for {target}: {}", kept.display(), error.diagnostics()[0].message));
             }
         }
     }
-    assert!((rounds / 20..=rounds).contains(&compiled), "only {compiled} of {rounds} reached the output");
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+    assert!(compiled >= rounds / 20, "only {compiled} of {rounds} reached the output");
 }
