@@ -15,6 +15,9 @@ use crate::analysis::effects::{Effects, Footprint};
 use crate::ast::{Ast, ExprId, ExprKind, FnId, StmtId, VarId};
 use crate::types::{Direction, QualifierFlags, Storage};
 
+/// A part of a variable, such as `light.color.rgb`, is written out up to this often. Past that, a name is better.
+const MOST_REPEATS: usize = 3;
+
 /// How each parameter of one call gets its value.
 pub(super) struct Bindings {
     /// For each, whether the body can use the argument itself, with no copy.
@@ -29,12 +32,16 @@ impl Bindings {
         let bind = |(index, (argument, parameter)): (usize, (&ExprId, &VarId))| {
             let (argument, parameter) = (*argument, *parameter);
             let can_copy = context.can_copy(ast, ast.ty(argument));
-            // A part of a variable reads better under the parameter's name.
-            let is_candidate = ast.is_plain(parameter)
-                && (ast.named_variable(argument).is_some()
-                    || ast.ty(argument).scalar().is_none()
-                    || ast.operand_direction(call, index) != Direction::In)
-                && !matches!(ast[argument].kind, ExprKind::Swizzle(_))
+            let reads_well = match ast.operand_direction(call, index) {
+                Direction::In => {
+                    ast.named_variable(argument).is_some()
+                        || ast.ty(argument).scalar().is_none()
+                        || ast[parameter].uses.count() <= MOST_REPEATS
+                }
+                _ => !matches!(ast[argument].kind, ExprKind::Swizzle(_)),
+            };
+            let is_candidate = reads_well
+                && ast.is_plain(parameter)
                 && ast[argument].precision == ast[parameter].qualifiers.precision;
             let is_safe = |root: VarId| match ast.operand_direction(call, index) {
                 Direction::In => {

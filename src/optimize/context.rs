@@ -24,8 +24,7 @@ pub(super) struct Context {
 impl Context {
     pub fn new(ast: &Ast, unit: UnitId) -> Context {
         let is_invariant = |variable: VarId| {
-            let members =
-                ast.types.block_of(ast.type_of(variable)).into_iter().flat_map(|id| &ast.types[id].members);
+            let members = ast.block_members(variable).iter();
             let mut qualifiers = members.map(|member| &member.qualifiers).chain([&ast[variable].qualifiers]);
             ast[variable].qualifiers.storage == Storage::Out
                 && qualifiers.any(|one| one.has(QualifierFlags::INVARIANT))

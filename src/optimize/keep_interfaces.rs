@@ -36,8 +36,7 @@ fn forces_sample_rate(ast: &Ast, variable: VarId) -> bool {
 
 fn is_kept(ast: &Ast, unit: UnitId, variable: VarId, options: &OutputOptions) -> bool {
     let node = &ast[variable];
-    let members =
-        || ast.types.block_of(ast.type_of(variable)).into_iter().flat_map(|id| &ast.types[id].members);
+    let members = || ast.block_members(variable).iter();
     let is_named = |name: &String| {
         name == ast.interface_name(variable)
             || *name == ast.names[node.name]

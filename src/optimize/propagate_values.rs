@@ -99,6 +99,10 @@ impl Propagator<'_> {
         match ast[stmt].kind {
             StmtKind::Declare(variable) => {
                 self.initializer(ast, variable);
+                ast[variable]
+                    .initializer
+                    .into_iter()
+                    .for_each(|value| hand_down_name(ast, variable, value, 0));
                 let whole = Swizzle::new(&[0, 1, 2, 3][..ast.type_of(variable).width().unwrap_or(1).into()]);
                 self.assign(ast, variable, whole, ast[variable].initializer);
             }
@@ -174,6 +178,9 @@ impl Propagator<'_> {
         if written.components().iter().zip(sources).all(holds_already) && self.context.is_pure(ast, value) {
             ast.delete_stmt(stmt);
             return false;
+        }
+        if target == name {
+            hand_down_name(ast, variable, value, 1);
         }
         self.assign(ast, variable, written, Some(value));
         true
@@ -374,6 +381,23 @@ impl Propagator<'_> {
             self.clock += 1;
             self.globals_written = self.clock;
         }
+    }
+}
+
+/// A copy of a generated variable is about to give way to it, so that takes the better name. `stores` is how
+/// many the copy has if this is its only value.
+fn hand_down_name(ast: &mut Ast, copy: VarId, value: ExprId, stores: usize) {
+    let is_generated = |variable: VarId| ast[variable].flags.contains(VariableFlags::GENERATED);
+    let is_local = |variable: VarId| ast[variable].qualifiers.storage == Storage::Local;
+    if let Some(original) =
+        ast.named_variable(value).filter(|original| is_generated(*original) && is_local(*original))
+        && is_local(copy)
+        && !is_generated(copy)
+        && ast[copy].qualifiers.precision == ast[original].qualifiers.precision
+        && ast.uses(copy).filter(|name| ast.access(*name).writes()).nth(stores).is_none()
+    {
+        ast[original].name = ast[copy].name;
+        ast[original].flags -= VariableFlags::GENERATED;
     }
 }
 

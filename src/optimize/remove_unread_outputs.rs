@@ -8,10 +8,9 @@
 use rustc_hash::FxHashSet;
 
 use super::context::{Context, when};
-use super::remove_unused::is_builtin;
 use crate::ast::{Ast, Changes, UnitId, VarId, VariableFlags};
 use crate::link::matching::matched_varyings;
-use crate::target::{LayoutKey, Stage};
+use crate::target::Stage;
 use crate::types::{QualifierFlags, Qualifiers, Storage, Struct, Type};
 
 pub(super) fn remove_unread_outputs(ast: &mut Ast, producer: &mut Context, consumer: UnitId) -> Changes {
@@ -21,11 +20,7 @@ pub(super) fn remove_unread_outputs(ast: &mut Ast, producer: &mut Context, consu
         .collect();
     let unmatched = |unit: UnitId, storage: Storage| {
         let (ast, matched) = (&*ast, &matched);
-        ast.globals(unit).filter(move |variable| {
-            ast[*variable].qualifiers.storage == storage
-                && !matched.contains(variable)
-                && !is_builtin(ast, *variable)
-        })
+        ast.declared_with(unit, storage).filter(move |variable| !matched.contains(variable))
     };
     // An input with no partner may still overlap the locations of some output.
     let may_overlap = unmatched(consumer, Storage::In).next().is_some();
@@ -48,10 +43,7 @@ pub(super) fn remove_unread_outputs(ast: &mut Ast, producer: &mut Context, consu
 }
 
 fn has_written_location(ast: &Ast, output: VarId) -> bool {
-    let members = ast.types.block_of(ast.type_of(output)).into_iter().flat_map(|id| &ast.types[id].members);
-    let mut qualifiers = members.map(|member| &member.qualifiers).chain([&ast[output].qualifiers]);
-    !ast[output].flags.contains(VariableFlags::ASSIGNED_LOCATION)
-        && qualifiers.any(|one| one.layout.has(LayoutKey::Location))
+    !ast[output].flags.contains(VariableFlags::ASSIGNED_LOCATION) && ast.first_slot(output).is_some()
 }
 
 fn make_private(ast: &mut Ast, output: VarId) {

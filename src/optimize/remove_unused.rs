@@ -62,7 +62,7 @@ fn remove_globals(ast: &mut Ast, unit: UnitId) -> Changes {
         if !node.uses.is_empty()
             || node.flags.contains(VariableFlags::KEEP)
             || node.qualifiers.storage == Storage::Out
-            || is_builtin(ast, variable)
+            || !ast.is_user_declared(variable)
         {
             continue;
         }
@@ -81,12 +81,6 @@ fn remove_globals(ast: &mut Ast, unit: UnitId) -> Changes {
         changed = true;
     }
     when(changed, Changes::VARIABLES)
-}
-
-/// Whether it redeclares a built-in variable or block.
-pub(super) fn is_builtin(ast: &Ast, variable: VarId) -> bool {
-    ast[variable].builtin.is_some()
-        || ast.types.block_of(ast.type_of(variable)).is_some_and(|id| ast.types[id].builtin)
 }
 
 /// The uniforms and buffers that some stage uses without saying what they hold or where they are bound.

@@ -165,6 +165,7 @@ fn make_part(ast: &mut Ast, whole: VarId, index: usize) -> VarId {
         (qualifiers.precision, qualifiers.flags & QualifierFlags::PRECISE, node.origin);
     let part = ast.temporary(&name, ty, precision, origin);
     ast[part].qualifiers.flags = flags;
+    ast[part].flags = ast[whole].flags;
     part
 }
 

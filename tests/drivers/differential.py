@@ -1,0 +1,208 @@
+"""Draws generated programs as written and as compiled, and compares the pixels.
+
+    cargo build --example generate
+    GLKILN=target/debug/glkiln python3 tests/drivers/differential.py [--first SEED] [--count N]
+
+A program that differs is shrunk, and left in `--failures`.
+"""
+
+import argparse
+import json
+import multiprocessing
+import os
+import struct
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterator
+from ctypes import c_float, c_ssize_t, create_string_buffer
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from gl_host import ARRAY_BUFFER, COLOR_ATTACHMENT0, FLOAT, FRAMEBUFFER, RENDERBUFFER, RGBA, STATIC_DRAW, TRIANGLES, UNSIGNED_BYTE
+from host import ROOT
+from mesa import Context, DriverError, ints
+
+WIDTH = 8
+TRIANGLE = struct.pack("12f", -1, -1, 0, 1, 3, -1, 0, 1, -1, 3, 0, 1)
+REALS, INTEGERS, TABLE = (3, -2, 0, 7), (1, 5, -3, 2), (1, 0, -1, 2, 8, -4, 5, 1, -6, 3, 3, 0)
+INPUTS = struct.pack("4f4i12f", *REALS, *INTEGERS, *TABLE)
+UNIFORM_BUFFER, RGBA8, COLOR_BUFFER = 0x8A11, 0x8058, 0x4000
+LEVELS = ["-O0", "-O1", "--minify"]
+TARGETS = ["glsl120", "glsl330", "essl100", "essl300"]
+
+Stages = dict[str, bytes]
+
+
+class Variant(NamedTuple):
+    target: str
+    level: str
+
+
+def variants(seed: int) -> list[Variant]:
+    """Every level for the source's own version, and one level, which changes with the seed, for each other target."""
+    others = [Variant(target, LEVELS[(seed + index) % len(LEVELS)]) for index, target in enumerate(TARGETS)]
+    return [Variant("source", level) for level in LEVELS] + others
+
+
+def compile_program(sources: Stages, variant: Variant) -> Stages | str | None:
+    """The output, or a message if the compiler fails, or None if the target cannot express the program."""
+    with tempfile.TemporaryDirectory() as folder:
+        for extension, text in sources.items():
+            Path(folder, f"a.{extension}").write_bytes(text)
+        command = [os.path.abspath(os.environ["GLKILN"]), "compile", "a.vert", "a.frag", "-w", "--message-format", "short", "-o", "out"]
+        run = subprocess.run([*command, "--dialect", "opengl", "--target", variant.target, variant.level], cwd=folder, capture_output=True, text=True)
+        if run.returncode == 0:
+            return {path.name.split(".")[1]: path.read_bytes() for path in Path(folder, "out").iterdir()}
+    is_refusal = run.returncode == 1 and variant.target in ("glsl120", "essl100") and "error[E07" in run.stderr
+    return None if is_refusal else f"glkiln: {run.stderr}"
+
+
+class Canvas:
+    """One desktop context, in which Mesa also takes ES shaders."""
+
+    def __init__(self) -> None:
+        gl = self.gl = Context(False, 330)
+        gl.BindFramebuffer(FRAMEBUFFER, gl.new("Framebuffers"))
+        gl.BindRenderbuffer(RENDERBUFFER, pixels := gl.new("Renderbuffers"))
+        gl.RenderbufferStorage(RENDERBUFFER, RGBA8, WIDTH, 1)
+        gl.FramebufferRenderbuffer(FRAMEBUFFER, COLOR_ATTACHMENT0, RENDERBUFFER, pixels)
+        gl.Viewport(0, 0, WIDTH, 1)
+        gl.BindVertexArray(gl.new("VertexArrays"))
+        for target, data in ((ARRAY_BUFFER, TRIANGLE), (UNIFORM_BUFFER, INPUTS)):
+            gl.BindBuffer(target, buffer := gl.new("Buffers"))
+            gl.BufferData(target, c_ssize_t(len(data)), data, STATIC_DRAW)
+        gl.BindBufferBase(UNIFORM_BUFFER, 0, buffer)
+        gl.VertexAttribPointer(0, 4, FLOAT, 0, 0, None)
+        gl.EnableVertexAttribArray(0)
+
+    def draw(self, stages: Stages) -> bytes:
+        gl = self.gl
+        program = gl.program(stages, lambda program: gl.BindAttribLocation(program, 0, b"position"))
+        gl.UseProgram(program)
+        # Where the block was flattened.
+        gl.Uniform4fv(gl.GetUniformLocation(program, b"reals"), 1, (c_float * 4)(*REALS))
+        gl.Uniform4iv(gl.GetUniformLocation(program, b"integers"), 1, ints(*INTEGERS))
+        gl.Uniform4fv(gl.GetUniformLocation(program, b"table"), 3, (c_float * 12)(*TABLE))
+        gl.Clear(COLOR_BUFFER)
+        gl.DrawArrays(TRIANGLES, 0, 3)
+        pixels = create_string_buffer(WIDTH * 4)
+        gl.ReadPixels(0, 0, WIDTH, 1, RGBA, UNSIGNED_BYTE, pixels)
+        shaders = ints(0, 0)
+        gl.GetAttachedShaders(program, 2, None, shaders)
+        for shader in shaders:
+            gl.DeleteShader(shader)
+        gl.DeleteProgram(program)
+        return pixels.raw
+
+
+_canvases: dict[str, Any] = {}
+
+
+def _draw(stages: Stages) -> bytes | str:
+    try:
+        if "gl" not in _canvases:
+            _canvases["gl"] = Canvas()
+        pixels: bytes = _canvases["gl"].draw(stages)
+        return pixels
+    except DriverError as error:
+        return f"driver: {error}"
+
+
+class Driver:
+    """Draws in another process, which is replaced if the driver crashes or hangs."""
+
+    def __init__(self) -> None:
+        self.pool = multiprocessing.Pool(1)
+
+    def draw(self, stages: Stages) -> bytes | str:
+        try:
+            return self.pool.apply_async(_draw, (stages,)).get(timeout=30)
+        except multiprocessing.TimeoutError:
+            self.pool.terminate()
+            self.pool = multiprocessing.Pool(1)
+            return "driver: crashed or hung"
+
+
+def fault(driver: Driver, expected: bytes, output: Stages | str | None) -> str | None:
+    """What is wrong with one output, if anything."""
+    drawn = driver.draw(output) if isinstance(output, dict) else output
+    if isinstance(drawn, bytes):
+        return None if drawn == expected else f"pixels: {drawn.hex(' ', 4)}, not {expected.hex(' ', 4)}"
+    return drawn
+
+
+def _removable(lines: list[bytes]) -> Iterator[range]:
+    """Blocks and single lines, from the end, since a line can go only after its users."""
+    ends: list[int] = []
+    for index, line in reversed(list(enumerate(lines))):
+        opens, closes = line.endswith(b"{"), line.lstrip().startswith(b"}")
+        if opens and not closes:
+            yield range(index, ends.pop() + 1)
+        elif closes and not opens:
+            ends.append(index)
+        elif not opens and not line.endswith(b"// keep"):
+            yield range(index, index + 1)
+
+
+def shrink(sources: Stages, still_fails: Callable[[Stages], bool]) -> Stages:
+    for extension in ["frag", "vert", "frag"]:
+        lines = sources[extension].splitlines()
+        gone: set[int] = set()
+        for part in sorted(_removable(lines), key=lambda part: (-part.stop, part.start)):
+            if part.start not in gone:
+                kept = [line for index, line in enumerate(lines) if index not in gone and index not in part]
+                if still_fails(smaller := sources | {extension: b"\n".join(kept) + b"\n"}):
+                    sources = smaller
+                    gone.update(part)
+    return sources
+
+
+def report(driver: Driver, seed: int, sources: Stages, variant: Variant, message: str, folder: Path) -> None:
+    def still_fails(smaller: Stages) -> bool:
+        expected = driver.draw(smaller)
+        found = fault(driver, expected, compile_program(smaller, variant)) if isinstance(expected, bytes) else None
+        return found is not None and found.split(":")[0] == message.split(":")[0]
+
+    folder.mkdir(parents=True, exist_ok=True)
+    for extension, text in shrink(sources, still_fails).items():
+        (folder / f"{seed}.{extension}").write_bytes(text)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--first", type=int, default=0)
+    parser.add_argument("--count", type=int, default=40)
+    parser.add_argument("--generator", default=str(Path(os.environ["GLKILN"]).parent / "examples" / "generate"))
+    parser.add_argument("--failures", type=Path, default=ROOT / "target" / "differential")
+    parser.add_argument("--most-shrunk", type=int, default=3, help="how many failures to shrink")
+    options = parser.parse_args()
+    # It interprets shaders, which is many times quicker than compiling them for eight pixels.
+    os.environ.setdefault("GALLIUM_DRIVER", "softpipe")
+
+    driver, counts = Driver(), Counter[str]()
+    generator = subprocess.Popen([options.generator, str(options.first), str(options.count)], stdout=subprocess.PIPE)
+    for program in map(json.loads, generator.stdout or []):
+        seed, sources = program["seed"], {extension: program[extension].encode() for extension in ("vert", "frag")}
+        expected = driver.draw(sources)
+        if isinstance(expected, str):
+            print(f"seed {seed} as written: {expected}", flush=True)
+            counts["failed"] += 1
+            continue
+        counts["programs"] += 1
+        for variant in variants(seed):
+            output = compile_program(sources, variant)
+            counts["refused" if output is None else "drawn"] += 1
+            if message := fault(driver, expected, output):
+                print(f"seed {seed} {variant.target} {variant.level}: {message.strip()}", flush=True)
+                counts["failed"] += 1
+                if counts["failed"] <= options.most_shrunk:
+                    report(driver, seed, sources, variant, message, options.failures)
+                break
+    print(", ".join(f"{counts[name]} {name}" for name in ("programs", "drawn", "refused", "failed")))
+    return int(counts["failed"] > 0 or generator.wait() != 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

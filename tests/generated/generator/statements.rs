@@ -1,0 +1,221 @@
+//! Statements.
+
+use super::{COMPUTED, Generator, Role, STEPS, TRACE, Touched, Ty, type_name};
+
+impl Generator {
+    /// `nesting` is how many more levels of blocks they may have.
+    pub(super) fn statements(&mut self, count: usize, nesting: u32) {
+        for _ in 0..count {
+            self.steps += self.repeats;
+            self.unordered = Touched::default();
+            let depth = self.random.u32(..4);
+            let nests = nesting > 0 && self.steps + 8 * self.repeats < STEPS;
+            match self.random.u8(..32) {
+                0..=7 => self.declaration(depth),
+                8..=10 => self.update(depth),
+                11..=13 => self.observe(),
+                14..=16 => {
+                    if let Some(effect) = self.call(None, depth).or_else(|| self.count()) {
+                        self.line(&format!("{effect};"));
+                    }
+                }
+                17..=19 if nests => self.branch(depth, nesting - 1),
+                20 | 21 if nests => self.repetition(nesting - 1),
+                22 if nests && self.features.switches => self.switch(depth, nesting - 1),
+                23 if nests => {
+                    self.open("");
+                    self.block(nesting - 1);
+                    self.close("");
+                }
+                24 | 25 => {
+                    let condition = self.expression(&Ty::Bool, depth).0;
+                    if let Some(jump) = self.jump() {
+                        self.line(&format!("if ({condition}) {jump}"));
+                    }
+                }
+                _ => {
+                    let ty = self.any_type();
+                    if let Some(assignment) = self.assignment(&ty, depth) {
+                        self.line(&format!("{assignment};"));
+                    }
+                }
+            }
+        }
+    }
+
+    fn declaration(&mut self, depth: u32) {
+        let role = match self.random.u8(..12) {
+            0 => Role::Counter,
+            1 => Role::Constant,
+            2..=4 => Role::ReadOnly,
+            _ => Role::Mutable,
+        };
+        let ty = if role == Role::Counter { Ty::Int(1) } else { self.any_type() };
+        let value = if role == Role::Constant { self.literal(&ty) } else { self.stored(&ty, depth) };
+        let declarator = self.declare(&ty, role);
+        let variable = self.variables[self.variables.len() - 1].clone();
+        let name = &variable.name;
+        // An initialiser still sees a variable that its own hides. A later statement does not.
+        let line = match self.random.u8(..8) {
+            0 | 1 if role != Role::Constant && variable.hides.is_none() => {
+                format!("{declarator}; {name} = {value};")
+            }
+            2 if role != Role::Constant && variable.hides.is_none() && ty == Ty::Float(4) => {
+                format!("{declarator}; {name}.xyz = {value}.xyz; {name}.w = {};", self.literal(&Ty::Float(1)))
+            }
+            _ => format!("{declarator} = {value};"),
+        };
+        self.line(&line);
+    }
+
+    /// A compound assignment, and the wrapping of its result.
+    fn update(&mut self, depth: u32) {
+        let width = self.random.u8(1..=4);
+        let ty = self.pick(&[Ty::Float(width), Ty::Float(1), Ty::Int(1)]);
+        let Some(((target, _), _)) = self.place(&ty, true, 0) else { return };
+        let (operator, value) = (self.pick(&["+=", "-=", "*="]), self.stored(&ty, depth));
+        let wrapped = self.wrap(&ty, &target);
+        // A computed index could name another element the second time.
+        if !target.contains('%') {
+            self.line(&format!("{target} {operator} {value}; {target} = {wrapped};"));
+        }
+    }
+
+    /// Mixes a value into the trace.
+    pub(super) fn observe(&mut self) {
+        let (width, depth) = (self.random.u8(1..=4), self.random.u32(..3));
+        let ty = self.pick(&[Ty::Float(width), Ty::Float(width), Ty::Int(width), Ty::Bool]);
+        self.unordered = Touched::default();
+        self.touch(&Touched { writes: [TRACE].into(), ..Touched::default() });
+        let value = self.bounded(&ty, depth, COMPUTED).0;
+        let rest = match ty {
+            Ty::Float(2) | Ty::Int(2) => ", 1.0, 2.0",
+            Ty::Float(3) | Ty::Int(3) => ", 1.0",
+            _ => "",
+        };
+        self.line(&format!(
+            "trace = mod(trace.yzwx * 3.0 + {}({value}{rest}), 256.0);",
+            type_name(&Ty::Float(4))
+        ));
+    }
+
+    fn jump(&mut self) -> Option<String> {
+        match self.random.u8(..10) {
+            0..=2 if self.may_break => Some("break;".into()),
+            3..=5 if self.may_continue => Some("continue;".into()),
+            6 if self.may_discard && self.chance(15) => Some("discard;".into()),
+            _ if self.may_return => Some(match self.result.clone() {
+                Some(result) => format!("return {};", self.whole(|generator| generator.stored(&result, 2))),
+                None => "return;".into(),
+            }),
+            _ => None,
+        }
+    }
+
+    fn scoped(&mut self, make: impl FnOnce(&mut Self)) {
+        let outer = (
+            std::mem::replace(&mut self.scope, self.variables.len()),
+            self.may_break,
+            self.may_continue,
+            self.repeats,
+        );
+        let count = self.variables.len();
+        make(self);
+        self.variables.truncate(count);
+        (self.scope, self.may_break, self.may_continue, self.repeats) = outer;
+    }
+
+    fn block(&mut self, nesting: u32) {
+        self.scoped(|generator| {
+            let count = generator.random.usize(..4);
+            generator.statements(count, nesting);
+            if let Some(jump) = generator.chance(20).then(|| generator.jump()).flatten() {
+                generator.line(&jump);
+            }
+        });
+    }
+
+    fn branch(&mut self, depth: u32, nesting: u32) {
+        let condition = self.expression(&Ty::Bool, depth).0;
+        self.open(&format!("if ({condition})"));
+        self.block(nesting);
+        let mut is_complete = false;
+        while !is_complete && self.chance(45) {
+            is_complete = self.chance(65);
+            let test = if is_complete {
+                String::new()
+            } else {
+                format!(" if ({})", self.whole(|generator| generator.expression(&Ty::Bool, depth)).0)
+            };
+            self.indent -= 1;
+            self.open(&format!("}} else{test}"));
+            self.block(nesting);
+        }
+        self.close("");
+    }
+
+    fn repetition(&mut self, nesting: u32) {
+        let rounds = self.random.usize(..5);
+        let form = self.random.u8(..if self.features.free_loops { 8 } else { 4 });
+        if form >= 5 {
+            self.open("");
+        }
+        self.scoped(|generator| {
+            generator.repeats *= rounds as u32 + 1;
+            let declarator = generator.declare(&Ty::Int(1), Role::Index(rounds + usize::from(form >= 5) * 2));
+            let index = generator.variables[generator.variables.len() - 1].name.clone();
+            // The header sees the index at its end, where it is too large for an array.
+            let last = generator.variables.len() - 1;
+            let role = std::mem::replace(&mut generator.variables[last].role, Role::ReadOnly);
+            let (mut test, mut step) = (String::new(), String::new());
+            if form >= 4 {
+                test = generator.whole(|generator| generator.expression(&Ty::Bool, 2)).0;
+                step = generator
+                    .whole(|generator| generator.call(None, 1))
+                    .map_or(step, |call| format!(", {call}"));
+            }
+            generator.variables[last].role = role;
+            if form >= 5 {
+                generator.keep(&format!("{declarator} = 0;"));
+            }
+            generator.open(&match form {
+                0 | 1 => format!("for ({declarator} = 0; {index} < {rounds}; {index}++)"),
+                2 => format!("for ({declarator} = {rounds} - 1; {index} >= 0; --{index})"),
+                3 => format!("for ({declarator} = 0; {index} < {rounds}; {index} += 2)"),
+                4 => format!("for ({declarator} = 0; {index} < {rounds} && {test}; {index}++{step})"),
+                5 => format!("while ({index}++ < {rounds} && {test})"),
+                6 => format!("for (; {index} < {rounds}; {index} = {index} + 1{step})"),
+                _ => "do".into(),
+            });
+            (generator.may_break, generator.may_continue) = (true, true);
+            // The body of a `for` is the scope of its index, so it may not declare that name again.
+            let count = generator.random.usize(1..4);
+            generator.statements(count, nesting);
+            generator.close(&if form == 7 {
+                format!(" while (++{index} < {rounds} && {test});")
+            } else {
+                String::new()
+            });
+        });
+        if form >= 5 {
+            self.close("");
+        }
+    }
+
+    fn switch(&mut self, depth: u32, nesting: u32) {
+        let selector = self.expression(&Ty::Int(1), depth).0;
+        self.open(&format!("switch (abs({selector}) % 4)"));
+        let mut labels = ["case 0:", "case 1:", "case 2:", "case 3:", "default:"];
+        self.random.shuffle(&mut labels);
+        let count = self.random.usize(1..5);
+        let may_break = std::mem::replace(&mut self.may_break, true);
+        for label in &labels[..count] {
+            self.open(label);
+            self.block(nesting);
+            let trailer = self.pick(&["", " break;", " break;"]);
+            self.close(trailer);
+        }
+        self.may_break = may_break;
+        self.close("");
+    }
+}
