@@ -216,7 +216,8 @@ ops! {
         SubgroupMemoryBarrierImage "subgroupMemoryBarrierImage",
     }
     [SIDE_EFFECTS | READS_MEMORY | CONVERGENT] Unqualified {
-        Barrier "barrier", ControlBarrier "controlBarrier", SubgroupBarrier "subgroupBarrier",
+        Barrier "barrier", ControlBarrier "controlBarrier", ControlBarrierArrive "controlBarrierArrive",
+        ControlBarrierWait "controlBarrierWait", SubgroupBarrier "subgroupBarrier",
         BeginInvocationInterlock "beginInvocationInterlockARB",
         EndInvocationInterlock "endInvocationInterlockARB",
     }
@@ -318,6 +319,11 @@ impl Op {
             || self.is_between(Op::PackDouble2x32, Op::Unpack32)
     }
 
+    /// Whether it passes values of any type within a subgroup.
+    pub fn is_subgroup(self) -> bool {
+        self == Op::SubgroupAllEqual || self.is_between(Op::SubgroupBroadcast, Op::SubgroupClusteredXor)
+    }
+
     pub fn is_ray_query(self) -> bool {
         self.is_between(Op::RayQueryInitialize, Op::RayQueryGetIntersectionTriangleVertexPositions)
     }
@@ -364,7 +370,8 @@ impl Op {
             matches!(arguments.first(), Some(Type::Opaque(Opaque::Image(image))) if image.multisampled);
         let place = if self.is_image_atomic() { 2 + usize::from(multisampled) } else { 1 };
         match self {
-            Op::EmitStreamVertex | Op::EndStreamPrimitive | Op::ControlBarrier | Op::MemoryBarrier => true,
+            Op::EmitStreamVertex | Op::EndStreamPrimitive | Op::MemoryBarrier => true,
+            Op::ControlBarrier | Op::ControlBarrierArrive | Op::ControlBarrierWait => true,
             Op::SubgroupClusteredRotate => index == 2,
             Op::AtomicLoad | Op::ImageAtomicLoad => scoped(place, 3),
             Op::AtomicCompSwap | Op::ImageAtomicCompSwap => scoped(place + 2, 5),

@@ -4,8 +4,8 @@ use smallvec::SmallVec;
 
 use super::pattern::{Binding, Call, Domain, Slot};
 use super::{Op, type_is_available};
-use crate::target::{Availability, Language, Stages};
-use crate::types::{ArraySize, Type, Types};
+use crate::target::{Availability, Extension, Language, Stages};
+use crate::types::{ArraySize, Scalar, Type, Types};
 
 /// A family of overloads with one name and one availability.
 #[derive(Clone, Copy, Debug)]
@@ -32,8 +32,20 @@ impl Signature {
     pub fn is_available(&self, language: &Language) -> bool {
         // Results are not asked: a texture of 64-bit texels, say, brings the type that it returns.
         self.row.availability.allows(language)
+            && self.subgroup_extension().is_none_or(|extension| language.extensions.contains(extension))
             && (self.row.parameters.contains(&Slot::Anything)
                 || self.parameters.iter().all(|ty| type_is_available(*ty, language)))
+    }
+
+    /// The extension that lets a subgroup operation take a type of this overload's width.
+    pub fn subgroup_extension(&self) -> Option<Extension> {
+        match self.parameters.first().filter(|_| self.row.op.is_subgroup())?.scalar()? {
+            Scalar::Int8 | Scalar::Uint8 => Some(Extension::EXT_shader_subgroup_extended_types_int8),
+            Scalar::Int16 | Scalar::Uint16 => Some(Extension::EXT_shader_subgroup_extended_types_int16),
+            Scalar::Int64 | Scalar::Uint64 => Some(Extension::EXT_shader_subgroup_extended_types_int64),
+            Scalar::Float16 => Some(Extension::EXT_shader_subgroup_extended_types_float16),
+            _ => None,
+        }
     }
 }
 

@@ -17,6 +17,8 @@ pub(crate) enum Size {
     Fixed(u32),
     /// The name of a resource limit.
     Limit(&'static str),
+    /// As many words as hold one bit for each of what a resource limit counts.
+    Bits(&'static str),
 }
 
 #[derive(Clone, Copy)]
@@ -172,6 +174,9 @@ impl BuiltinVariable {
             Some(Size::Implicit) => types.array(element, ArraySize::Implicit),
             Some(Size::Fixed(size)) => types.array(element, ArraySize::Known(size)),
             Some(Size::Limit(name)) => types.array(element, ArraySize::Known(limit(name).max(1) as u32)),
+            Some(Size::Bits(name)) => {
+                types.array(element, ArraySize::Known((limit(name).max(1) as u32).div_ceil(32)))
+            }
         };
         let value = match form.content {
             Content::Limit(Type::INT) => Some(Constant::int(limit(self.name()))),

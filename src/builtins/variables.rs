@@ -11,10 +11,11 @@ use crate::target::Availability;
 use crate::target::Dialect::{OpenGl, Vulkan};
 use crate::target::Extension::*;
 
+const SAMPLE_WORDS: Size = Size::Bits("gl_MaxSamples");
 const LIGHTS: Size = Limit("gl_MaxLights");
 const COORDINATE_SETS: Size = Limit("gl_MaxTextureCoords");
 
-const OLD_OUTPUTS: Availability = ALWAYS.until_core(420).until_es(300).only(OpenGl);
+const OLD_OUTPUTS: Availability = ALWAYS.until_core(420).until_es(300);
 const SECOND_SOURCE: Availability = with(&[EXT_blend_func_extended]).until_es(300);
 const FRAMEBUFFER_FETCH: Availability =
     with(&[EXT_shader_framebuffer_fetch, EXT_shader_framebuffer_fetch_non_coherent])
@@ -140,8 +141,9 @@ variables! {
     HelperInvocation: plain(BOOL), [input(F, since(450, 310).or(&[ARB_ES3_1_compatibility]))];
     SampleID: plain(INT).low(), [input(F, SAMPLES)];
     SamplePosition: plain(VEC2).medium(), [input(F, SAMPLES)];
-    SampleMaskIn: array(INT, Implicit), [input(F, since(400, 320).or(&[ARB_gpu_shader5, OES_sample_variables]))];
-    SampleMask: array(INT, Implicit), [output(F, SAMPLES)];
+    SampleMaskIn: array(INT, SAMPLE_WORDS),
+        [input(F, since(400, 320).or(&[ARB_gpu_shader5, OES_sample_variables]))];
+    SampleMask: array(INT, SAMPLE_WORDS), [output(F, SAMPLES)];
     NumSamples: plain(INT).low(), [uniform(SAMPLES.only(OpenGl))];
     FragColor: plain(VEC4).medium(), [output(F, OLD_OUTPUTS)];
     FragData: array(VEC4, Limit("gl_MaxDrawBuffers")).medium(), [output(F, OLD_OUTPUTS)];
@@ -343,6 +345,7 @@ variables! {
     RayFlagsSkipTrianglesEXT: constant(UINT, 256), [global(ALL, with(&[EXT_ray_flags_primitive_culling]))];
     RayFlagsSkipAABBEXT: constant(UINT, 512), [global(ALL, with(&[EXT_ray_flags_primitive_culling]))];
     RayFlagsForceOpacityMicromap2StateEXT: constant(UINT, 1024), [global(ALL, MICROMAPS)];
+    EnableOpacityMicromapEXT: constant(BOOL, 0), [global(ALL, with(&[EXT_opacity_micromap_ray_query_mode]))];
     RayQueryCommittedIntersectionNoneEXT: constant(UINT, 0), [global(ALL, RAY_QUERY)];
     RayQueryCommittedIntersectionTriangleEXT: constant(UINT, 1), [global(ALL, RAY_QUERY)];
     RayQueryCommittedIntersectionGeneratedEXT: constant(UINT, 2), [global(ALL, RAY_QUERY)];

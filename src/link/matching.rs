@@ -80,12 +80,8 @@ impl Ast {
 
     /// The type of an input or output, without the dimension that has an element for each vertex.
     pub fn type_for_one_vertex(&self, stage: Stage, variable: VarId) -> Type {
-        let (ty, qualifiers) = (self.type_of(variable), &self[variable].qualifiers);
-        let is_arrayed = match (stage, qualifiers.storage) {
-            (Stage::TessControl | Stage::TessEvaluation | Stage::Geometry, Storage::In)
-            | (Stage::TessControl, Storage::Out) => !self.is_patch(variable),
-            _ => stage == Stage::Fragment && qualifiers.has(QualifierFlags::PER_VERTEX),
-        };
+        let (ty, is_arrayed) =
+            (self.type_of(variable), self.is_per_vertex(variable, stage) && !self.is_patch(variable));
         self.types.as_array(ty).filter(|_| is_arrayed).map_or(ty, |(element, _)| element)
     }
 }

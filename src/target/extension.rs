@@ -92,7 +92,7 @@ extensions! {
     ARB_separate_shader_objects: desktop(110);
     ARB_shader_atomic_counter_ops: desktop(140);
     ARB_shader_atomic_counters: desktop(130);
-    ARB_shader_ballot: desktop(140);
+    ARB_shader_ballot: desktop(140) => [ARB_gpu_shader_int64];
     ARB_shader_bit_encoding: desktop(130);
     ARB_shader_clock: desktop(130);
     ARB_shader_draw_parameters: desktop(140);
@@ -185,14 +185,15 @@ extensions! {
     EXT_shader_non_constant_global_initializers: es(100);
     EXT_shader_quad_control: MODERN => [KHR_shader_subgroup_basic, KHR_shader_subgroup_vote];
     EXT_shader_realtime_clock: MODERN;
-    EXT_shader_subgroup_extended_types_float16: MODERN;
-    EXT_shader_subgroup_extended_types_int16: MODERN;
-    EXT_shader_subgroup_extended_types_int64: MODERN;
-    EXT_shader_subgroup_extended_types_int8: MODERN;
+    EXT_shader_subgroup_extended_types_float16: MODERN => [EXT_shader_explicit_arithmetic_types_float16];
+    EXT_shader_subgroup_extended_types_int16: MODERN => [EXT_shader_explicit_arithmetic_types_int16];
+    EXT_shader_subgroup_extended_types_int64: MODERN => [EXT_shader_explicit_arithmetic_types_int64];
+    EXT_shader_subgroup_extended_types_int8: MODERN => [EXT_shader_explicit_arithmetic_types_int8];
     EXT_shader_texture_lod: ES_100;
     EXT_shadow_samplers: ES_100;
     EXT_shared_memory_block: VULKAN;
     EXT_spec_constant_composites: VULKAN;
+    EXT_split_barrier: MODERN;
     EXT_subgroup_uniform_control_flow: MODERN;
     EXT_terminate_invocation: MODERN;
     EXT_tessellation_point_size: es(310) => [EXT_tessellation_shader, EXT_shader_io_blocks];

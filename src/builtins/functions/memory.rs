@@ -110,6 +110,10 @@ pub(super) const ROWS: &[FunctionRow] = functions! {
     ALWAYS, TC.union(C) => { Barrier: ONE, [] -> void; }
     since(420, 310).or(&[ARB_shader_image_load_store, ARB_compute_shader]), ALL => { MemoryBarrier: ONE, [] -> void; }
     COMPUTE, ALL => { MemoryBarrierAtomicCounter, MemoryBarrierBuffer, MemoryBarrierImage: ONE, [] -> void; }
+    with(&[EXT_split_barrier]), C => {
+        ControlBarrierArrive, ControlBarrierWait: ONE, [] -> void;
+        ControlBarrierArrive, ControlBarrierWait: ONE, [int, int, int, int] -> void;
+    }
     COMPUTE, C => { MemoryBarrierShared, GroupMemoryBarrier: ONE, [] -> void; }
     with(&[ARB_fragment_shader_interlock]), F => { BeginInvocationInterlock, EndInvocationInterlock: ONE, [] -> void; }
 };
