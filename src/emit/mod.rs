@@ -1,4 +1,6 @@
 //! The back ends.
 
+#[cfg(feature = "naga")]
+mod bridge;
 pub(crate) mod glsl;
 pub(crate) mod spirv;

@@ -195,6 +195,16 @@ pub enum Purpose {
     BaseInstance,
     /// The base vertex of the draw call.
     BaseVertex,
+    /// The number of work groups in the dispatch, along one axis.
+    WorkGroupCount {
+        /// 0 for X, 1 for Y and 2 for Z.
+        axis: u32,
+    },
+    /// The size of the buffer that is bound to a storage block, in bytes.
+    BufferSize {
+        /// The `source_name` of the block.
+        block: String,
+    },
     /// The size of a texture's base level, in texels.
     TextureSize {
         /// The `source_name` of the texture.

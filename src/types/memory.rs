@@ -19,7 +19,8 @@ impl Packing {
     pub fn of(block: &Qualifiers, vulkan: bool) -> Packing {
         let has = |key| block.layout.has(key);
         let unsaid = !(has(LayoutKey::Std140) || has(LayoutKey::Shared) || has(LayoutKey::Packed));
-        let storage = block.storage == Storage::Buffer || has(LayoutKey::PushConstant);
+        let storage =
+            matches!(block.storage, Storage::Buffer | Storage::Shared) || has(LayoutKey::PushConstant);
         if has(LayoutKey::Scalar) {
             Packing::Scalar
         } else if has(LayoutKey::Std430) || (vulkan && unsaid && storage) {

@@ -1,0 +1,192 @@
+//! Built-ins that naga lacks, or would translate to something else: written another way, or refused.
+
+use spirv::{GlslStd450Op as Std, ImageFormat, Op as Opcode};
+
+use super::super::module::Id;
+use super::super::writer::Writer;
+use super::Call;
+use crate::ast::{Access, ExprId, ExprKind, VarId};
+use crate::builtins::{BuiltinVariable, Lookup, Op, Role};
+use crate::target::Target;
+use crate::types::{Dim, Image, Scalar, Type, Value};
+
+const ELSEWHERE: &str = "the target `spirv` has it";
+
+impl Writer<'_> {
+    pub(super) fn portable(&mut self, call: Call<'_>) -> Option<Id> {
+        let Call { op, arguments, first, result } = call;
+        if let Some(what) = self.unportable(call) {
+            self.refuse(&what, ELSEWHERE);
+            return Some(0);
+        }
+        Some(match op {
+            Op::Isnan | Op::Isinf if first.scalar() != Some(Scalar::Double) => {
+                let (value, bits_type) = (self.value(arguments[0]), first.with_scalar(Scalar::Uint));
+                let value = self.convert(value, first, Scalar::Float);
+                let operands = [
+                    self.op(Opcode::Bitcast, bits_type, &[value]),
+                    self.filled(bits_type, Value::Uint(0x7fff_ffff)),
+                ];
+                let operands = [
+                    self.op(Opcode::BitwiseAnd, bits_type, &operands),
+                    self.filled(bits_type, Value::Uint(0x7f80_0000)),
+                ];
+                self.op(
+                    if op == Op::Isnan { Opcode::UGreaterThan } else { Opcode::IEqual },
+                    result,
+                    &operands,
+                )
+            }
+            // WGSL has these only for vectors. A second component of zero changes nothing.
+            Op::Normalize | Op::Reflect | Op::Refract | Op::Faceforward if first.is_scalar() => {
+                let (pair, zero) = (Type::Vector(first.scalar()?, 2), self.zero(first));
+                let mut values = self.values(arguments);
+                let vectors = if op == Op::Refract { 2 } else { values.len() };
+                for value in &mut values[..vectors] {
+                    *value = self.compose(pair, &[*value, zero]);
+                }
+                let instruction = match op {
+                    Op::Normalize => Std::Normalize,
+                    Op::Reflect => Std::Reflect,
+                    Op::Refract => Std::Refract,
+                    _ => Std::FaceForward,
+                };
+                let both = self.glsl(instruction, pair, &values);
+                self.extract(first, both, 0)
+            }
+            _ => return None,
+        })
+    }
+
+    /// What about a call cannot pass through naga, if anything.
+    fn unportable(&self, call: Call<'_>) -> Option<String> {
+        use Op::*;
+        let name = || format!("`{}`", call.op.name());
+        if let (Some(lookup), Type::Opaque(opaque)) = (call.op.lookup(), call.first) {
+            if lookup.intersects(Lookup::SPARSE | Lookup::CLAMP | Lookup::OFFSETS) {
+                return Some(name());
+            }
+            let image = opaque.image()?;
+            return lookup.roles(image).into_iter().zip(call.arguments).find_map(
+                |(role, argument)| match role {
+                    Role::Offset if lookup.contains(Lookup::FETCH) => None,
+                    Role::Offset if self.folded(*argument).is_none() => {
+                        Some("a texel offset that is not constant".to_owned())
+                    }
+                    Role::Lod if image.shadow && self.is_constant(*argument, 0.0) => None,
+                    Role::Lod | Role::Bias if image.shadow => {
+                        Some("a depth comparison at a chosen level".to_owned())
+                    }
+                    Role::GradX | Role::GradY if image.shadow && !self.is_constant(*argument, 0.0) => {
+                        Some("a depth comparison with gradients".to_owned())
+                    }
+                    _ => None,
+                },
+            );
+        }
+        let is_component = || {
+            let base = self.ast[call.arguments[0]].operands.first();
+            base.is_some_and(|base| self.ast.ty(*base).is_vector())
+        };
+        match call.op {
+            op if op.is_memory_atomic() && is_component() => {
+                Some("an atomic on a component of a vector".to_owned())
+            }
+            op if op.is_image_atomic() => Some("an atomic on an image".to_owned()),
+            InterpolateAtCentroid
+            | InterpolateAtSample
+            | InterpolateAtOffset
+            | TextureQueryLod
+            | PackDouble2x32
+            | UnpackDouble2x32
+            | HelperInvocation
+            | AnyInvocation
+            | AllInvocations
+            | AllInvocationsEqual
+            | Ballot
+            | ReadInvocation
+            | ReadFirstInvocation
+            | Clock
+            | Clock2x32
+            | ClockRealtime
+            | ClockRealtime2x32
+            | BeginInvocationInterlock
+            | EndInvocationInterlock
+            | SparseImageLoad
+            | SparseTexelsResident
+            | IntegerDot
+            | DotAccSat
+            | DotPacked4x8
+            | DotPacked4x8AccSat
+            | DebugPrintf => Some(name()),
+            _ => None,
+        }
+    }
+
+    /// Whether every component of an expression is this number.
+    fn is_constant(&self, expr: ExprId, number: f64) -> bool {
+        self.folded(expr)
+            .is_some_and(|constant| constant.components.iter().all(|value| *value == Value::Float(number)))
+    }
+
+    pub fn check_portable_image(&mut self, image: Image, storage: bool, format: ImageFormat) {
+        match image.dim {
+            Dim::Buffer => self.refuse("a buffer texture", "read a storage block"),
+            Dim::D1 if self.options.target == Target::Wgsl && (image.arrayed || image.shadow) => {
+                self.refuse("a 1D texture with layers or depth", "use a 2D texture that is one texel high");
+            }
+            _ if storage && format == ImageFormat::Unknown => {
+                self.refuse("an image with no format", "name its format, as in `layout(rgba8)`");
+            }
+            _ if image.multisampled && (storage || image.arrayed) => {
+                self.refuse("a multisampled image or array of textures", ELSEWHERE);
+            }
+            _ => {}
+        }
+    }
+
+    /// Refuses a built-in variable that the target lacks, and says whether it can be a private variable.
+    pub fn is_dropped_for_naga(&mut self, id: VarId, builtin: BuiltinVariable) -> bool {
+        use BuiltinVariable::*;
+        let (ast, target) = (self.ast, self.options.target);
+        let sets_one = |expr: ExprId| match ast
+            .parent_expr(expr)
+            .map(|parent| (ast[parent].kind, &ast[parent].operands))
+        {
+            Some((ExprKind::Assign(None), operands)) if operands[0] == expr => {
+                self.is_constant(operands[1], 1.0)
+            }
+            _ => ast.access(expr) == Access::Read,
+        };
+        let is_missing = match builtin {
+            // There, every point is one pixel wide.
+            PointSize if target != Target::Msl && ast.uses(id).all(sets_one) => return true,
+            PointSize | PointCoord => target != Target::Msl,
+            CullDistance => target != Target::Hlsl,
+            ClipDistance => ast[id].qualifiers.storage == crate::types::Storage::In,
+            BaseVertex | BaseVertexARB | BaseInstance | BaseInstanceARB => target != Target::Msl,
+            DrawID
+            | DrawIDARB
+            | Layer
+            | ViewportIndex
+            | HelperInvocation
+            | SamplePosition
+            | FragStencilRefARB
+            | DeviceIndex
+            | PrimitiveShadingRateEXT
+            | ShadingRateEXT
+            | FragSizeEXT
+            | FragInvocationCountEXT
+            | SubgroupEqMask
+            | SubgroupGeMask
+            | SubgroupGtMask
+            | SubgroupLeMask
+            | SubgroupLtMask => true,
+            _ => false,
+        };
+        if is_missing {
+            self.refuse(&format!("`{}`", builtin.name()), ELSEWHERE);
+        }
+        is_missing
+    }
+}

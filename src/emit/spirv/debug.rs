@@ -1,0 +1,133 @@
+//! Names, source text and lines.
+
+use spirv::{Op as Opcode, SourceLanguage};
+
+use super::module::{Id, MAX_WORDS};
+use super::writer::Writer;
+use crate::source::{FileId, Origin};
+use crate::target::OutputOptions;
+
+/// The most bytes of text that fit in `OpSource`, beside its other operands.
+const TEXT_BYTES: usize = (MAX_WORDS - 5) * 4;
+
+struct File {
+    file: FileId,
+    name: Id,
+    line_starts: Vec<u32>,
+}
+
+pub(super) struct Lines {
+    enabled: bool,
+    /// The file and line that the last `OpLine` of this block gave.
+    last: (u32, u32),
+    files: Vec<File>,
+}
+
+impl Lines {
+    pub fn new(options: &OutputOptions) -> Lines {
+        let enabled = options.target.is_bridged() || options.debug_info && !options.strip;
+        Lines { enabled, last: (0, 0), files: Vec::new() }
+    }
+
+    /// A line lasts only to the end of its block.
+    pub fn forget(&mut self) {
+        self.last = (0, 0);
+    }
+}
+
+impl Writer<'_> {
+    /// naga keeps names whatever `--strip` says, since reflection gives them.
+    fn keeps_names(&self) -> bool {
+        self.bridged || !self.options.strip
+    }
+
+    pub fn name(&mut self, id: Id, name: &str) {
+        if self.keeps_names() {
+            self.module.names.push_text(Opcode::Name, &[id], name, &[]);
+        }
+    }
+
+    pub fn name_member(&mut self, id: Id, member: u32, name: &str) {
+        if self.keeps_names() {
+            self.module.names.push_text(Opcode::MemberName, &[id, member], name, &[]);
+        }
+    }
+
+    /// An `OpString`. It ends at a NUL, as a consumer would read it.
+    pub fn string(&mut self, text: &str) -> Id {
+        let id = self.module.id();
+        self.module.sources.push_text(Opcode::String, &[id], text.split('\0').next().unwrap_or(""), &[]);
+        id
+    }
+
+    /// Says what language the module came from, and with `-g` holds the text of the stage's file.
+    pub fn write_source(&mut self) {
+        if self.lines.enabled && !self.bridged {
+            self.source_file(self.ast[self.unit].file);
+        } else if !self.options.strip {
+            let language = self.source_language();
+            self.module.sources.push(Opcode::Source, &language);
+        }
+    }
+
+    fn source_language(&self) -> [u32; 2] {
+        let version = self.ast[self.unit].language.version;
+        let language = if version.is_es() { SourceLanguage::ESSL } else { SourceLanguage::GLSL };
+        [language as u32, version.number.into()]
+    }
+
+    /// The index of a file among those whose text the module holds.
+    fn source_file(&mut self, file: FileId) -> usize {
+        let sources = &self.ast.sources;
+        let source = sources.file(file);
+        let known = self.lines.files.iter().position(|known| sources.file(known.file).name == source.name);
+        known.unwrap_or_else(|| {
+            let name = self.string(&source.name);
+            let [language, version] = self.source_language();
+            let text = source.text.replace('\0', " ");
+            let (mut opcode, mut head, mut rest) =
+                (Opcode::Source, &[language, version, name][..], &text[..]);
+            while opcode == Opcode::Source || !rest.is_empty() {
+                let end =
+                    (0..=rest.len().min(TEXT_BYTES)).rfind(|end| rest.is_char_boundary(*end)).unwrap_or(0);
+                self.module.sources.push_text(opcode, head, &rest[..end], &[]);
+                (opcode, head, rest) = (Opcode::SourceContinued, &[], &rest[end..]);
+            }
+            let later_lines = text.match_indices('\n').map(|(offset, _)| offset as u32 + 1);
+            self.lines.files.push(File {
+                file,
+                name,
+                line_starts: std::iter::once(0).chain(later_lines).collect(),
+            });
+            self.lines.files.len() - 1
+        })
+    }
+
+    /// Writes an `OpLine` for the next instruction, if it is on another line than the last.
+    #[inline]
+    pub fn mark_line(&mut self) {
+        if self.lines.enabled
+            && let Some([file, line, column]) = self.line_operands()
+            && std::mem::replace(&mut self.lines.last, (file, line)) != (file, line)
+        {
+            self.body.code.push(Opcode::Line, &[file, line, column]);
+        }
+    }
+
+    /// Lines are those of the text in the module, whatever `#line` says. naga skips `OpLine`, so for it the
+    /// operands hold the origin itself, for the bridge to place naga's errors by.
+    fn line_operands(&mut self) -> Option<[u32; 3]> {
+        let sources = &self.ast.sources;
+        let in_users_text =
+            |origin: &Origin| sources.span(*origin).is_some_and(|span| !sources.file(span.file).internal);
+        let origin = [self.origin, Origin::token(self.origin.inlined_at)].into_iter().find(in_users_text)?;
+        if self.bridged {
+            return Some([origin.first, origin.last, 0]);
+        }
+        let span = sources.span(origin)?;
+        let index = self.source_file(span.file);
+        let file = &self.lines.files[index];
+        let line = file.line_starts.partition_point(|start| *start <= span.start);
+        Some([file.name, line as u32, span.start - file.line_starts[line - 1] + 1])
+    }
+}

@@ -1,0 +1,228 @@
+//! The words of a module, in the sections that the specification orders them by.
+
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
+use spirv::{AddressingModel, Capability, Decoration, MemoryModel, Op as Opcode};
+
+pub(super) type Id = u32;
+pub(super) type Words = SmallVec<[u32; 8]>;
+
+/// The most words that one instruction can have.
+pub(super) const MAX_WORDS: usize = 0xffff;
+
+/// The highest bound that every consumer must accept.
+const MAX_BOUND: Id = 4_194_303;
+
+#[derive(Default)]
+pub(super) struct Section {
+    words: Vec<u32>,
+    overflowed: bool,
+}
+
+impl Section {
+    fn with_capacity(words: usize) -> Section {
+        Section { words: Vec::with_capacity(words), overflowed: false }
+    }
+
+    #[inline]
+    pub fn push(&mut self, opcode: Opcode, operands: &[u32]) {
+        self.push_parts(opcode, operands, &[]);
+    }
+
+    #[inline]
+    pub fn push_parts(&mut self, opcode: Opcode, head: &[u32], tail: &[u32]) {
+        self.open(opcode, head.len() + tail.len());
+        self.words.extend_from_slice(head);
+        self.words.extend_from_slice(tail);
+    }
+
+    /// An instruction with a string among its operands. `text` holds no NUL.
+    pub fn push_text(&mut self, opcode: Opcode, head: &[u32], text: &str, tail: &[u32]) {
+        self.open(opcode, head.len() + text.len() / 4 + 1 + tail.len());
+        self.words.extend_from_slice(head);
+        let (whole, rest) = text.as_bytes().as_chunks::<4>();
+        self.words.extend(whole.iter().copied().map(u32::from_le_bytes));
+        self.words.push(rest.iter().rev().fold(0, |word, byte| word << 8 | u32::from(*byte)));
+        self.words.extend_from_slice(tail);
+    }
+
+    /// Moves all of `other` to the end.
+    pub fn append(&mut self, other: &mut Section) {
+        self.words.append(&mut other.words);
+        self.overflowed |= other.overflowed;
+    }
+
+    #[inline]
+    fn open(&mut self, opcode: Opcode, operands: usize) {
+        self.overflowed |= operands >= MAX_WORDS;
+        self.words.reserve(operands + 1);
+        self.words.push(((operands + 1) as u32) << 16 | opcode as u32);
+    }
+}
+
+/// A type or constant that is written once: where its operands lie in `Module::globals`.
+struct Interned {
+    hash: u64,
+    opcode: Opcode,
+    ty: Id,
+    operands: std::ops::Range<usize>,
+    id: Id,
+}
+
+pub(super) struct Module {
+    /// The `x` of SPIR-V 1.x.
+    pub minor: u32,
+    bound: Id,
+    capabilities: SmallVec<[Capability; 8]>,
+    extensions: Vec<&'static str>,
+    imports: SmallVec<[(&'static str, Id); 2]>,
+    /// With its execution modes.
+    pub entry_point: Section,
+    pub sources: Section,
+    pub names: Section,
+    decorations: Section,
+    /// Types, constants and global variables.
+    pub globals: Section,
+    pub functions: Section,
+    interned: HashTable<Interned>,
+}
+
+impl Module {
+    pub fn new(minor: u32) -> Module {
+        Module {
+            minor,
+            bound: 1,
+            capabilities: SmallVec::new(),
+            extensions: Vec::new(),
+            imports: SmallVec::new(),
+            entry_point: Section::default(),
+            sources: Section::default(),
+            names: Section::with_capacity(192),
+            decorations: Section::with_capacity(192),
+            globals: Section::with_capacity(256),
+            functions: Section::default(),
+            interned: HashTable::with_capacity(56),
+        }
+    }
+
+    #[inline]
+    pub fn id(&mut self) -> Id {
+        self.bound += 1;
+        self.bound - 1
+    }
+
+    /// Whether it has more ids than a module may. Work that can grow without bound stops then.
+    pub fn is_full(&self) -> bool {
+        self.bound > MAX_BOUND
+    }
+
+    pub fn has(&self, capability: Capability) -> bool {
+        self.capabilities.contains(&capability)
+    }
+
+    /// Declares a capability, with the extension that adds it to this version.
+    pub fn require(&mut self, capability: Capability) {
+        if !self.has(capability) {
+            self.capabilities.push(capability);
+            if let Some((name, core)) = super::capability::extension_for(capability) {
+                self.extension(name, core);
+            }
+        }
+    }
+
+    /// Declares an extension, unless this version is 1.`core` or later.
+    pub fn extension(&mut self, name: &'static str, core: u32) {
+        if self.minor < core && !self.extensions.contains(&name) {
+            self.extensions.push(name);
+        }
+    }
+
+    pub fn import(&mut self, set: &'static str) -> Id {
+        self.imports.iter().find(|import| import.0 == set).map(|import| import.1).unwrap_or_else(|| {
+            let id = self.id();
+            self.imports.push((set, id));
+            id
+        })
+    }
+
+    pub fn decorate(&mut self, id: Id, decoration: Decoration, values: &[u32]) {
+        self.decorations.push_parts(Opcode::Decorate, &[id, decoration as u32], values);
+    }
+
+    /// Decorates a member of the struct `id`, or with no member `id` itself.
+    pub fn decorate_part(&mut self, id: Id, member: Option<u32>, decoration: Decoration, values: &[u32]) {
+        match member {
+            Some(member) => {
+                self.decorations.push_parts(Opcode::MemberDecorate, &[id, member, decoration as u32], values);
+            }
+            None => self.decorate(id, decoration, values),
+        }
+    }
+
+    /// A new type (with `ty` 0), constant or variable.
+    pub fn global(&mut self, opcode: Opcode, ty: Id, operands: &[u32]) -> Id {
+        let id = self.id();
+        self.globals.push_parts(opcode, &[ty, id][usize::from(ty == 0)..], operands);
+        id
+    }
+
+    /// As [`Module::global`], but equal instructions share one id.
+    pub fn intern(&mut self, opcode: Opcode, ty: Id, operands: &[u32]) -> Id {
+        let hash = FxBuildHasher.hash_one((opcode as u32, ty, operands));
+        let same = |known: &Interned| {
+            known.opcode == opcode
+                && known.ty == ty
+                && self.globals.words[known.operands.clone()] == *operands
+        };
+        if let Some(known) = self.interned.find(hash, same) {
+            return known.id;
+        }
+        let id = self.global(opcode, ty, operands);
+        let end = self.globals.words.len();
+        let entry = Interned { hash, opcode, ty, operands: end - operands.len()..end, id };
+        self.interned.insert_unique(hash, entry, |known| known.hash);
+        id
+    }
+
+    /// The whole module, or `None` if it breaks the limit on ids or on the length of an instruction.
+    pub fn finish(self) -> Option<Vec<u8>> {
+        let mut head = Section::with_capacity(64);
+        head.words.extend([spirv::MAGIC_NUMBER, 1 << 16 | self.minor << 8, 0, self.bound, 0]);
+        for capability in &self.capabilities {
+            head.push(Opcode::Capability, &[*capability as u32]);
+        }
+        for extension in &self.extensions {
+            head.push_text(Opcode::Extension, &[], extension, &[]);
+        }
+        for (set, id) in &self.imports {
+            head.push_text(Opcode::ExtInstImport, &[*id], set, &[]);
+        }
+        let addressing = match self.has(Capability::PhysicalStorageBufferAddresses) {
+            true => AddressingModel::PhysicalStorageBuffer64,
+            false => AddressingModel::Logical,
+        };
+        let memory =
+            if self.has(Capability::VulkanMemoryModel) { MemoryModel::Vulkan } else { MemoryModel::GLSL450 };
+        head.push(Opcode::MemoryModel, &[addressing as u32, memory as u32]);
+        let sections = [
+            &head,
+            &self.entry_point,
+            &self.sources,
+            &self.names,
+            &self.decorations,
+            &self.globals,
+            &self.functions,
+        ];
+        if self.is_full() || sections.iter().any(|section| section.overflowed) {
+            return None;
+        }
+        let mut bytes = Vec::with_capacity(sections.iter().map(|section| section.words.len() * 4).sum());
+        for section in sections {
+            bytes.extend(section.words.iter().flat_map(|word| word.to_le_bytes()));
+        }
+        Some(bytes)
+    }
+}

@@ -1,0 +1,270 @@
+//! Statements, as structured control flow.
+
+use smallvec::SmallVec;
+use spirv::{Capability, LoopControl, Op as Opcode, SelectionControl};
+
+use super::module::Id;
+use super::place::{Binding, Place};
+use super::writer::Writer;
+use crate::ast::{BlockId, Hints, Loop, LoopKind, StmtId, StmtKind, VarId, deeper};
+use crate::types::{Type, Value};
+
+/// How many `else if` nest before the rest of the chain starts again outside them. SPIR-V allows 1,023
+/// levels, and WGSL 127.
+const CHAIN_DEPTH: usize = 32;
+
+/// A block that statements may branch to.
+#[derive(Clone, Copy)]
+pub(super) struct Exit {
+    pub label: Id,
+    pub reached: bool,
+}
+
+/// Where `break` and `continue` lead, innermost last.
+#[derive(Default)]
+pub(super) struct Exits {
+    pub breaks: Vec<Exit>,
+    continues: Vec<Exit>,
+    pub depth: usize,
+}
+
+pub(super) fn selection_control(hints: Hints) -> u32 {
+    match hints {
+        _ if hints.contains(Hints::FLATTEN) => SelectionControl::FLATTEN.bits(),
+        _ if hints.contains(Hints::DONT_FLATTEN) => SelectionControl::DONT_FLATTEN.bits(),
+        _ => SelectionControl::NONE.bits(),
+    }
+}
+
+impl Writer<'_> {
+    /// Writes the statements of a block, up to the first that cannot be reached.
+    pub fn statements(&mut self, block: BlockId) {
+        self.body.exits.depth += 1;
+        for stmt in self.ast.statements(block) {
+            if !self.is_open() {
+                break;
+            }
+            self.statement(stmt);
+        }
+        self.body.exits.depth -= 1;
+    }
+
+    pub fn statement(&mut self, stmt: StmtId) {
+        let node = &self.ast[stmt];
+        if !node.origin.is_none() {
+            self.origin = node.origin;
+        }
+        self.limit(self.body.exits.depth, 900, "levels of control flow");
+        match node.kind {
+            StmtKind::Declare(variable) => self.initialize(variable),
+            StmtKind::Expr(expr) => drop(self.stored_value(expr)),
+            StmtKind::Block(block) => deeper(|| self.statements(block)),
+            StmtKind::If { .. } => deeper(|| self.if_chain(stmt)),
+            StmtKind::Loop(header) => deeper(|| self.write_loop(header, node.hints)),
+            StmtKind::Switch { selector, body } => deeper(|| self.switch(selector, body, node.hints)),
+            StmtKind::Break | StmtKind::Continue => {
+                let exits = &mut self.body.exits;
+                let stack =
+                    if node.kind == StmtKind::Break { &mut exits.breaks } else { &mut exits.continues };
+                if let Some(exit) = stack.last_mut() {
+                    exit.reached = true;
+                    let label = exit.label;
+                    self.leave(Opcode::Branch, &[label]);
+                }
+            }
+            StmtKind::Return(value) => match value.map(|value| (self.value(value), self.ast.ty(value))) {
+                None | Some((_, Type::Void)) => self.leave(Opcode::Return, &[]),
+                Some((value, _)) => self.leave(Opcode::ReturnValue, &[value]),
+            },
+            // In naga's languages `discard` is a demotion, so the code goes on.
+            StmtKind::Discard | StmtKind::TerminateInvocation | StmtKind::Demote if self.bridged => {
+                let always = self.filled(Type::BOOL, Value::Bool(true));
+                self.when(always, |writer| writer.leave(Opcode::Kill, &[]));
+                if node.kind != StmtKind::Demote {
+                    self.return_early(stmt);
+                }
+            }
+            StmtKind::Discard if self.module.minor < 6 => self.leave(Opcode::Kill, &[]),
+            StmtKind::Discard | StmtKind::TerminateInvocation => {
+                self.module.extension("SPV_KHR_terminate_invocation", 6);
+                self.leave(Opcode::TerminateInvocation, &[]);
+            }
+            StmtKind::Demote => {
+                self.module.require(Capability::DemoteToHelperInvocation);
+                self.effect(Opcode::DemoteToHelperInvocation, &[]);
+            }
+            StmtKind::Function(_) | StmtKind::Case(_) | StmtKind::Syntax(_) => {}
+        }
+    }
+
+    /// Leaves the function after a `discard` that may be the only way out of a loop.
+    fn return_early(&mut self, stmt: StmtId) {
+        if !self.body.exits.continues.is_empty() {
+            match self.ast.enclosing_function(stmt).and_then(|function| self.ast[function].result) {
+                None | Some(Type::Void) => self.leave(Opcode::Return, &[]),
+                Some(result) => {
+                    let unused = self.zero(result);
+                    self.leave(Opcode::ReturnValue, &[unused]);
+                }
+            }
+        }
+    }
+
+    fn leave(&mut self, opcode: Opcode, operands: &[u32]) {
+        self.mark_line();
+        self.end_block(opcode, operands);
+    }
+
+    pub fn initialize(&mut self, variable: VarId) {
+        let declared = &self.ast[variable];
+        // A constant is declared where it is used.
+        let is_constant =
+            declared.value.is_some() && !declared.flags.contains(crate::ast::VariableFlags::SPECIALIZATION);
+        if let Some(initializer) = declared.initializer.filter(|_| !is_constant)
+            && let Binding::Pointer(base, class, form) = self.binding(variable)
+        {
+            let value = self.value(initializer);
+            self.store(&mut Place::new(base, class, self.ast.type_of(variable), form), value);
+        }
+    }
+
+    /// Starts the block where a construct ends. naga must see code go on from it, or it takes the end of a
+    /// `case` for a fall-through and that of a function for a missing `return`.
+    pub fn start_merge(&mut self, merge: Exit) {
+        self.start_block(merge.label);
+        if !merge.reached && !self.bridged {
+            self.end_block(Opcode::Unreachable, &[]);
+        }
+    }
+
+    pub fn exit(&mut self) -> Exit {
+        Exit { label: self.module.id(), reached: false }
+    }
+
+    /// Ends the block with a choice, and starts the block for `true`.
+    pub fn choose(&mut self, condition: Id, otherwise: Id, merge: Id, hints: Hints) -> Id {
+        let then = self.module.id();
+        self.effect(Opcode::SelectionMerge, &[merge, selection_control(hints)]);
+        let from = self.end_block(Opcode::BranchConditional, &[condition, then, otherwise]);
+        self.start_block(then);
+        from
+    }
+
+    pub fn when(&mut self, condition: Id, then: impl FnOnce(&mut Self)) {
+        let merge = self.module.id();
+        self.choose(condition, merge, merge, Hints::empty());
+        then(self);
+        self.branch(merge);
+        self.start_block(merge);
+    }
+
+    fn if_chain(&mut self, first: StmtId) {
+        let flag = self.chain_flag(first);
+        let mut rest = self.nested_ifs(first, flag);
+        while let Some((next, mut pending)) = rest.take() {
+            let condition = self.load(&mut pending);
+            let mut later = None;
+            // The flag of the next part must be clear even if this part is skipped.
+            let flag = self.chain_flag(next);
+            self.when(condition, |writer| later = writer.nested_ifs(next, flag));
+            rest = later;
+        }
+    }
+
+    /// The `if` that is all of a statement's `else`.
+    fn else_if(&self, stmt: StmtId) -> Option<StmtId> {
+        let StmtKind::If { otherwise: Some(block), .. } = self.ast[stmt].kind else { return None };
+        let only = self.ast[block].first.filter(|first| self.ast[*first].next.is_none())?;
+        matches!(self.ast[only].kind, StmtKind::If { .. }).then_some(only)
+    }
+
+    /// For a chain that is too long to nest, a cleared flag that says that its first part chose nothing.
+    fn chain_flag(&mut self, first: StmtId) -> Option<Place> {
+        std::iter::successors(Some(first), |stmt| self.else_if(*stmt)).nth(CHAIN_DEPTH)?;
+        let clear = self.zero(Type::BOOL);
+        Some(self.spill(clear, Type::BOOL))
+    }
+
+    /// Writes the first part of a chain of `else if`, and returns the rest with its flag.
+    fn nested_ifs(&mut self, first: StmtId, flag: Option<Place>) -> Option<(StmtId, Place)> {
+        let mut merges: SmallVec<[Exit; 4]> = SmallVec::new();
+        let mut next = Some(first);
+        while merges.len() < CHAIN_DEPTH
+            && let Some(stmt) = next
+            && let StmtKind::If { condition, then, otherwise } = self.ast[stmt].kind
+        {
+            let condition = self.value(condition);
+            let mut merge = self.exit();
+            let other = if otherwise.is_some() { self.module.id() } else { merge.label };
+            self.choose(condition, other, merge.label, self.ast[stmt].hints);
+            self.body.exits.depth += merges.len();
+            self.statements(then);
+            merge.reached = self.branch(merge.label) || otherwise.is_none();
+            next = self.else_if(stmt);
+            if let Some(otherwise) = otherwise {
+                self.start_block(other);
+                if next.is_none() {
+                    self.statements(otherwise);
+                }
+            }
+            self.body.exits.depth -= merges.len();
+            merges.push(merge);
+        }
+        let mut rest = next.zip(flag);
+        if let Some((_, flag)) = &mut rest {
+            let set = self.filled(Type::BOOL, Value::Bool(true));
+            self.store(flag, set);
+        }
+        for mut merge in merges.into_iter().rev() {
+            merge.reached |= self.branch(merge.label);
+            self.start_merge(merge);
+        }
+        rest
+    }
+
+    fn write_loop(&mut self, header: Loop, hints: Hints) {
+        let Loop { kind, init, condition, step, body } = header;
+        if let Some(init) = init {
+            self.statements(init);
+        }
+        let (start, first, mut merge, next) = (self.module.id(), self.module.id(), self.exit(), self.exit());
+        let mut control = LoopControl::NONE;
+        control.set(LoopControl::UNROLL, hints.contains(Hints::UNROLL));
+        control.set(
+            LoopControl::DONT_UNROLL,
+            hints.contains(Hints::DONT_UNROLL) && !hints.contains(Hints::UNROLL),
+        );
+        control.set(
+            LoopControl::DEPENDENCY_INFINITE,
+            hints.contains(Hints::DEPENDENCY_INFINITE) && self.module.minor >= 1,
+        );
+        self.branch(start);
+        self.start_block(start);
+        self.effect(Opcode::LoopMerge, &[merge.label, next.label, control.bits()]);
+        self.branch(first);
+        self.start_block(first);
+        if let Some(condition) = condition.filter(|_| kind != LoopKind::DoWhile) {
+            let (more, inside) = (self.value(condition), self.module.id());
+            self.end_block(Opcode::BranchConditional, &[more, inside, merge.label]);
+            merge.reached = true;
+            self.start_block(inside);
+        }
+        self.body.exits.breaks.push(merge);
+        self.body.exits.continues.push(next);
+        self.statements(body);
+        merge = self.body.exits.breaks.pop().unwrap_or(merge);
+        let continues = self.body.exits.continues.pop().is_some_and(|next| next.reached);
+        let repeats = self.branch(next.label) || continues;
+        self.start_block(next.label);
+        if let Some(step) = step.filter(|_| repeats) {
+            self.stored_value(step);
+        }
+        if let Some(condition) = condition.filter(|_| repeats && kind == LoopKind::DoWhile) {
+            let more = self.value(condition);
+            self.end_block(Opcode::BranchConditional, &[more, start, merge.label]);
+            merge.reached = true;
+        }
+        self.branch(start);
+        self.start_merge(merge);
+    }
+}
