@@ -137,6 +137,7 @@ extensions! {
     EXT_fragment_invocation_density: VULKAN;
     EXT_fragment_shader_barycentric: both(450, 320);
     EXT_fragment_shading_rate: VULKAN;
+    EXT_function_control_attributes: MODERN;
     EXT_geometry_point_size: es(310) => [EXT_geometry_shader, EXT_shader_io_blocks];
     EXT_geometry_shader: es(310) => [EXT_shader_io_blocks];
     EXT_gpu_shader4: desktop(110).only(Dialect::OpenGl);
@@ -144,6 +145,7 @@ extensions! {
     EXT_integer_dot_product: both(450, 300);
     EXT_maximal_reconvergence: MODERN;
     EXT_multiview: MODERN;
+    EXT_nontemporal_keyword: VULKAN;
     EXT_nonuniform_qualifier: MODERN;
     EXT_null_initializer: MODERN;
     EXT_opacity_micromap: VULKAN;

@@ -133,6 +133,7 @@ codes! {
     /// Some stages must describe themselves in one of their files. Geometry declares its input primitive,
     /// its output primitive and `max_vertices`. Tessellation control declares `vertices`, tessellation
     /// evaluation its primitive, and an OpenGL compute stage its local size.
+    /// In ES, a fragment stage with several outputs gives each a `location`.
     MISSING_LAYOUT = "E0608" {
         command: "check --link a.geom",
         wrong: "#version 330\nlayout(points) in;\nlayout(points) out;\nvoid main() { EmitVertex(); }",
@@ -319,5 +320,13 @@ codes! {
                 layout(points) in;\n\
                 layout(points, max_vertices = 2) out;\n\
                 void main() { EmitStreamVertex(1); }",
+    }
+
+    /// In OpenGL each element of an array of samplers takes a texture unit, so the array cannot be longer
+    /// than `gl_MaxCombinedTextureImageUnits`. An array texture holds many layers in one unit.
+    TOO_MANY_SAMPLERS = "E0618" {
+        command: "check --link a.frag",
+        wrong: "uniform sampler2D tiles[1000];\nvoid main() { gl_FragColor = texture2D(tiles[9], vec2(0.0)); }",
+        fixed: "uniform sampler2D tiles[10];\nvoid main() { gl_FragColor = texture2D(tiles[9], vec2(0.0)); }",
     }
 }

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use crate::ast::{Ast, UnitId, VarId};
-use crate::diagnostic::codes::link::LOCATION_OVERLAP;
+use crate::diagnostic::codes::link::{LOCATION_OVERLAP, MISSING_LAYOUT};
 use crate::diagnostic::{Report, Reports};
 use crate::link::claims::{Claim, Counting};
-use crate::target::{LayoutKey, Stage};
+use crate::target::{Extension, LayoutKey, Stage};
 use crate::types::{QualifierFlags, Scalar, Storage, Type};
 
 pub(super) fn check_stage(ast: &Ast, unit: UnitId, reports: &mut Reports) {
@@ -16,6 +16,22 @@ pub(super) fn check_stage(ast: &Ast, unit: UnitId, reports: &mut Reports) {
         check_overlaps(ast, unit, Storage::In, language.is_vulkan(), reports);
     }
     check_overlaps(ast, unit, Storage::Out, language.is_vulkan(), reports);
+
+    // ES has no call with which the host could place an output.
+    let host_can_place =
+        !language.is_es() || language.extensions.contains(Extension::EXT_blend_func_extended);
+    let outputs = || ast.declared_with(unit, Storage::Out);
+    if ast[unit].stage == Stage::Fragment
+        && !(host_can_place || ast[unit].program_file)
+        && outputs().count() > 1
+        && let Some(output) = outputs().find(|output| ast.first_slot(*output).is_none())
+    {
+        let message = format!(
+            "`{}` needs a `location`, since the stage has several outputs",
+            ast.interface_name(output)
+        );
+        reports.push(Report::new(MISSING_LAYOUT, ast[output].origin, message));
+    }
 }
 
 /// The inputs or the outputs of one stage.
