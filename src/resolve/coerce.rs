@@ -6,7 +6,12 @@ use super::{Resolution, Stop};
 use crate::ast::{Constness, ExprId, ExprKind, StmtKind, VarId};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::resolve::{BAD_INITIALIZER_LIST, CONDITION, TYPE_MISMATCH};
+use crate::target::{Availability, Extension};
 use crate::types::{ArraySize, Constant, Conversions, Type};
+
+/// Where `return` converts its value as an assignment would.
+const CONVERTED_RESULTS: Availability =
+    Availability::since(420, 310).or(&[Extension::ARB_shading_language_420pack]);
 
 impl Resolution<'_> {
     /// Converts a value that is known to be convertible.
@@ -190,6 +195,10 @@ impl Resolution<'_> {
                 self.ast[value].origin,
                 "a `void` function cannot return a value",
             ));
+        }
+        let language = self.language(self.ast[value].origin);
+        if self.ast.ty(value) != result && !CONVERTED_RESULTS.allows(&language) {
+            return Err(self.mismatch(value, result));
         }
         self.coerce(value, result)
     }

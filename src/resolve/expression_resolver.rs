@@ -2,6 +2,7 @@
 
 use super::{Item, Resolution, Resolver, Stop};
 use crate::ast::{Changes, Constness, ExprFlags, ExprId, ExprKind, Operands, VarId, VariableFlags};
+use crate::builtins::BuiltinVariable;
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::resolve::{BAD_INDEX, NO_LENGTH, NOT_A_VALUE};
 use crate::target::{Availability, Extension};
@@ -20,8 +21,11 @@ impl ExpressionResolver {
     }
 }
 
-/// Where the comma operator stops making constant expressions.
-const RUNTIME_SEQUENCES: Availability = Availability::since(430, 300);
+/// Where the comma operator does not make constant expressions.
+const RUNTIME_SEQUENCES: Availability = Availability::since(110, 300);
+/// Where `.length()` of an array that is sized by its use gives the size that linking finds.
+const LINK_TIME_LENGTH: Availability =
+    Availability::desktop(430).or(&[Extension::ARB_shader_storage_buffer_object]);
 
 impl Resolution<'_> {
     #[inline]
@@ -193,6 +197,20 @@ impl Resolution<'_> {
             .fold(self.ast.types.innermost(ty), |element, size| self.ast.types.array(element, size))
     }
 
+    fn has_length_at_link_time(&self, array: ExprId) -> bool {
+        let (Some(unit), Some(variable)) = (self.unit, self.ast.root_variable(array)) else { return true };
+        let language = self.language(self.ast[array].origin);
+        match self.ast[variable].builtin {
+            _ if self.ast[array].kind == ExprKind::Variable(variable)
+                && self.ast.is_per_vertex(variable, self.ast[unit].stage) =>
+            {
+                false
+            }
+            Some(BuiltinVariable::SampleMask | BuiltinVariable::SampleMaskIn) => true,
+            _ => LINK_TIME_LENGTH.allows(&language),
+        }
+    }
+
     fn type_length(&mut self, expr: ExprId) -> Result<(), Stop> {
         let (base, origin) = (self.ast[expr].operands[0], self.ast[expr].origin);
         let ty = self.ast.ty(base);
@@ -200,6 +218,7 @@ impl Resolution<'_> {
             Some(ArraySize::Known(_)) => Constness::Constant,
             Some(ArraySize::Specialized { .. }) => Constness::Specialization,
             Some(ArraySize::Runtime) => Constness::Runtime,
+            Some(ArraySize::Implicit) if self.has_length_at_link_time(base) => Constness::Runtime,
             Some(ArraySize::Implicit) => {
                 let report =
                     Report::new(NO_LENGTH, origin, "`.length()` needs an array whose size has been declared");
@@ -212,9 +231,12 @@ impl Resolution<'_> {
             }
             None if ty.is_vector() || ty.is_matrix() => Constness::Constant,
             None => {
-                return Err(
-                    Report::new(NO_LENGTH, origin, format!("{} has no `.length()`", self.quoted(ty))).into()
-                );
+                return Err(Report::new(
+                    NO_LENGTH,
+                    origin,
+                    format!("{} has no `.length()`", self.quoted(ty)),
+                )
+                .into());
             }
         };
         self.settle(expr, Type::INT, constness, None);

@@ -18,6 +18,9 @@ pub(super) type ArgumentTypes = SmallVec<[Type; 4]>;
 /// Where a function of the user's overloads the built-ins of its name. Elsewhere it hides them.
 const BUILTINS_STAY_VISIBLE: Availability = Availability::since(130, 100);
 
+/// Where a built-in function of constants is a constant expression.
+const CONSTANT_CALLS: Availability = Availability::since(120, 100);
+
 pub(super) struct FunctionResolver;
 
 impl FunctionResolver {
@@ -204,8 +207,9 @@ impl Resolution<'_> {
         if self.unit.is_some() {
             self.ast.builtin_calls.push((expr, signature.row));
         }
-        let folds =
-            op.flags().contains(OpFlags::FOLDS) && self.operand_constness(expr) == Constness::Constant;
+        let folds = op.flags().contains(OpFlags::FOLDS)
+            && self.operand_constness(expr) == Constness::Constant
+            && (self.unit.is_none() || CONSTANT_CALLS.allows(&self.language(self.ast[expr].origin)));
         let precisions: SmallVec<[Option<Precision>; 4]> =
             self.ast[expr].operands.iter().map(|argument| self.ast[*argument].precision).collect();
         // In desktop GLSL nothing has a precision, so neither has a result that would be `highp`.
