@@ -58,9 +58,8 @@ impl Resolution<'_> {
             }
         }
         // Which overloads exist depends on the stage.
-        faults.retain(|fault| {
-            !(is_excused(position(fault)) && fault.help.iter().any(|help| help.ends_with(" stage")))
-        });
+        faults
+            .retain(|fault| !(is_excused(position(fault)) && std::ptr::eq(fault.code, UNAVAILABLE_BUILTIN)));
         faults.extend(self.cycles());
         faults.sort_by(|a, b| (position(a), &a.message).cmp(&(position(b), &b.message)));
         faults.dedup_by(|a, b| a.place == b.place && a.message == b.message);

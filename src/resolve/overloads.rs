@@ -7,7 +7,7 @@ use super::{Resolution, Stop};
 use crate::ast::{ExprId, FnId};
 use crate::builtins::{self, Signature};
 use crate::diagnostic::Report;
-use crate::diagnostic::codes::resolve::{AMBIGUOUS_CALL, NO_OVERLOAD};
+use crate::diagnostic::codes::resolve::{AMBIGUOUS_CALL, NO_OVERLOAD, UNAVAILABLE_BUILTIN};
 use crate::source::{Name, Origin};
 use crate::types::{Conversions, Direction, Storage, Type};
 
@@ -143,8 +143,10 @@ impl Resolution<'_> {
             let count = candidate.parameters.len().abs_diff(arguments.len());
             (count, misfits(Conversions::all()).count(), !first_fits, misfits(conversions).count())
         };
+        let unavailable = self.unavailable_overload(call, name, arguments);
+        let code = if unavailable.is_some() { UNAVAILABLE_BUILTIN } else { NO_OVERLOAD };
         let message = format!("no overload matches `{}`", self.show_call(name, arguments));
-        let mut report = Report::new(NO_OVERLOAD, origin, message);
+        let mut report = Report::new(code, origin, message);
         for (rank, candidate) in candidates.iter().sorted_by_key(distance).take(LISTED).enumerate() {
             let parameters = candidate.parameters.iter().map(|(ty, direction)| {
                 format!("{}{}", ["", "out ", "inout "][*direction as usize], self.ast.type_name(*ty))
@@ -173,7 +175,7 @@ impl Resolution<'_> {
                 }
             }
         }
-        report.help.extend(self.unavailable_overload(call, name, arguments));
+        report.help.extend(unavailable);
         report
     }
 

@@ -1,24 +1,17 @@
-codes! {
-    /// The compiler needs to know which stage a file is for. It looks at the file's extension (`.vert`,
-    /// `.tesc`, `.tese`, `.geom`, `.frag` or `.comp`, also before `.glsl`), at `--stage`, and at
-    /// `#pragma stage` or `#pragma shader_stage` in the file.
-    UNKNOWN_STAGE = "E0001" {
-        command: "check a.glsl",
-        wrong: "void main() { gl_FragColor = vec4(1.0); }",
-        fixed: "#pragma shader_stage(fragment)\nvoid main() { gl_FragColor = vec4(1.0); }",
-    }
+//! What is wrong with a request, and faults in the compiler.
 
+codes! {
     /// `--spec NAME=VALUE` sets a specialisation constant by its name or id. The value must suit its type:
     /// `true` or `false` for a `bool`, a whole number in range for an integer, and a finite number for a float.
-    BAD_SPECIALIZATION = "E0002" {
+    BAD_SPECIALIZATION = "E0001" {
         command: "compile a.comp --dialect vulkan --spec count=4",
         wrong: "#version 450\nlayout(constant_id = 0) const bool count = true;\nvoid main() {}",
         fixed: "#version 450\nlayout(constant_id = 0) const int count = 1;\nvoid main() {}",
     }
     /// The request makes no sense whatever the shader says: there are no sources, or the target needs a cargo
     /// feature that this build lacks. `cargo install glkiln --features naga` adds WGSL, MSL and HLSL.
-    BAD_REQUEST = "E0003" { command: "", wrong: "", fixed: "" }
+    BAD_REQUEST = "E0002" { command: "", wrong: "", fixed: "" }
     /// The compiler failed inside. That is a fault in glkiln, whatever the shader says. The message names the
     /// pass and the file: please report it with them and the options. `-O0` may get round it meanwhile.
-    INTERNAL = "E0004" { command: "", wrong: "", fixed: "" }
+    INTERNAL = "E0003" { command: "", wrong: "", fixed: "" }
 }
