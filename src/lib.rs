@@ -55,3 +55,8 @@ pub use diagnostic::*;
 pub use reflect::*;
 pub use source::*;
 pub use target::*;
+
+/// Runs the examples in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;

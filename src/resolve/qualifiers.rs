@@ -77,6 +77,9 @@ impl Resolution<'_> {
     pub(super) fn written_storage(&self, specifier: SpecifierId, unqualified: Storage) -> Storage {
         use QualifierKeyword::{Attribute, Buffer, In, InOut, Out, Shared, Uniform, Varying};
         let specifier = &self.ast[specifier];
+        if specifier.written.is_empty() {
+            return unqualified;
+        }
         if let Storage::Parameter(_) = unqualified {
             return Storage::Parameter(match (specifier.has(In), specifier.has(Out), specifier.has(InOut)) {
                 (true, true, _) | (.., true) => Direction::InOut,

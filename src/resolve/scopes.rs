@@ -231,6 +231,7 @@ impl Walk<'_, '_> {
             if self.specifier != Some(specifier) {
                 self.specifier(specifier);
             }
+            self.r.ast[variable].qualifiers.storage = self.r.written_storage(specifier, storage);
             self.r.ast[variable].qualifiers.precision = self.precisions.of(&self.r.ast[specifier]);
             if self.hoisted && storage == Storage::Local && self.r.ast[specifier].has(QualifierKeyword::Out) {
                 self.r.ast[variable].flags |= VariableFlags::DECLARED_IN_PLACE;

@@ -230,7 +230,7 @@ impl Resolution<'_> {
             ty = self.with_dimensions(element, &self.ast[variable].dimensions.clone())?;
         }
         if !self.ast[specifier].written.is_empty() {
-            let storage = self.written_storage(specifier, self.ast[variable].qualifiers.storage);
+            let storage = self.ast[variable].qualifiers.storage;
             let mut written = self.ast[specifier].qualifiers.clone();
             if storage == Storage::Out && self.ast[specifier].has(QualifierKeyword::InOut) {
                 written.flags |= QualifierFlags::FETCH;
