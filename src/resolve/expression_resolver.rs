@@ -158,6 +158,7 @@ impl Resolution<'_> {
         let (base, index) = (self.ast[expr].operands[0], self.ast[expr].operands.get(1).copied());
         let (ty, origin) = (self.ast.ty(base), self.ast[expr].origin);
         if let ExprKind::TypeName(_) = self.ast[base].kind {
+            self.require_within_limits((self.ast.types.dimensions(ty).count() + 1, 0), origin)?;
             let size = self.array_size(index)?;
             let ty = self.with_inner_dimension(ty, size);
             self.ast.reshape(expr, ExprKind::TypeName(ty), Operands::new());

@@ -2,7 +2,7 @@
 
 use super::{Resolution, Stop};
 use crate::ast::{BaseType, QualifierKeyword, Specifier, SpecifierId, Unit, WrittenQualifier};
-use crate::target::Stage;
+use crate::target::{LayoutKey, Stage};
 use crate::types::{
     Dim, Direction, Image, Opaque, Precision, QualifierFlags, Qualifiers, Scalar, Storage, Type,
 };
@@ -125,6 +125,11 @@ impl Resolution<'_> {
                     }
                 }
             }
+        }
+        let language = self.language(specifier.origin);
+        if !language.is_vulkan() && !language.both_dialects {
+            // OpenGL has one set, which a shader may name.
+            qualifiers.layout.remove(LayoutKey::Set);
         }
         Ok(qualifiers)
     }

@@ -145,6 +145,8 @@ pub(super) struct Lookups {
     pub builtin_types: FxHashMap<VarId, Type>,
     /// The block that each member belongs to, and whether it is the last.
     pub member_of: FxHashMap<VarId, (SpecifierId, bool)>,
+    /// How deep each struct nests, and how many members it has at all depths.
+    pub extents: FxHashMap<StructId, (usize, usize)>,
     /// The names that no declaration settles.
     pub unbound: Vec<ExprId>,
     /// The unit's variables and functions, in order.

@@ -10,7 +10,8 @@ use crate::builtins::{self, BuiltinVariable};
 use crate::constant::evaluate;
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::resolve::{ARRAY_SIZE, LAYOUT_VALUE, TOO_LARGE};
-use crate::target::{LayoutKey, Stage};
+use crate::source::Origin;
+use crate::target::{LayoutKey, Limits, Stage};
 use crate::types::{
     ArraySize, Constant, Layout, Member, QualifierFlags, Scalar, SizeId, Storage, Type, Value,
 };
@@ -83,12 +84,48 @@ impl Resolution<'_> {
         if members.is_empty() {
             return Err(Stop::Later);
         }
+        let inner = members.iter().map(|member| self.extent(member.ty));
+        let extent =
+            inner.fold((1, 0), |(depth, count), inner| (depth.max(inner.0 + 1), count + inner.1 + 1));
+        self.require_within_limits(extent, self.ast[record].origin)?;
+        self.lookups.extents.insert(id, extent);
         self.ast.types[id].members = members;
         self.wake(Item::Struct(id));
         Ok(())
     }
 
+    /// How deep a type nests, and how many members it has with those of the structs inside it.
+    fn extent(&self, ty: Type) -> (usize, usize) {
+        let (depth, members) = match self.ast.types.innermost(ty) {
+            Type::Struct(id) => self.lookups.extents.get(&id).copied().unwrap_or_default(),
+            _ => (0, 0),
+        };
+        (depth + self.ast.types.dimensions(ty).count(), members)
+    }
+
+    /// Later phases walk types by recursion, and a struct that holds two of the one before doubles that walk.
+    pub(super) fn require_within_limits(
+        &self,
+        (depth, members): (usize, usize),
+        origin: Origin,
+    ) -> Result<(), Stop> {
+        let Limits { nesting, constant_size, .. } = self.ast.options.limits;
+        let message = if depth > nesting {
+            format!("this type nests deeper than the limit of {nesting}")
+        } else if members > constant_size {
+            format!(
+                "this type has more members, with those of the structs in it, than the limit of {constant_size}"
+            )
+        } else {
+            return Ok(());
+        };
+        Err(Report::new(TOO_LARGE, origin, message).into())
+    }
+
     fn with_dimensions(&mut self, element: Type, dimensions: &[Dimension]) -> Result<Type, Stop> {
+        if let Some(last) = dimensions.last() {
+            self.require_within_limits((dimensions.len(), 0), last.origin)?;
+        }
         dimensions.iter().rev().try_fold(element, |element, dimension| {
             let size = self.array_size(dimension.size)?;
             Ok(self.ast.types.array(element, size))

@@ -150,7 +150,8 @@ impl Availability {
             (Some(version), Some(extension)) => format!("it needs {version} or {extension}"),
             (Some(cure), None) | (None, Some(cure)) => format!("it needs {cure}"),
             (None, None) => match (self.first_version(!language.is_es()), self.extensions.first()) {
-                (Some(other), _) => format!("it needs {other}"),
+                (Some(other), _) if other.is_es() => format!("only GLSL ES has it, from {other} on"),
+                (Some(_), _) => "no version of GLSL ES has it".to_owned(),
                 (None, Some(other)) => {
                     format!("it needs {}, which {} cannot enable", other.name(), language.version)
                 }

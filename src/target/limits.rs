@@ -12,11 +12,11 @@ pub struct Limits {
     pub include_depth: usize,
     /// Tokens that macros may produce in one compilation unit.
     pub macro_tokens: usize,
-    /// Depth of brackets, braces and nested statements.
+    /// Depth of brackets, braces, nested statements and nested types.
     pub nesting: usize,
     /// Elements in one dimension of an array.
     pub array_size: u32,
-    /// Scalars in one constant value.
+    /// Scalars in one constant value, and members in one struct with those of the structs in it.
     pub constant_size: usize,
     /// Nodes that inlining and unrolling may add to one stage.
     pub inlining_growth: usize,

@@ -76,10 +76,11 @@ bitflags::bitflags! {
         const SUBROUTINE = 1 << 21;
         /// An `inout` fragment output, for framebuffer fetch.
         const FETCH = 1 << 22;
+        const NONTEMPORAL = 1 << 23;
 
         const INTERPOLATION = 0b1111 << 1;
         const AUXILIARY = 0b111 << 5;
-        const MEMORY = 0x3ff << 10;
+        const MEMORY = 0x3ff << 10 | 1 << 23;
     }
 }
 
