@@ -163,13 +163,14 @@ impl<'a> Reflector<'a> {
             memory::Packing::Std140 => Packing::Shared,
         };
         let members = self.describe.members(id, rules, &keys.note.gathered);
-        let size = match members.last() {
-            Some(last) if last.array.first() == Some(&0) => last.offset,
-            // Vulkan's ranges of push constants are counted to the last byte.
-            Some(_) if kind == BlockKind::PushConstant => {
-                members.iter().map(|member| member.offset.saturating_add(member.size)).max().unwrap_or(0)
-            }
-            _ => ast.types.extent(Type::Struct(id), rules).size,
+        let end = members.iter().map(|member| member.offset.saturating_add(member.size)).max().unwrap_or(0);
+        // OpenGL rounds a block up to a `vec4` at most, and Vulkan counts push constants to the last byte.
+        let is_open = members.last().is_some_and(|last| last.array.first() == Some(&0));
+        let size = if is_open || kind == BlockKind::PushConstant {
+            end
+        } else {
+            let rounded = end.checked_next_multiple_of(16).unwrap_or(u32::MAX);
+            ast.types.extent(Type::Struct(id), rules).size.min(rounded)
         };
         let on_all_members = definition
             .members

@@ -94,12 +94,27 @@ def run_in_browser() -> dict[Run, Results]:
     return results
 
 
+def showcase() -> list[bytes]:
+    gl, row = Context(es=True, glsl=320), []
+    for name, target in (("lit-full", "essl100"), ("skinned", "essl300"), ("terrain", "essl320")):
+        (case,) = (case for case in scene.CASES if case.name == name)
+        compiled = compile_case(case, target)
+        row.append(gl_host.draw(gl, gl_host.link(gl, compiled), compiled.reflection, case.mesh, size=300))
+    return row
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sheet", type=Path, help="save all pictures as one PNG, with a row for each target")
-    sheet = parser.parse_args().sheet
+    parser.add_argument("--showcase", type=Path, help="only save the larger pictures of docs/shaders.png")
+    arguments = parser.parse_args()
+    if arguments.showcase:
+        pictures.save(arguments.showcase, [showcase()])
+        return 0
 
-    # A process can have only one context.
+    # Made once here, for the workers to inherit. Each worker can have only one context.
+    for name in [*scene.IMAGES, "shadow_map"]:
+        scene.texture(name)
     with multiprocessing.get_context("fork").Pool(maxtasksperchild=1) as pool:
         on_mesa = pool.map(run_on_mesa, MESA_RUNS, chunksize=1)
     results = dict(zip(MESA_RUNS, (results for results, _ in on_mesa))) | run_in_browser()
@@ -108,13 +123,14 @@ def main() -> int:
     for run, row in results.items():
         for name, result in row.items():
             reference = results[REFERENCE].get(name)
+            packed = any(case.packed for case in scene.CASES if case.name == name)
             if isinstance(result, str):
                 failures.append(f"{name} for {run}: {result}")
-            elif isinstance(reference, bytes) and (fault := pictures.fault(result, reference)):
+            elif isinstance(reference, bytes) and (fault := pictures.fault(result, reference, packed)):
                 failures.append(f"{name} for {run}: {fault}")
     rows = [[result for result in row.values() if isinstance(result, bytes)] for row in results.values()]
-    if sheet:
-        pictures.save(sheet, rows)
+    if arguments.sheet:
+        pictures.save(arguments.sheet, rows)
     members = sum(count for _, count in on_mesa)
     print(*failures, f"{sum(map(len, rows))} pictures, {members} members of blocks, {len(failures)} failures", sep="\n")
     return 1 if failures or members == 0 else 0

@@ -33,6 +33,8 @@ class Context:
         self.es, self.glsl = es, glsl
         major, minor = divmod(max(glsl // 10, 20) if es else GL_OF_GLSL.get(glsl, glsl // 10), 10)
         os.environ.update(LIBGL_ALWAYS_SOFTWARE="1", LP_NUM_THREADS="0", MESA_SHADER_CACHE_DISABLE="true")
+        # Pictures are small, so compiling takes longer than drawing.
+        os.environ["GALLIVM_PERF"] = "nopt"
         if es:
             os.environ["MESA_GLES_VERSION_OVERRIDE"] = f"{major}.{minor}"
         else:

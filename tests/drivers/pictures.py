@@ -14,13 +14,18 @@ def _pixels(picture: bytes) -> list[bytes]:
     return [picture[at : at + 4] for at in range(0, len(picture), 4)]
 
 
-def fault(picture: bytes, reference: bytes) -> str | None:
+def _distance(a: bytes, b: bytes, packed: bool) -> float:
+    # The low part of a packed number wraps around, so compare the whole number, to 12 bits.
+    return abs((a[0] - b[0]) * 255 + a[1] - b[1]) / 16 if packed else max(abs(x - y) for x, y in zip(a, b))
+
+
+def fault(picture: bytes, reference: bytes, packed: bool = False) -> str | None:
     """Why a picture is blank or unlike the reference, if it is."""
     pixels = _pixels(picture)
     if (colours := len(set(pixels))) < 200:
         return f"the picture has only {colours} colours"
     pairs = zip(pixels, _pixels(reference), strict=True)
-    off = sum(a != b and max(abs(x - y) for x, y in zip(a, b)) > TOLERANCE for a, b in pairs) / len(pixels)
+    off = sum(a != b and _distance(a, b, packed) > TOLERANCE for a, b in pairs) / len(pixels)
     return f"{off:.1%} of the pixels differ from the reference" if off > OUTLIERS else None
 
 

@@ -25,6 +25,8 @@ class Case(NamedTuple):
     mesh: str = "ring"
     # The oldest desktop and ES versions that must be able to express it.
     since: tuple[int, int] = (110, 100)
+    # Whether red and green hold the high and low parts of one number.
+    packed: bool = False
 
 
 def _defined(*macros: str) -> tuple[str, ...]:
@@ -41,7 +43,7 @@ CASES = [
     Case("lit-full", LIT, _defined("NORMAL_MAP", "OCCLUSION_MAP", "VERTEX_COLOR", "SHADOWS", "CLEARCOAT", "FOG")),
     Case("lit-skinned", LIT, _defined("SKINNED", "EMISSIVE", "ALPHA_TEST")),
     Case("skinned", ("skinned.glsl",), _specialised(use_fog=True, bands=4)),
-    Case("shadow", ("shadow.glsl",), _defined("SKINNED") + _specialised(cut_out=True), "coarse-ring"),
+    Case("shadow", ("shadow.glsl",), _defined("SKINNED") + _specialised(cut_out=True), packed=True),
     Case("blur", ("blur.glsl",), _specialised(radius=6), "screen"),
     Case("tonemap", ("tonemap.glsl",), (), "screen"),
     Case("terrain", ("terrain.glsl",), (), "grid", (400, 320)),
@@ -162,7 +164,7 @@ def _mesh(vertices: list[dict[str, Vector]]) -> Mesh:
 
 def _on_ring(u: float, v: float) -> dict[str, Vector]:
     def tilted(x: float, y: float, z: float) -> Vector:
-        return [x, 0.6 * y + 0.8 * z, 0.6 * z - 0.8 * y]
+        return [x, 0.6 * y - 0.8 * z, 0.6 * z + 0.8 * y]
 
     cu, su, cv, sv = (f(2 * math.pi * t) for t in (u, v) for f in (math.cos, math.sin))
     reach, bend = 0.75 + 0.3 * cv, 0.5 + 0.5 * cu
@@ -189,13 +191,8 @@ def _on_floor(u: float, v: float) -> dict[str, Vector]:
     }
 
 
-def _ring(sides: int) -> Mesh:
-    return _mesh([_on_ring(*at) for at in _cells(2 * sides, sides)] + [_on_floor(*at) for at in _cells(4, 4)])
-
-
 MESHES: dict[str, Callable[[], Mesh]] = {
-    "ring": lambda: _ring(20),
-    "coarse-ring": lambda: _ring(6),
+    "ring": lambda: _mesh([_on_ring(*at) for at in _cells(40, 20)] + [_on_floor(*at) for at in _cells(4, 4)]),
     "grid": lambda: _mesh([_on_floor(*at) for at in _cells(4, 4)]),
     "screen": lambda: {"corner": [[-1, -1], [3, -1], [-1, 3]]},
 }

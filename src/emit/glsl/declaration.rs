@@ -30,9 +30,6 @@ impl Writer<'_> {
     pub(super) fn global(&mut self, variable: VarId) {
         let (ast, node) = (self.ast, &self.ast[variable]);
         let block = ast.types.block_of(ast.type_of(variable));
-        if block.is_some() {
-            self.out.gap();
-        }
         self.start_item_at(node.origin);
         match (block, node.builtin) {
             (Some(id), _) => {

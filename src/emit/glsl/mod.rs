@@ -21,6 +21,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use restore_precision::restore_precision;
 
 use crate::ast::{Ast, FnId, Unit, UnitId, VarId};
+use crate::builtins::BuiltinVariable;
 use crate::names::Names;
 use crate::target::{LayoutKey, OutputOptions, Profile};
 use crate::types::{Layout, QualifierFlags};
@@ -42,7 +43,7 @@ pub(crate) fn emit(ast: &Ast, unit: UnitId, names: &Names, options: &OutputOptio
         callees: Vec::new(),
     };
     writer.header();
-    writer.globals(ast.globals(unit));
+    writer.globals(unit);
     writer.functions(ast.definitions(unit));
     if let Some(lines) = &writer.lines {
         lines.legend(&mut writer.out);
@@ -106,13 +107,22 @@ impl Writer<'_> {
         }
     }
 
-    fn globals(&mut self, globals: impl Iterator<Item = VarId>) {
+    fn globals(&mut self, unit: UnitId) {
+        let ast = self.ast;
+        ast.globals(unit).for_each(|variable| self.announce_if_reference(variable));
+        // `gl_FragCoord` must be redeclared before an initialiser reads it.
+        let is_early = |variable: &VarId| ast[*variable].builtin == Some(BuiltinVariable::FragCoord);
+        let globals = ast
+            .globals(unit)
+            .filter(is_early)
+            .chain(ast.globals(unit).filter(|variable| !is_early(variable)));
         let mut group = None;
         let mut prototyped = FxHashSet::default();
         for variable in globals {
             let qualifiers = &self.ast[variable].qualifiers;
             let kind = (qualifiers.storage, qualifiers.has(QualifierFlags::CONST));
-            if group.replace(kind) != Some(kind) {
+            let is_block = self.ast.types.block_of(self.ast.type_of(variable)).is_some();
+            if group.replace(kind) != Some(kind) || is_block {
                 self.out.gap();
             }
             let start = self.out.len();

@@ -2,8 +2,8 @@
 
 use super::Writer;
 use super::expr::Level;
-use crate::ast::{Ast, deeper};
-use crate::target::Extension;
+use crate::ast::{Ast, VarId, deeper};
+use crate::target::{Extension, LayoutKey};
 use crate::types::{ArraySize, Scalar, StructId, SubroutineId, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -125,12 +125,26 @@ impl Writer<'_> {
             Type::Reference(id) if matches!(self.definitions.state(id), State::Unseen | State::Queued) => {
                 *self.definitions.state(id) = State::Announced;
                 self.definitions.queue.push(ty);
-                self.out.push("layout(buffer_reference) buffer ");
-                self.base_type(ty);
-                self.out.char(';');
-                self.out.end_line();
+                self.announce(id);
             }
             _ => {}
+        }
+    }
+
+    fn announce(&mut self, id: StructId) {
+        self.out.push("layout(buffer_reference) buffer ");
+        self.out.push(self.names.structure(self.ast, id));
+        self.out.char(';');
+        self.out.end_line();
+    }
+
+    /// A reference's block may also have an instance, whose declaration is then its definition.
+    pub(super) fn announce_if_reference(&mut self, variable: VarId) {
+        if self.ast[variable].qualifiers.layout.has(LayoutKey::BufferReference)
+            && let Some(id) = self.ast.types.block_of(self.ast.type_of(variable))
+        {
+            *self.definitions.state(id) = State::Defined;
+            self.announce(id);
         }
     }
 
