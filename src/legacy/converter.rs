@@ -16,6 +16,7 @@ pub(crate) struct Converter<'a> {
     pub reports: &'a mut Reports,
     /// The target's, with no extensions. For SPIR-V, the GLSL that is nearest to it.
     pub language: Language,
+    keeps_language: bool,
     /// The names given to new interface variables, by what each stands for.
     given: FxHashMap<String, Name>,
     taken: FxHashSet<Name>,
@@ -29,8 +30,12 @@ impl<'a> Converter<'a> {
         reports: &'a mut Reports,
     ) -> Option<Converter<'a>> {
         let source = ast.units.last()?.language;
+        // A program file may use what either dialect has, so even its own version needs converting.
+        let is_mixed = ast.units.iter().any(|unit| unit.program_file) && !source.is_vulkan();
+        let keeps_language = options.target == Target::Source && !is_mixed;
         let newest = Language::new(Version::desktop(460));
         let language = match options.target {
+            Target::Source if is_mixed => Language::new(source.version),
             Target::Source => source,
             target if target.is_vulkan() => Language { dialect: Dialect::Vulkan, ..newest },
             target => target.version().map_or(newest, Language::new),
@@ -40,20 +45,21 @@ impl<'a> Converter<'a> {
             record,
             reports,
             language,
+            keeps_language,
             given: FxHashMap::default(),
             taken: FxHashSet::default(),
         })
     }
 
     pub fn keeps_language(&self) -> bool {
-        self.options.target == Target::Source
+        self.keeps_language
     }
 
     pub fn is_spirv(&self) -> bool {
         !self.options.target.is_glsl()
     }
 
-    /// Whether the target is GLSL of a version that the user named.
+    /// Whether the target is OpenGL's GLSL, and the source may hold what that version lacks.
     pub fn is_gl(&self) -> bool {
         !self.keeps_language() && !self.is_spirv()
     }
@@ -84,7 +90,7 @@ impl<'a> Converter<'a> {
 
     /// Whether `gl_FragColor` and `gl_FragData` are gone.
     pub fn lacks_color_builtins(&self) -> bool {
-        self.lacks_fixed_function() && !self.keeps_appendix_a()
+        self.lacks_fixed_function() && self.language.version != Version::es(100)
     }
 
     pub fn moves_coordinates(&self) -> bool {

@@ -64,6 +64,13 @@ pub(crate) fn is_varying(stage: Stage, storage: Storage) -> bool {
     }
 }
 
+/// Whether the program has a stage that takes several vertices at once.
+pub(crate) fn has_vertex_arrays(ast: &Ast) -> bool {
+    ast.units
+        .iter()
+        .any(|unit| matches!(unit.stage, Stage::TessControl | Stage::TessEvaluation | Stage::Geometry))
+}
+
 /// The stage whose outputs reach the rasteriser, as far as the program shows.
 pub(crate) fn last_before_raster(ast: &Ast) -> Option<UnitId> {
     let last = ast.unit_ids().rfind(|unit| ast[*unit].stage < Stage::Fragment)?;

@@ -27,7 +27,7 @@ mod prelude {
     pub(crate) use crate::builtins::{BuiltinVariable, Op};
     pub(crate) use crate::resolve::resolve;
     pub(crate) use crate::source::Origin;
-    pub(crate) use crate::target::{Feature, LayoutKey, Stage};
+    pub(crate) use crate::target::{Extensions, Feature, LayoutKey, Stage};
     pub(crate) use crate::types::{
         ArraySize, Constant, Opaque, Precision, QualifierFlags, Qualifiers, Scalar, Storage, Type,
     };
@@ -38,7 +38,7 @@ use crate::diagnostic::Reports;
 use crate::link::assign::assign_slots;
 use crate::pass::Passes;
 use crate::reflect::Record;
-use crate::target::{Feature, OutputOptions};
+use crate::target::{Extensions, Feature, OutputOptions};
 pub(crate) use across::bind_opaque_parameters;
 use converter::Converter;
 pub(crate) use down::polyfill_calls;
@@ -119,7 +119,10 @@ pub(crate) fn convert(
     if converter.is_gl() {
         for unit in &mut ast.units {
             // Until `finish`, these are the extensions that the source vouches for.
-            unit.requested_extensions = unit.language.extensions;
+            let (source, target) = (unit.language.version, converter.language.version);
+            let vouches = source.is_es() == target.is_es() && source.number <= target.number;
+            unit.requested_extensions =
+                if vouches { unit.language.extensions } else { Extensions::default() };
             unit.language = converter.language;
             unit.extension_changes.clear();
         }

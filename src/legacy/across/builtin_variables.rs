@@ -49,7 +49,8 @@ fn has(to: &Converter<'_>, stage: Stage, builtin: BuiltinVariable) -> bool {
 fn convert(ast: &mut Ast, to: &mut Converter<'_>, unit: UnitId, variable: VarId) -> bool {
     let (stage, Some(builtin)) = (ast[unit].stage, ast[variable].builtin) else { return false };
     if has(to, stage, builtin) {
-        return builtin == FragCoord && center_pixels(ast, to, variable);
+        return (builtin == FragCoord && center_pixels(ast, to, variable))
+            | drop_idle_redeclaration(ast, to, variable);
     }
     if ast[variable].value.is_some() || builtin == InstanceIndex {
         for used in ast.uses(variable).collect::<Vec<ExprId>>() {
@@ -77,6 +78,22 @@ fn convert(ast: &mut Ast, to: &mut Converter<'_>, unit: UnitId, variable: VarId)
         remove_global(ast, unit, variable);
     }
     is_unused
+}
+
+/// Each version lets only some built-ins be redeclared, so a redeclaration stays only if it says something.
+fn drop_idle_redeclaration(ast: &mut Ast, to: &Converter<'_>, variable: VarId) -> bool {
+    let has = |key: LayoutKey| {
+        key.availabilities(Sites::OUT_VARIABLE, Stage::Fragment).any(|it| it.allows(&to.language))
+    };
+    ast[variable]
+        .qualifiers
+        .layout
+        .retain(|key| key != LayoutKey::ConstantId && (!key.is_depth() || has(key)));
+    let node = &ast[variable];
+    let says_something = !node.qualifiers.layout.is_empty()
+        || node.qualifiers.has(QualifierFlags::INTERPOLATION | QualifierFlags::CENTROID)
+        || matches!(node.builtin, Some(ClipDistance | CullDistance | TexCoord | In | Out | LastFragData));
+    node.declaration.filter(|_| !says_something).map(|declaration| ast.delete_stmt(declaration)).is_some()
 }
 
 /// `gl_InstanceIndex` counts from the first instance of the draw, and `gl_InstanceID` from 0.

@@ -1,7 +1,8 @@
 //! What the target must have for statements and expressions.
 
+use super::extensions::is_permitted;
 use super::{Checker, Remedy};
-use crate::builtins::{functions_of, spelling, type_is_available};
+use crate::builtins::{Lookup, functions_of, spelling, type_is_available};
 use crate::diagnostic::codes::legacy as codes;
 use crate::legacy::down::{Demand, loop_index, unmet_demand};
 use crate::legacy::prelude::*;
@@ -170,6 +171,14 @@ impl Checker<'_, '_> {
                 let construct = || format!("`{}` with an offset that is not constant", op.name());
                 self.reach(&takes, &extensions, ast[*operand].origin, Remedy::Nothing, construct);
             }
+        }
+        // The specification of GLSL 1.10 gives these to the vertex stage, and glslang wants the extension.
+        let lod = Extension::ARB_shader_texture_lod;
+        if self.language.version.number == 110
+            && op.lookup().is_some_and(|lookup| lookup.contains(Lookup::LOD))
+            && is_permitted(lod, self.to.options, &self.language, self.vouched)
+        {
+            self.requested.insert(lod);
         }
         let is_interpolation =
             matches!(op, Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset);

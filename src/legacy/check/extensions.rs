@@ -20,30 +20,36 @@ const WEBGL2: &[Extension] = &[
     OVR_multiview2,
 ];
 
-/// Drivers differ in how much of these they take on an earlier version, so they are used only where the source
-/// or the user names them.
-const UNEVEN: &[Extension] = &[
-    ARB_ES3_1_compatibility,
-    ARB_arrays_of_arrays,
-    ARB_bindless_texture,
-    ARB_compute_shader,
-    ARB_cull_distance,
-    ARB_enhanced_layouts,
-    ARB_explicit_attrib_location,
-    ARB_explicit_uniform_location,
-    ARB_fragment_coord_conventions,
-    ARB_gpu_shader5,
-    ARB_shader_storage_buffer_object,
-    ARB_shader_subroutine,
-    ARB_shading_language_420pack,
-    ARB_uniform_buffer_object,
-    EXT_blend_func_extended,
-    EXT_clip_cull_distance,
-    EXT_scalar_block_layout,
-    EXT_shader_explicit_arithmetic_types_float64,
-    EXT_shader_image_load_formatted,
-    EXT_texture_offset_non_const,
-    EXT_texture_query_lod,
+const NEVER: u16 = u16::MAX;
+
+/// Compilers differ in how much of these they take on an earlier version. Below the version given, one is used
+/// only if the user names it, or if the source does and is of no later version than the target.
+const UNEVEN: &[(Extension, u16)] = &[
+    (ARB_ES3_1_compatibility, NEVER),
+    (ARB_arrays_of_arrays, NEVER),
+    (ARB_bindless_texture, NEVER),
+    (ARB_compute_shader, 420),
+    (ARB_cull_distance, NEVER),
+    (ARB_enhanced_layouts, NEVER),
+    (ARB_explicit_attrib_location, NEVER),
+    (ARB_explicit_uniform_location, NEVER),
+    (ARB_fragment_coord_conventions, NEVER),
+    (ARB_gpu_shader5, NEVER),
+    (ARB_shader_draw_parameters, 440),
+    (ARB_shader_image_size, 420),
+    (ARB_shader_storage_buffer_object, 400),
+    (ARB_shader_subroutine, NEVER),
+    (ARB_shading_language_420pack, NEVER),
+    (ARB_texture_query_levels, NEVER),
+    (ARB_uniform_buffer_object, NEVER),
+    (EXT_blend_func_extended, NEVER),
+    (EXT_clip_cull_distance, NEVER),
+    (EXT_scalar_block_layout, NEVER),
+    (EXT_shader_explicit_arithmetic_types_float64, NEVER),
+    (EXT_shader_image_load_formatted, NEVER),
+    (EXT_texture_array, NEVER),
+    (EXT_texture_offset_non_const, NEVER),
+    (EXT_texture_query_lod, NEVER),
 ];
 
 /// Whether a device of the target may have it, and the emitter can write what it adds.
@@ -67,11 +73,19 @@ pub(super) fn exists_in(extension: Extension, target: Target, language: &Languag
         }
 }
 
-pub(super) fn is_permitted(extension: Extension, options: &OutputOptions, vouched: Extensions) -> bool {
+pub(super) fn is_permitted(
+    extension: Extension,
+    options: &OutputOptions,
+    language: &Language,
+    vouched: Extensions,
+) -> bool {
     match &options.extensions {
         Some(names) => {
             names.iter().any(|name| name == extension.name() || *name == extension.name()["GL_".len()..])
         }
-        None => vouched.contains(extension) || !UNEVEN.contains(&extension),
+        None => {
+            vouched.contains(extension)
+                || UNEVEN.iter().all(|it| it.0 != extension || it.1 <= language.version.number)
+        }
     }
 }

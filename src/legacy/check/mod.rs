@@ -135,7 +135,7 @@ impl<'a, 'b> Checker<'a, 'b> {
         };
         let helpful = || extensions.iter().copied().filter(helps);
         if let Some(extension) =
-            helpful().find(|it| extensions::is_permitted(*it, self.to.options, self.vouched))
+            helpful().find(|it| extensions::is_permitted(*it, self.to.options, &self.language, self.vouched))
         {
             self.language = with_extension(self.language, extension);
             self.requested.insert(extension);

@@ -13,6 +13,7 @@
 //! A varying is named for its block, since one stage may give the block an instance name and the next none.
 //! Push constants are flattened for every target of OpenGL.
 
+use super::can_pass;
 use crate::legacy::prelude::*;
 use crate::reflect::FlattenedBlock;
 use crate::source::Name;
@@ -20,8 +21,7 @@ use crate::types::{Member, StructId};
 
 pub(crate) fn flatten_blocks(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
     let mut changes = Changes::empty();
-    let has_vertex_arrays =
-        ast.units.iter().any(|unit| !matches!(unit.stage, Stage::Vertex | Stage::Fragment));
+
     for (unit, variable) in
         find_globals(ast, |_, it| it.ty.is_some_and(|ty| ast.types.block_of(ty).is_some()))
     {
@@ -35,8 +35,7 @@ pub(crate) fn flatten_blocks(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
                     || to.lacks(Feature::UniformBlocks)
                     || lacks_name && ty.is_array()
             }
-            // The extensions for the other stages bring blocks with them.
-            Storage::In | Storage::Out => to.lacks(Feature::IoBlocks) && !has_vertex_arrays,
+            Storage::In | Storage::Out => flattens_varying(ast, to, variable),
             _ => false,
         };
         if flattens && ast.types.dimensions(ty).all(|size| matches!(size, ArraySize::Known(_))) {
@@ -48,6 +47,19 @@ pub(crate) fn flatten_blocks(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
         }
     }
     changes
+}
+
+/// Whether an input or output is a block that the target cannot pass whole.
+pub(super) fn flattens_varying(ast: &Ast, to: &Converter<'_>, variable: VarId) -> bool {
+    let members = ast.block_members(variable);
+    let lacks_shape = ast.types.dimensions(ast.type_of(variable)).count() > 1
+        && !can_pass(ast, to, false, ast.type_of(variable))
+        || members.iter().any(|member| !can_pass(ast, to, false, member.ty));
+    // The extensions for the other stages bring blocks with them.
+    to.is_gl()
+        && !members.is_empty()
+        && !has_vertex_arrays(ast)
+        && (to.lacks(Feature::IoBlocks) || lacks_shape)
 }
 
 fn flatten(ast: &mut Ast, to: &mut Converter<'_>, unit: UnitId, variable: VarId, block: StructId) {

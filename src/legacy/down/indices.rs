@@ -68,8 +68,12 @@ pub(crate) fn unmet_demand(ast: &Ast, to: &Converter<'_>, unit: UnitId, expr: Ex
         Some(Storage::Buffer) if ast.types.block_of(ty).is_some() => {
             Some(Feature::DynamicBufferBlockIndexing)
         }
-        _ if holds(|opaque| matches!(opaque, Opaque::Image(_))) => Some(Feature::DynamicImageIndexing),
-        _ if holds(|opaque| matches!(opaque, Opaque::Sampler(_))) => Some(Feature::DynamicSamplerIndexing),
+        _ if to.language.is_es() && holds(|opaque| matches!(opaque, Opaque::Image(_))) => {
+            Some(Feature::DynamicImageIndexing)
+        }
+        _ if holds(|opaque| matches!(opaque, Opaque::Sampler(_) | Opaque::Image(_))) => {
+            Some(Feature::DynamicSamplerIndexing)
+        }
         _ => None,
     };
     let allows_loop_index = to.keeps_appendix_a() && feature != Some(Feature::DynamicOutputIndexing);

@@ -41,15 +41,13 @@ pub(crate) fn can_pass(ast: &Ast, to: &Converter<'_>, is_attribute: bool, ty: Ty
 }
 
 pub(crate) fn split_interface_types(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
-    let has_vertex_arrays =
-        ast.units.iter().any(|unit| !matches!(unit.stage, Stage::Vertex | Stage::Fragment));
     let mut changes = Changes::empty();
     for (unit, variable) in find_globals(ast, |_, it| {
         it.builtin.is_none() && matches!(it.qualifiers.storage, Storage::In | Storage::Out)
     }) {
         let (stage, storage, ty) = (ast[unit].stage, ast[variable].qualifiers.storage, ast.type_of(variable));
         let is_attribute = (stage, storage) == (Stage::Vertex, Storage::In);
-        let is_candidate = is_attribute || is_varying(stage, storage) && !has_vertex_arrays;
+        let is_candidate = is_attribute || is_varying(stage, storage) && !has_vertex_arrays(ast);
         let as_floats = to.is_ancient() && (is_attribute || to.takes_flat_as_smooth());
         let needs_floats = as_floats && ast.types.contains(ty, &|ty| ty.scalar() == Some(Scalar::Int));
         // No device has that many slots, and the check of limits says so.

@@ -35,6 +35,13 @@ pub(crate) fn move_layouts(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
         {
             ast[unit].input_layout.remove(LayoutKey::Invocations);
         }
+        let early = LayoutKey::EarlyFragmentTests;
+        if ast[unit].input_layout.has(early)
+            && !has(early, Sites::IN_DEFAULT)
+            && !can_tell_test_order(ast, unit)
+        {
+            ast[unit].input_layout.remove(early);
+        }
         if stage == Stage::Fragment && to.language.is_es() {
             number_outputs(ast, unit);
         }
@@ -84,13 +91,31 @@ fn host_applies(ast: &Ast, to: &Converter<'_>, variable: VarId, key: LayoutKey) 
     }
 }
 
-/// Whether a key is a default, or a hint that cannot change the picture.
+/// Whether a key is a default, or has done its work.
 fn says_nothing(key: LayoutKey, value: Option<u32>, is_captured: bool) -> bool {
     match key {
         LayoutKey::Stream | LayoutKey::Component | LayoutKey::Index => value == Some(0),
         LayoutKey::XfbBuffer => !is_captured,
-        _ => key == LayoutKey::ConstantId || key.is_depth(),
+        _ => key == LayoutKey::ConstantId,
     }
+}
+
+/// Whether a stage does anything that depends on whether the depth test comes before it.
+fn can_tell_test_order(ast: &Ast, unit: UnitId) -> bool {
+    use BuiltinVariable::{FragDepth, FragDepthEXT, SampleMask};
+    let is_memory = |it: VarId| {
+        ast[it].qualifiers.storage == Storage::Buffer
+            || matches!(
+                ast.types.innermost(ast.type_of(it)),
+                Type::Opaque(Opaque::Image(_) | Opaque::AtomicCounter)
+            )
+    };
+    let leaves = |stmt: StmtId| {
+        matches!(ast[stmt].kind, StmtKind::Discard | StmtKind::Demote | StmtKind::TerminateInvocation)
+    };
+    [FragDepth, FragDepthEXT, SampleMask].iter().any(|it| ast.find_builtin(unit, *it).is_some())
+        || ast.globals(unit).any(is_memory)
+        || ast.all_statements(ast[unit].root).any(leaves)
 }
 
 /// ES demands a location on each fragment output once there are two.

@@ -224,14 +224,13 @@ impl Prover<'_> {
             && let (Some(cell), limit) = (cell_of(ast, operands[0]), constant_range(ast, operands[1]))
             && let BinaryOp::Less | BinaryOp::LessEqual | BinaryOp::Greater | BinaryOp::GreaterEqual = op
         {
-            let known = state.get(cell).unwrap_or(Range::ANY);
             let (below, above) = if matches!(op, BinaryOp::Less | BinaryOp::LessEqual) {
                 (state, &mut failed)
             } else {
                 (&mut failed, state)
             };
-            below.set(cell, Range { high: known.high.min(limit.high), ..known });
-            above.set(cell, Range { low: known.low.max(limit.low), ..known });
+            below.narrow(cell, Range { high: limit.high, ..Range::ANY });
+            above.narrow(cell, Range { low: limit.low, ..Range::ANY });
         }
         failed
     }
@@ -241,6 +240,7 @@ impl Prover<'_> {
         state.forget(|other| other == variable);
         if self.ast.type_of(variable).is_scalar() {
             state.set((variable, 0), range);
+            cell_of(self.ast, value).into_iter().for_each(|source| state.note_copy([source, (variable, 0)]));
         } else if let Some(constant) =
             self.ast.ty(value).width().and_then(|_| constant_value(self.ast, value))
         {
@@ -263,7 +263,12 @@ impl Prover<'_> {
         let ast = self.ast;
         let (kind, operands) = (ast[expr].kind, &ast[expr].operands);
         if let Some(cell) = cell_of(ast, expr) {
-            return state.get(cell).unwrap_or_else(|| fixed_range(ast, cell.0));
+            return state
+                .get(cell)
+                .filter(|it| it.low == it.high)
+                .or_else(|| fixed_range(ast, cell.0))
+                .or(state.get(cell))
+                .unwrap_or(Range::ANY);
         }
         match kind {
             ExprKind::Binary(BinaryOp::And | BinaryOp::Or) => {
@@ -373,12 +378,12 @@ fn cell_of(ast: &Ast, expr: ExprId) -> Option<Cell> {
 }
 
 /// The value of a variable that starts as a constant and is never written.
-fn fixed_range(ast: &Ast, variable: VarId) -> Range {
+fn fixed_range(ast: &Ast, variable: VarId) -> Option<Range> {
     let is_fixed = || {
         ast[variable].qualifiers.storage != Storage::Uniform
             && !ast.uses(variable).any(|used| ast.access(used).writes())
     };
     let value =
         ast[variable].initializer.filter(|value| ast[*value].constness == Constness::Constant && is_fixed());
-    value.map_or(Range::ANY, |value| constant_range(ast, value))
+    value.map(|value| constant_range(ast, value))
 }

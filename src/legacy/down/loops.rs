@@ -68,7 +68,7 @@ fn counter(ast: &Ast, header: Loop) -> Option<VarId> {
         return None;
     };
     let steps = match ast[step].kind {
-        ExprKind::Unary(op) => op.writes(),
+        ExprKind::Unary(op) => op.is_postfix(),
         ExprKind::Assign(Some(BinaryOp::Add | BinaryOp::Subtract)) => is_constant(ast, ast[step].operands[1]),
         _ => false,
     };
@@ -112,9 +112,17 @@ fn declare_counter(ast: &mut Ast, stmt: StmtId) -> bool {
     true
 }
 
-/// `i = i + 1` becomes `i += 1`.
+/// `i = i + 1` becomes `i += 1`, and `++i` becomes `i++`.
 fn shorten_step(ast: &mut Ast, stmt: StmtId) -> bool {
     let StmtKind::Loop(Loop { step: Some(step), .. }) = ast[stmt].kind else { return false };
+    for (before, after) in
+        [(UnaryOp::PreIncrement, UnaryOp::PostIncrement), (UnaryOp::PreDecrement, UnaryOp::PostDecrement)]
+    {
+        if ast[step].kind == ExprKind::Unary(before) {
+            ast.set_kind(step, ExprKind::Unary(after));
+            return true;
+        }
+    }
     let (ExprKind::Assign(None), &[target, sum]) = (ast[step].kind, &ast[step].operands[..]) else {
         return false;
     };
@@ -140,7 +148,7 @@ fn exit_unless(ast: &mut Ast, condition: ExprId) -> StmtId {
 fn limit_counter(ast: &mut Ast, header: Loop, rounds: u32) -> Option<Loop> {
     let (index, step) = (counter(ast, header)?, header.step?);
     let stride = match ast[step].kind {
-        ExprKind::Unary(UnaryOp::PreIncrement | UnaryOp::PostIncrement) => 1,
+        ExprKind::Unary(UnaryOp::PostIncrement) => 1,
         ExprKind::Unary(_) => -1,
         ExprKind::Assign(Some(BinaryOp::Add)) => constant_integer(ast, ast[step].operands[1])?,
         _ => -constant_integer(ast, ast[step].operands[1])?,

@@ -1,6 +1,7 @@
 //! Conversions for targets that lack what later versions added.
 
 mod aggregate_choices;
+mod array_parameters;
 mod arrays_of_arrays;
 mod block_offsets;
 mod blocks;

@@ -117,13 +117,15 @@ const FACTS: usize = 32;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct State {
     facts: SmallVec<[(Cell, Range); 4]>,
+    /// Cells that hold the same value, since one was copied from the other.
+    copies: SmallVec<[[Cell; 2]; 2]>,
     /// Whether any run gets here.
     pub is_reached: bool,
 }
 
 impl State {
     pub fn entry() -> State {
-        State { facts: SmallVec::new(), is_reached: true }
+        State { is_reached: true, ..State::default() }
     }
 
     pub fn get(&self, cell: Cell) -> Option<Range> {
@@ -131,6 +133,27 @@ impl State {
     }
 
     pub fn set(&mut self, cell: Cell, range: Range) {
+        self.copies.retain(|pair| !pair.contains(&cell));
+        self.learn(cell, range);
+    }
+
+    pub fn note_copy(&mut self, pair: [Cell; 2]) {
+        if self.copies.len() == FACTS {
+            self.copies.remove(0);
+        }
+        self.copies.push(pair);
+    }
+
+    /// Learns that a cell, and each copy of it, is also within `range`.
+    pub fn narrow(&mut self, cell: Cell, range: Range) {
+        let copies = self.copies.iter().filter(|pair| pair.contains(&cell)).flatten().copied();
+        for cell in copies.chain([cell]).collect::<SmallVec<[Cell; 4]>>() {
+            let known = self.get(cell).unwrap_or(Range::ANY);
+            self.learn(cell, Range { low: known.low.max(range.low), high: known.high.min(range.high) });
+        }
+    }
+
+    fn learn(&mut self, cell: Cell, range: Range) {
         self.facts.retain(|fact| fact.0 != cell);
         if range != Range::ANY {
             if self.facts.len() == FACTS {
@@ -142,6 +165,7 @@ impl State {
 
     pub fn forget(&mut self, forgets: impl Fn(VarId) -> bool) {
         self.facts.retain(|fact| !forgets(fact.0.0));
+        self.copies.retain(|pair| !pair.iter().any(|cell| forgets(cell.0)));
     }
 
     /// Keeps what holds on both of two paths that meet.
@@ -149,6 +173,7 @@ impl State {
         if !self.is_reached {
             *self = other;
         } else if other.is_reached {
+            self.copies.retain(|pair| other.copies.contains(pair));
             self.facts
                 .retain(|(cell, range)| other.get(*cell).map(|also| *range = range.hull(also)).is_some());
         }

@@ -10,6 +10,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::blocks::flattens_varying;
 use crate::legacy::prelude::*;
 use crate::link::matching::matched_varyings;
 use crate::source::Name;
@@ -26,7 +27,7 @@ pub(crate) fn match_varyings_by_name(ast: &mut Ast, to: &mut Converter<'_>) -> C
         let is_written = layout.has(LayoutKey::Location)
             && !ast[variable].flags.contains(VariableFlags::ASSIGNED_LOCATION);
         let places_members = members.iter().any(|member| member.qualifiers.layout.has(LayoutKey::Location));
-        let splits = !members.is_empty() && to.lacks(Feature::IoBlocks);
+        let splits = flattens_varying(ast, to, variable);
         is_written && (splits || !has(LayoutKey::Location, Sites::IN_VARIABLE))
             || places_members && (splits || !has(LayoutKey::Location, Sites::IN_MEMBER))
             || layout.has(LayoutKey::Component) && !has(LayoutKey::Component, Sites::IN_VARIABLE)

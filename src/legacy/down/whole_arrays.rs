@@ -12,6 +12,7 @@
 //! Each rewrite peels one level, and the pass goes on until none is left. An array can still be an argument, so
 //! a function that returned one gets an `out` parameter.
 
+use super::array_parameters::pass_through_globals;
 use super::comparison::{SPELLED_OUT, compare_parts, element_at, is_path, loop_over, pin_path};
 use crate::legacy::prelude::*;
 use crate::types::Direction;
@@ -20,7 +21,7 @@ fn holds_array(ast: &Ast, ty: Type) -> bool {
     matches!(ty, Type::Array(_) | Type::Struct(_)) && ast.types.contains(ty, &Type::is_array)
 }
 
-pub(crate) fn split_whole_arrays(ast: &mut Ast, _: &mut Converter<'_>) -> Changes {
+pub(crate) fn split_whole_arrays(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
     let reads_constant = |ast: &Ast, _, expr: ExprId| {
         let takes_array = ast[expr].operands.iter().any(|operand| holds_array(ast, ast.ty(*operand)));
         ast[expr].constness == Constness::Constant && takes_array && !holds_array(ast, ast.ty(expr))
@@ -33,6 +34,10 @@ pub(crate) fn split_whole_arrays(ast: &mut Ast, _: &mut Converter<'_>) -> Change
                 return_through_parameter(ast, function, result);
                 changes |= Changes::FUNCTIONS;
             }
+            changes |= changed(
+                !to.language.is_es() && pass_through_globals(ast, unit, function),
+                Changes::FUNCTIONS,
+            );
         }
     }
     changes
