@@ -18,8 +18,10 @@ enum Key {
     Variable(VarId),
     /// A uniform, or a varying, which other stages may declare too.
     Shared(Name, bool),
-    BlockMember(Name, Name),
-    BuiltinMember(StructId, Name),
+    /// A member of a uniform or storage block, which other stages may declare too.
+    SharedMember(Name, Name),
+    /// Stages must agree on the size of a member of an input or output block by themselves.
+    Member(StructId, Name),
 }
 
 pub(super) fn fix_implicit_sizes(ast: &mut Ast) {
@@ -134,11 +136,9 @@ fn variable_key(ast: &Ast, variable: VarId) -> Key {
 
 fn member_key(ast: &Ast, id: StructId, index: usize) -> Key {
     let (definition, member) = (&ast.types[id], ast.types[id].members[index].name);
-    if definition.builtin {
-        Key::BuiltinMember(id, member)
-    } else {
-        Key::BlockMember(definition.name, member)
-    }
+    let passes_on =
+        definition.block.as_ref().is_some_and(|block| matches!(block.storage, Storage::In | Storage::Out));
+    if passes_on { Key::Member(id, member) } else { Key::SharedMember(definition.name, member) }
 }
 
 /// The least size that a use of an array allows. `None` if only the host can say.

@@ -239,6 +239,9 @@ fn convert_outputs(ast: &mut Ast, call: ExprId) {
     for (argument, parameter) in converted_outputs(ast, call).collect::<Vec<(ExprId, VarId)>>() {
         // The argument's indices are evaluated before the call, which may change what they read.
         for index in ast.path_inputs(argument) {
+            if ast.constant(index).is_some() {
+                continue;
+            }
             let saved = temporary(ast, "index", ast.ty(index), ast[index].precision);
             ast.wrap_expr(index, |ast, index| {
                 let target = ast.variable(saved, origin);
