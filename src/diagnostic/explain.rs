@@ -8,11 +8,11 @@ use super::codes::{self, Code};
 #[derive(Clone, Copy, Debug)]
 pub struct Explanation(&'static Code);
 
-/// Explains a code, such as `E0001`, or a warning by its name.
+/// Explains a code, such as `E0312`, or a warning by its name.
 ///
 /// ```
-/// let explanation = glkiln::explain("E0001").unwrap();
-/// assert!(explanation.text().contains("stage"));
+/// let explanation = glkiln::explain("E0312").unwrap();
+/// assert!(explanation.text().contains("member"));
 /// ```
 pub fn explain(code: &str) -> Option<Explanation> {
     explanations().find(|known| known.code().eq_ignore_ascii_case(code) || known.warning() == Some(code))

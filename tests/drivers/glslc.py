@@ -128,7 +128,8 @@ def describe(data: bytes) -> str:
         # Preprocessed text, as tokens. Each tool has its own spacing and its own way to mark includes.
         lines = [line for line in text.splitlines() if not re.match(r"#line|#extension GL_GOOGLE", line)]
         return " ".join(re.findall(r"\w+|\S", "\n".join(lines)))
-    return text
+    # Rules for Make. The order of the includes means nothing.
+    return str([words[:2] + sorted(words[2:]) for words in map(str.split, text.splitlines())])
 
 
 def outcome(tool: list[str], arguments: str) -> tuple[dict[str, object], str]:

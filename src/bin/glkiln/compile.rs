@@ -78,6 +78,7 @@ impl Check {
         if self.link {
             let program = compiler.load(&sources).map_err(|error| self.messages.fail(&error))?;
             self.messages.show(program.warnings());
+            show_timings(program.timings());
             return print(program.resolver_trace());
         }
         // One file's errors must not hide another's.

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use itertools::Itertools;
 
 use super::layout::{Element, Struct};
-use super::model::{Kind, Model, Program, file_word, target_word};
-use super::names::Scope;
+use super::model::{Kind, Model, Program};
+use super::names::{Scope, file_word, target_word};
 use super::{MARK, STAGE_FIELDS};
 use crate::cook::store::Store;
 

@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
-use super::names::Scope;
+use super::names::{Scope, target_word};
 use crate::reflection::Member;
+use crate::target::Target;
 
 /// A scalar type as the host holds it.
 #[derive(Clone, Copy, PartialEq)]
@@ -68,9 +69,11 @@ pub(super) struct Structs {
 impl Structs {
     pub fn new() -> Structs {
         // What the generated code itself names, beside a program's structs.
-        let taken =
-            ["Variant", "Shader", "Target", "Option", "Some", "None", "Default", "find", "shaders", "keys"];
-        Structs { list: Vec::new(), names: Scope::with(&taken) }
+        let taken = ["Variant", "Shader", "Target", "Option", "Some", "None", "Default", "find", "shaders"];
+        Structs {
+            list: Vec::new(),
+            names: Scope::with(taken.into_iter().map(str::to_owned).chain(Target::all().map(target_word))),
+        }
     }
 
     /// Adds a block or struct, unless it is there with this layout. An array of run-time size is left out.

@@ -48,7 +48,7 @@ pub(super) enum Kind {
 
 impl<'a> Model<'a> {
     pub fn new(index: &'a Index, store: &Store) -> Result<Model<'a>, CookError> {
-        let mut names = Scope::with(&["core", "std", "target", "shader", "code", "file"]);
+        let mut names = Scope::with(["core", "std", "target", "shader", "code", "file"]);
         let programs = index.programs.iter().map(|program| Program::new(program, &mut names, store));
         Ok(Model {
             targets: index.entries().map(|entry| entry.target()).unique().sorted().collect(),
@@ -62,16 +62,6 @@ impl<'a> Model<'a> {
         u64::from(row.variant) * self.targets.len() as u64
             + self.targets.partition_point(|target| *target < row.target) as u64
     }
-}
-
-/// The name of a target, fit for an identifier.
-pub(super) fn target_word(target: Target) -> String {
-    target.name().replace('-', "_")
-}
-
-/// An identifier for a file.
-pub(super) fn file_word(file: FileName) -> String {
-    format!("file_{file}").replace('.', "_")
 }
 
 impl<'a> Program<'a> {

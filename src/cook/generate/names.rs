@@ -2,6 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::cook::digest::FileName;
+use crate::target::Target;
+
 /// The keywords of the three languages, and the names that their preludes and our own code take.
 const RESERVED: &str = "abstract alignas alignof and and_eq as asm assert async auto await become bitand bitor bool box \
     break case catch char char16_t char32_t char8_t class co_await co_return co_yield compl concept const const_cast \
@@ -20,8 +23,8 @@ pub(super) struct Scope {
 }
 
 impl Scope {
-    pub fn with(taken: &[&str]) -> Scope {
-        Scope { taken: taken.iter().map(|name| name.to_lowercase()).collect() }
+    pub fn with(taken: impl IntoIterator<Item = impl AsRef<str>>) -> Scope {
+        Scope { taken: taken.into_iter().map(|name| name.as_ref().to_lowercase()).collect() }
     }
 
     pub fn name(&mut self, wanted: &str) -> String {
@@ -54,4 +57,14 @@ pub(super) fn upper_snake(name: &str) -> String {
         after_lower = c.is_ascii_lowercase();
     }
     upper
+}
+
+/// The name of a target, fit for an identifier.
+pub(super) fn target_word(target: Target) -> String {
+    target.name().replace('-', "_")
+}
+
+/// An identifier for a file.
+pub(super) fn file_word(file: FileName) -> String {
+    format!("file_{file}").replace('.', "_")
 }

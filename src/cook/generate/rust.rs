@@ -6,7 +6,8 @@ use itertools::Itertools;
 
 use super::MARK;
 use super::layout::{Element, Field, Struct};
-use super::model::{Kind, Model, Program, file_word, target_word};
+use super::model::{Kind, Model, Program};
+use super::names::{file_word, target_word};
 use crate::cook::digest::FileName;
 
 const ALLOW: &str = "#[allow(dead_code, missing_docs, nonstandard_style, clippy::all, clippy::pedantic)]";

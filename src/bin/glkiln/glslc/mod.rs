@@ -35,7 +35,7 @@ Options:
   -mfmt=FORMAT            bin, num (a list of words) or c (an initialiser)
   -M, -MM                 Only print the dependencies
   -MD                     Also write the dependencies, to the output's name with .d added
-  -MF FILE, -MT TARGET    The file for the dependencies, and the target of their rule
+  -MF FILE, -MT TARGET    The file for -MD, and the target of their rule
   -w, -Werror             Silence warnings, or make them errors
   -x glsl, -fentry-point=main, --version, --help
 ";
@@ -58,10 +58,7 @@ pub(crate) fn run(words: &[String]) -> Result<(), Failure> {
                 text += &unit.preprocess()?;
                 inputs.extend(unit.inputs());
             }
-            let dependency_file =
-                arguments.dependency_file.as_ref().filter(|_| arguments.mode == Mode::Dependencies);
-            let out =
-                dependency_file.or(arguments.out.as_ref()).cloned().unwrap_or_else(|| STANDARD_STREAM.into());
+            let out = arguments.out.clone().unwrap_or_else(|| STANDARD_STREAM.into());
             write(vec![(out, text.into_bytes())], &inputs)
         }
     }
