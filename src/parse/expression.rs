@@ -166,7 +166,7 @@ impl Builder<'_> {
     fn primary(&mut self) -> ExprId {
         let start = self.position;
         match self.peek() {
-            kind::NAME | kind::TYPE | kind::LITERAL | kind::NONUNIFORM => self.position += 1,
+            kind::NAME | kind::TYPE | kind::LITERAL => self.position += 1,
             b'(' => {
                 self.position += 1;
                 return self.enclosed(b')');

@@ -2,12 +2,12 @@
 
 use super::keywords::{Keyword, keyword, keyword_availability};
 use super::lexer::{Class, Lexeme};
-use super::token::{Meaning, Token, kind};
+use super::token::{Meaning, Token, Tokens, kind};
 use super::{Preprocessor, codes, literal};
-use crate::ast::{BinaryOp, UnaryOp};
+use crate::ast::{BinaryOp, QualifierKeyword, UnaryOp};
 use crate::diagnostic::Report;
 use crate::target::{Availability, Extension, Language};
-use crate::types::Constant;
+use crate::types::{Constant, QualifierFlags};
 
 /// The longest identifier that GLSL ES 3.00 and later allow.
 const LONGEST_ES_NAME: usize = 1024;
@@ -36,6 +36,7 @@ impl Preprocessor<'_> {
     }
 
     /// Classifies a text that is new in this language, and remembers the answer.
+    #[inline(never)]
     fn classify(&mut self, lexeme: Lexeme) -> (u8, Meaning) {
         let text = &self.ast.names[lexeme.name];
         let (kind, meaning) = match lexeme.class {
@@ -132,6 +133,16 @@ impl Preprocessor<'_> {
             _ => format!("U+{:04X} is allowed only in comments", u32::from(first)),
         };
         self.report(Report::new(codes::BAD_CHARACTER, lexeme.site, message));
+    }
+}
+
+/// `nonuniformEXT` is a qualifier, except before `(`, where it names a function.
+pub(super) fn find_nonuniform_calls(tokens: &mut Tokens) {
+    for next in 1..tokens.kinds.len() {
+        let meaning = &mut tokens.values[next - 1].meaning;
+        if tokens.kinds[next] == b'(' && *meaning == Meaning::Qualifier(QualifierKeyword::Flag(QualifierFlags::NONUNIFORM)) {
+            (tokens.kinds[next - 1], *meaning) = (kind::NAME, Meaning::None);
+        }
     }
 }
 

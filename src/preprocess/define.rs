@@ -38,16 +38,19 @@ pub(super) struct Macro {
 }
 
 impl Preprocessor<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn definition(&mut self, name: Name) -> Definition {
         match self.symbol(name).definition {
-            Definition::Unknown => {
-                let definition = self.predefined(&self.ast.names[name]);
-                self.symbol(name).definition = definition;
-                definition
-            }
+            Definition::Unknown => self.first_definition(name),
             known => known,
         }
+    }
+
+    #[inline(never)]
+    fn first_definition(&mut self, name: Name) -> Definition {
+        let definition = self.predefined(&self.ast.names[name]);
+        self.symbol(name).definition = definition;
+        definition
     }
 
     fn predefined(&self, text: &str) -> Definition {

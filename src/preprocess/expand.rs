@@ -24,22 +24,28 @@ struct Arguments {
 }
 
 impl Preprocessor<'_> {
-    #[inline(always)]
+    /// Emits all that the name of a macro comes to.
+    #[inline(never)]
+    pub(super) fn emit_expansion(&mut self, word: Lexeme, lexer: &mut Lexer<'_>) {
+        self.pending.push(word);
+        while let Some(mut lexeme) = self.pending.pop() {
+            if lexeme.class == Class::MacroEnd {
+                self.reactivate(lexeme);
+            } else if lexeme.class != Class::End && !self.stopped && !self.expand(&mut lexeme, lexer) {
+                self.emit(lexeme);
+            }
+        }
+    }
+
     pub(super) fn next_expanded(&mut self, lexer: &mut Lexer<'_>) -> Lexeme {
         loop {
             let mut lexeme = self.next_unexpanded(lexer);
-            if lexeme.class != Class::Word {
-                return lexeme;
-            }
-            let definition = self.definition(lexeme.name);
-            if definition == Definition::None || lexeme.frozen || !self.expand(&mut lexeme, definition, lexer)
-            {
+            if !self.expand(&mut lexeme, lexer) {
                 return lexeme;
             }
         }
     }
 
-    #[inline(always)]
     pub(super) fn next_unexpanded(&mut self, lexer: &mut Lexer<'_>) -> Lexeme {
         loop {
             let lexeme = match self.pending.pop() {
@@ -62,9 +68,11 @@ impl Preprocessor<'_> {
     }
 
     /// Pushes the expansion of a macro and returns true, or leaves in `word` what stands for it.
-    #[inline(never)]
-    fn expand(&mut self, word: &mut Lexeme, definition: Definition, lexer: &mut Lexer<'_>) -> bool {
-        let value = match definition {
+    fn expand(&mut self, word: &mut Lexeme, lexer: &mut Lexer<'_>) -> bool {
+        if word.class != Class::Word || word.frozen {
+            return false;
+        }
+        let value = match self.definition(word.name) {
             Definition::Macro(index) => return self.expand_macro(word, index as usize, lexer),
             Definition::Predefined(value) => value.into(),
             Definition::Line => self.line_number(lexer),

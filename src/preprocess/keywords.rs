@@ -55,7 +55,6 @@ pub(super) fn keyword(text: &str) -> Option<Keyword> {
         let kind = match qualifier {
             QualifierKeyword::Precision(_) => kind::PRECISION_QUALIFIER,
             QualifierKeyword::Flag(QualifierFlags::SUBROUTINE) => kind::SUBROUTINE,
-            QualifierKeyword::Flag(QualifierFlags::NONUNIFORM) => kind::NONUNIFORM,
             _ => kind::QUALIFIER,
         };
         (kind, Meaning::Qualifier(qualifier), row)

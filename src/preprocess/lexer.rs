@@ -216,25 +216,26 @@ impl<'t> Lexer<'t> {
     /// Passes white space and comments, and returns the first byte of the next token.
     #[inline(always)]
     fn skip_space(&mut self) -> Option<u8> {
-        loop {
-            let byte = *self.text.as_bytes().get(self.position)?;
-            match byte {
-                b'0'.. => return Some(byte),
-                b' ' | b'\t' | 0x0b | 0x0c => {}
-                b'\n' | b'\r' if self.in_directive => return None,
-                b'\n' | b'\r' => self.at_line_start = true,
-                b'/' if matches!(self.byte(self.position + 1), b'/' | b'*') => {
-                    self.skip_comment();
-                    continue;
-                }
-                _ => return Some(byte),
+        let (bytes, mut position) = (self.text.as_bytes(), self.position);
+        let first = loop {
+            match bytes.get(position).copied() {
+                Some(b' ') => {}
+                Some(byte @ b'0'..) => break Some(byte),
+                Some(b'\t' | 0x0b | 0x0c) => {}
+                Some(b'\n' | b'\r') if self.in_directive => break None,
+                Some(b'\n' | b'\r') => self.at_line_start = true,
+                Some(b'/') if matches!(self.byte(position + 1), b'/' | b'*') => position = self.comment_end(position) - 1,
+                other => break other,
             }
-            self.position += 1;
-        }
+            position += 1;
+        };
+        self.position = position;
+        first
     }
 
-    fn skip_comment(&mut self) {
-        let (start, body) = (self.position, self.position + 2);
+    #[inline(never)]
+    fn comment_end(&mut self, start: usize) -> usize {
+        let body = start + 2;
         let rest = &self.text[body..];
         let length = if self.byte(start + 1) == b'/' {
             rest.bytes().position(|byte| byte == b'\n' || byte == b'\r')
@@ -243,15 +244,13 @@ impl<'t> Lexer<'t> {
             self.open_comment = close.is_none().then(|| self.span(start, body));
             close.map(|(slash, _)| slash + 1)
         };
-        self.position = body + length.unwrap_or(rest.len());
+        body + length.unwrap_or(rest.len())
     }
 
     #[inline]
-    fn word_end(&self, mut end: usize) -> usize {
-        while IS_WORD_BYTE[usize::from(self.byte(end))] {
-            end += 1;
-        }
-        end
+    fn word_end(&self, from: usize) -> usize {
+        let rest = &self.text.as_bytes()[from..];
+        from + rest.iter().position(|byte| !IS_WORD_BYTE[usize::from(*byte)]).unwrap_or(rest.len())
     }
 
     /// A number takes in any letters that follow it, so that a wrong suffix is reported as one.

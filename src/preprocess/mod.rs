@@ -37,7 +37,7 @@ use crate::ast::{Ast, Block, Unit};
 use crate::diagnostic::codes::preprocess as codes;
 use crate::diagnostic::{Report, Reports};
 use crate::source::{FileId, Loader, Name, Origin, SourceFile, SourceText, Span, TokenSite};
-use crate::target::{Extensions, Language, Stage};
+use crate::target::{Extension, Extensions, Language, Stage};
 
 /// One file to read. `Ast::options` has the rest.
 pub(crate) struct Input<'a> {
@@ -200,12 +200,15 @@ impl<'a> Preprocessor<'a> {
     }
 
     fn read_file(&mut self, lexer: &mut Lexer<'_>) {
-        loop {
-            let lexeme = self.next_expanded(lexer);
-            if lexeme.class == Class::End {
-                break;
+        while !self.stopped {
+            // Most lexemes go straight from the lexer to the parser.
+            let lexeme = lexer.next(&mut self.ast.names);
+            match lexeme.class {
+                Class::End => break,
+                Class::Directive => self.directive(lexeme, lexer),
+                Class::Word if self.definition(lexeme.name) != Definition::None => self.emit_expansion(lexeme, lexer),
+                _ => self.emit(lexeme),
             }
-            self.emit(lexeme);
         }
         if let Some(comment) = lexer.open_comment {
             let report = Report::new(codes::UNCLOSED_COMMENT, comment, "this comment is never closed");
@@ -248,6 +251,9 @@ impl<'a> Preprocessor<'a> {
             *position += first;
             language.extensions = language.extensions.union(*extensions);
         }
+        if language.extensions.contains(Extension::EXT_nonuniform_qualifier) {
+            classify::find_nonuniform_calls(&mut section.tokens);
+        }
         let unit = Unit {
             extension_changes: section.extension_changes,
             requested_extensions: section.requested,
@@ -267,12 +273,17 @@ impl<'a> Preprocessor<'a> {
         self.shared.as_ref().map_or(0, |(section, _)| section.sites.len())
     }
 
-    #[inline]
+    #[inline(always)]
     fn symbol(&mut self, name: Name) -> &mut Symbol {
         if name.index() >= self.symbols.len() {
-            self.symbols.resize(name.index() + 64, Symbol::default());
+            self.add_symbols();
         }
         &mut self.symbols[name.index()]
+    }
+
+    #[cold]
+    fn add_symbols(&mut self) {
+        self.symbols.resize(self.ast.names.len() + 64, Symbol::default());
     }
 
     #[cold]

@@ -9,18 +9,18 @@ use crate::types::Type;
 pub(crate) mod kind {
     pub const NAME: u8 = b'n';
     /// A number, `true`, `false` or a string.
-    pub const LITERAL: u8 = b'0';
-    pub const TYPE: u8 = b't';
+    pub const LITERAL: u8 = b'l';
+    pub const TYPE: u8 = b'm';
     pub const QUALIFIER: u8 = b'q';
     pub const PRECISION_QUALIFIER: u8 = b'p';
     /// `+` and `-`
-    pub const SIGN: u8 = b'+';
+    pub const SIGN: u8 = b'<';
     /// `!` and `~`
     pub const NOT: u8 = b'!';
     /// `++` and `--`
     pub const STEP: u8 = b'^';
     /// Any other binary operator, or a compound assignment.
-    pub const OPERATOR: u8 = b'*';
+    pub const OPERATOR: u8 = b'>';
     pub const CASE: u8 = b'C';
     pub const DEFAULT: u8 = b'A';
     pub const DO: u8 = b'D';
@@ -29,13 +29,12 @@ pub(crate) mod kind {
     pub const IF: u8 = b'I';
     /// `break`, `continue`, `discard`, `demote` and `terminateInvocation`
     pub const JUMP: u8 = b'J';
-    pub const LAYOUT: u8 = b'L';
-    pub const NONUNIFORM: u8 = b'N';
+    pub const LAYOUT: u8 = b'r';
     pub const PRECISION: u8 = b'P';
     pub const RETURN: u8 = b'R';
-    pub const STRUCT: u8 = b'S';
-    pub const SUBROUTINE: u8 = b'U';
-    pub const SWITCH: u8 = b'X';
+    pub const STRUCT: u8 = b't';
+    pub const SUBROUTINE: u8 = b's';
+    pub const SWITCH: u8 = b'S';
     pub const WHILE: u8 = b'W';
 }
 
