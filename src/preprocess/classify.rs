@@ -54,7 +54,7 @@ impl Preprocessor<'_> {
                     _ => (word.kind, word.meaning),
                 },
                 Some(word) if word.reserved.allows(&self.language) => {
-                    if word.kind == kind::NAME && self.is_layout_key(lexeme) {
+                    if self.is_key(lexeme) {
                         return (kind::NAME, Meaning::None);
                     }
                     let is_rectangle = word.availability.extensions == [Extension::ARB_texture_rectangle];
@@ -95,12 +95,17 @@ impl Preprocessor<'_> {
         Meaning::Constant(self.ast.add_constant(constant))
     }
 
-    /// Whether a reserved word is one of the two that are keys, and stands where a key does.
-    fn is_layout_key(&self, lexeme: Lexeme) -> bool {
-        let mut before = self.section.tokens.kinds.iter().rev().take(256);
-        matches!(&self.ast.names[lexeme.name], "packed" | "row_major")
-            && matches!(before.next(), Some(b'(' | b','))
-            && before.take_while(|kind| !b";{".contains(kind)).any(|kind| *kind == kind::LAYOUT)
+    /// Whether a reserved word is also a layout key or an attribute, and stands where one does.
+    fn is_key(&self, lexeme: Lexeme) -> bool {
+        let kinds = &self.section.tokens.kinds;
+        let opener: &[u8] = match &self.ast.names[lexeme.name] {
+            "packed" | "row_major" => &[kind::LAYOUT, b'('],
+            "inline" | "noinline" => b"[[",
+            _ => return false,
+        };
+        let before = kinds.windows(2).rev().take(256);
+        (kinds.ends_with(opener) || kinds.ends_with(b","))
+            && before.take_while(|pair| !b";{".contains(&pair[1])).any(|pair| pair == opener)
     }
 
     #[cold]
@@ -140,7 +145,9 @@ impl Preprocessor<'_> {
 pub(super) fn find_nonuniform_calls(tokens: &mut Tokens) {
     for next in 1..tokens.kinds.len() {
         let meaning = &mut tokens.values[next - 1].meaning;
-        if tokens.kinds[next] == b'(' && *meaning == Meaning::Qualifier(QualifierKeyword::Flag(QualifierFlags::NONUNIFORM)) {
+        if tokens.kinds[next] == b'('
+            && *meaning == Meaning::Qualifier(QualifierKeyword::Flag(QualifierFlags::NONUNIFORM))
+        {
             (tokens.kinds[next - 1], *meaning) = (kind::NAME, Meaning::None);
         }
     }

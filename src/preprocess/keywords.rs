@@ -129,6 +129,7 @@ fn qualifier(text: &str) -> Option<(QualifierKeyword, Row)> {
         "workgroupcoherent" => (Flag(F::WORKGROUP_COHERENT), SCOPED),
         "subgroupcoherent" => (Flag(F::SUBGROUP_COHERENT), SCOPED),
         "nonprivate" => (Flag(F::NONPRIVATE), SCOPED),
+        "nontemporal" => (Flag(F::NONTEMPORAL), row!(Availability::with(&[EXT_nontemporal_keyword]))),
         "nonuniformEXT" => (Flag(F::NONUNIFORM), row!(Availability::with(&[EXT_nonuniform_qualifier]))),
         "subroutine" => {
             (Flag(F::SUBROUTINE), row!(Availability::desktop(400).or(&[ARB_shader_subroutine]), ES_300))

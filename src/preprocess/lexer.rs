@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use memchr::{memchr_iter, memchr2};
+
 use crate::ast::{BinaryOp, UnaryOp};
 use crate::source::{FileId, Interner, Name, Span, TokenSite};
 
@@ -69,7 +71,7 @@ pub(super) struct Spliced<'t> {
 impl<'t> Spliced<'t> {
     pub fn new(original: &'t str) -> Spliced<'t> {
         let (mut text, mut cuts, mut copied) = (String::new(), Vec::new(), 0);
-        for (offset, _) in original.match_indices('\\') {
+        for offset in memchr_iter(b'\\', original.as_bytes()) {
             let length = line_break_length(&original.as_bytes()[offset + 1..]);
             if length > 0 {
                 text.push_str(&original[copied..offset]);
@@ -224,7 +226,9 @@ impl<'t> Lexer<'t> {
                 Some(b'\t' | 0x0b | 0x0c) => {}
                 Some(b'\n' | b'\r') if self.in_directive => break None,
                 Some(b'\n' | b'\r') => self.at_line_start = true,
-                Some(b'/') if matches!(self.byte(position + 1), b'/' | b'*') => position = self.comment_end(position) - 1,
+                Some(b'/') if matches!(self.byte(position + 1), b'/' | b'*') => {
+                    position = self.comment_end(position) - 1
+                }
                 other => break other,
             }
             position += 1;
@@ -238,11 +242,11 @@ impl<'t> Lexer<'t> {
         let body = start + 2;
         let rest = &self.text[body..];
         let length = if self.byte(start + 1) == b'/' {
-            rest.bytes().position(|byte| byte == b'\n' || byte == b'\r')
+            memchr2(b'\n', b'\r', rest.as_bytes())
         } else {
-            let close = rest.match_indices('/').find(|(slash, _)| rest[..*slash].ends_with('*'));
+            let close = memchr_iter(b'/', rest.as_bytes()).find(|slash| rest[..*slash].ends_with('*'));
             self.open_comment = close.is_none().then(|| self.span(start, body));
-            close.map(|(slash, _)| slash + 1)
+            close.map(|slash| slash + 1)
         };
         body + length.unwrap_or(rest.len())
     }

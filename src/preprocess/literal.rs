@@ -31,7 +31,7 @@ pub(super) fn number(text: &str) -> Result<Number<'_>, String> {
         "" => (Scalar::Float, &ALWAYS),
         "f" | "F" => (Scalar::Float, &const { since(120, 300) }),
         "lf" | "LF" | "Lf" | "lF" => (Scalar::Double, &DOUBLE),
-        "hf" | "HF" => (Scalar::Float16, &FLOAT_16),
+        "hf" | "HF" | "Hf" | "hF" => (Scalar::Float16, &FLOAT_16),
         _ => return Err(format!("`{suffix}` is not a suffix of floating-point numbers")),
     };
     // A `float` that went through `f64` would be rounded twice.

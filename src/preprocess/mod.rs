@@ -206,7 +206,9 @@ impl<'a> Preprocessor<'a> {
             match lexeme.class {
                 Class::End => break,
                 Class::Directive => self.directive(lexeme, lexer),
-                Class::Word if self.definition(lexeme.name) != Definition::None => self.emit_expansion(lexeme, lexer),
+                Class::Word if self.definition(lexeme.name) != Definition::None => {
+                    self.emit_expansion(lexeme, lexer)
+                }
                 _ => self.emit(lexeme),
             }
         }
