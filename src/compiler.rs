@@ -30,7 +30,7 @@ pub(crate) fn read(ast: &mut Ast, input: &Input<'_>, run: &mut Run) {
 /// Resolves and validates each unit by itself.
 pub(crate) fn check(ast: &mut Ast, run: &mut Run) {
     // What a syntax error skipped may have declared anything, so later errors could merely follow from it.
-    let parsed = run.reports.clone();
+    let syntax_errors = run.reports.has_errors().then(|| run.reports.clone());
     for unit in ast.unit_ids() {
         run.file = ast.sources.file(ast[unit].file).name.clone();
         let program_file = ast[unit].program_file;
@@ -45,8 +45,8 @@ pub(crate) fn check(ast: &mut Ast, run: &mut Run) {
             }
         });
     }
-    if parsed.has_errors() {
-        run.reports = parsed;
+    if let Some(syntax_errors) = syntax_errors {
+        run.reports = syntax_errors;
         return;
     }
     for unit in ast.unit_ids() {

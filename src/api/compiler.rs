@@ -107,11 +107,12 @@ impl Compiler {
 
     /// Checks each source as a compilation unit of its own, which needs no `main`.
     pub fn check(&self, sources: &[Source]) -> Result<Checked, Error> {
-        self.with_parsed(sources, false, |mut ast, run| {
-            compiler::check(&mut ast, run);
-            let warnings = run.conclude(&mut ast)?;
-            Ok(Checked { warnings, resolver_trace: ast.trace, timings: std::mem::take(&mut run.timings) })
-        })
+        let (mut ast, mut run) = self.parse(sources, false)?;
+        let warnings = guarded(&mut ast, &mut run, |ast, run| {
+            compiler::check(ast, run);
+            run.conclude(ast)
+        })?;
+        Ok(Checked { warnings, resolver_trace: ast.trace, timings: run.timings })
     }
 
     /// Checks and links the sources of one program. With no dialect in the options they are OpenGL's GLSL.
@@ -121,55 +122,54 @@ impl Compiler {
 
     /// [`Compiler::load`], where a dialect that the options leave open is the one that suits `target`.
     pub fn load_for(&self, sources: &[Source], target: Target) -> Result<Program, Error> {
-        self.with_parsed(sources, target.is_vulkan(), |ast, run| {
-            let parsed = link::has_constants(&ast).then(|| Arc::new(ast.clone()));
-            Program::link(ast, parsed, Settings::default(), run)
-        })
+        self.link(sources, target, true)
     }
 
     /// Loads a program and compiles it for one target.
     pub fn compile(&self, sources: &[Source], options: &OutputOptions) -> Result<Output, Error> {
-        self.load_for(sources, options.target)?.into_output(options)
+        self.link(sources, options.target, !options.target.has_specialization())?.into_output(options)
     }
 
     /// The text of a source after preprocessing, in the dialect that [`Compiler::load_for`] would choose.
     pub fn preprocess(&self, source: &Source, target: Target) -> Result<String, Error> {
         let mut ast = Ast::new(self.options.clone());
-        guarded(&mut Run { file: source.text.name.clone(), ..Run::default() }, |run| {
+        guarded(&mut ast, &mut Run { file: source.text.name.clone(), ..Run::default() }, |ast, run| {
             let input = self.input(source, target.is_vulkan());
-            let text =
-                run.phase("preprocess", |reports| crate::preprocess::to_text(&mut ast, &input, reports));
-            run.conclude(&mut ast).map(|_| text)
+            let text = run.phase("preprocess", |reports| crate::preprocess::to_text(ast, &input, reports));
+            run.conclude(ast).map(|_| text)
         })
     }
 
     /// The resolved tree of sources that may be broken, and their diagnostics.
     #[cfg(any(feature = "lsp", test))]
     pub(crate) fn analyze(&self, sources: &[Source]) -> Result<(Ast, Vec<Diagnostic>), Error> {
-        self.with_parsed(sources, false, |mut ast, run| {
-            compiler::check(&mut ast, run);
-            let diagnostics = run.conclude(&mut ast).unwrap_or_else(|error| error.diagnostics().to_vec());
-            Ok((ast, diagnostics))
-        })
+        let (mut ast, mut run) = self.parse(sources, false)?;
+        let diagnostics = guarded(&mut ast, &mut run, |ast, run| {
+            compiler::check(ast, run);
+            Ok(run.conclude(ast).unwrap_or_else(|error| error.diagnostics().to_vec()))
+        })?;
+        Ok((ast, diagnostics))
     }
 
-    fn with_parsed<T>(
-        &self,
-        sources: &[Source],
-        prefer_vulkan: bool,
-        work: impl FnOnce(Ast, &mut Run) -> Result<T, Error>,
-    ) -> Result<T, Error> {
+    /// A program whose constants may yet be set keeps a copy of its parsed tree.
+    fn link(&self, sources: &[Source], target: Target, settable: bool) -> Result<Program, Error> {
+        let (ast, run) = self.parse(sources, target.is_vulkan())?;
+        let parsed = (settable && link::has_constants(&ast)).then(|| Arc::new(ast.clone()));
+        Program::link(ast, parsed, Settings::default(), run)
+    }
+
+    fn parse(&self, sources: &[Source], prefer_vulkan: bool) -> Result<(Ast, Run), Error> {
         if sources.is_empty() {
             let report = Report::new(BAD_REQUEST, Origin::NONE, "a program needs at least one source");
             return Err(Error::placeless(ErrorKind::Usage, &report));
         }
         let mut ast = Ast::new(self.options.clone());
-        guarded(&mut Run::new(&ast), |run| {
-            for source in sources {
-                compiler::read(&mut ast, &self.input(source, prefer_vulkan), run);
-            }
-            work(ast, run)
-        })
+        let mut run = Run::new(&ast);
+        guarded(&mut ast, &mut run, |ast, run| {
+            sources.iter().for_each(|source| compiler::read(ast, &self.input(source, prefer_vulkan), run));
+            Ok(())
+        })?;
+        Ok((ast, run))
     }
 
     fn input<'a>(&'a self, source: &'a Source, prefer_vulkan: bool) -> Input<'a> {

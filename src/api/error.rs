@@ -3,10 +3,11 @@
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use crate::ast::Ast;
 use crate::compiler::Run;
 use crate::diagnostic::codes::driver::INTERNAL;
 use crate::diagnostic::{Diagnostic, Report};
-use crate::source::{Interner, Origin, SourceMap};
+use crate::source::{Interner, SourceMap};
 
 /// Why a compile failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,14 +64,41 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {}
 
 /// Runs `work`, and turns a panic inside it into an error that says where the compiler was.
-pub(super) fn guarded<T>(run: &mut Run, work: impl FnOnce(&mut Run) -> Result<T, Error>) -> Result<T, Error> {
-    catch_unwind(AssertUnwindSafe(|| work(run))).unwrap_or_else(|panic| {
+pub(super) fn guarded<T>(
+    ast: &mut Ast,
+    run: &mut Run,
+    work: impl FnOnce(&mut Ast, &mut Run) -> Result<T, Error>,
+) -> Result<T, Error> {
+    catch_unwind(AssertUnwindSafe(|| work(ast, run))).unwrap_or_else(|panic| {
         let cause =
             panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         let message =
             format!("glkiln failed in `{}`, on `{}`: {}", run.pass, run.file, cause.unwrap_or("no message"));
-        let report = Report::new(INTERNAL, Origin::NONE, message)
+        let report = Report::new(INTERNAL, ast.focus.get(), message)
+            .label("it was last working on this")
             .help("this is a fault in glkiln: please report it with the shader and the options");
-        Err(Error::placeless(ErrorKind::Internal, &report))
+        let diagnostics = vec![Diagnostic::new(&report, &ast.sources, &ast.names)];
+        Err(Error { kind: ErrorKind::Internal, diagnostics, trace: String::new() })
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Compiler, Source};
+
+    #[test]
+    fn a_panic_becomes_an_error_with_the_pass_the_file_and_the_construct() {
+        let source = Source::new("a.frag", "void main() {\n    discard;\n}");
+        let (mut ast, _) = Compiler::default().analyze(&[source]).unwrap();
+        let mut run = Run::new(&ast);
+        let error = guarded::<()>(&mut ast, &mut run, |ast, run| {
+            run.phase("planted", |_| panic!("{} statements", ast.all_statements(ast.units[0].root).count()))
+        })
+        .unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Internal);
+        let text = error.to_string();
+        assert!(text.contains("glkiln failed in `planted`, on `a.frag`: 2 statements"), "{text}");
+        assert!(text.contains("a.frag:2:5"), "{text}");
+    }
 }

@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use super::error::guarded;
-use super::{Error, ErrorKind, Output};
-use crate::ast::Ast;
+use super::{Error, ErrorKind, Output, Shader};
+use crate::ast::{Ast, Unit};
 use crate::compiler::{self, Run};
 use crate::diagnostic::codes::driver::BAD_REQUEST;
 use crate::diagnostic::{Diagnostic, Report};
@@ -42,6 +42,12 @@ pub struct Program {
     constants: Vec<OpenConstant>,
     /// This program with its open constants at their defaults, for targets that cannot leave them open.
     closed: OnceLock<Result<Arc<Program>, Error>>,
+    notes: Notes,
+}
+
+/// What reading the sources left to be passed on with each output.
+#[derive(Clone)]
+struct Notes {
     warnings: Vec<Diagnostic>,
     trace: String,
     timings: Vec<(&'static str, Duration)>,
@@ -53,19 +59,19 @@ impl Program {
         mut ast: Ast,
         parsed: Option<Arc<Ast>>,
         settings: Settings,
-        run: &mut Run,
+        mut run: Run,
     ) -> Result<Program, Error> {
-        compiler::link(&mut ast, &settings, run);
-        let warnings = run.conclude(&mut ast)?;
+        let warnings = guarded(&mut ast, &mut run, |ast, run| {
+            compiler::link(ast, &settings, run);
+            run.conclude(ast)
+        })?;
         Ok(Program {
-            constants: crate::link::open_constants(&ast),
-            trace: std::mem::take(&mut ast.trace),
+            constants: if parsed.is_some() { crate::link::open_constants(&ast) } else { Vec::new() },
+            notes: Notes { warnings, trace: std::mem::take(&mut ast.trace), timings: run.timings },
             linked: ast,
             parsed,
             settings,
             closed: OnceLock::new(),
-            warnings,
-            timings: std::mem::take(&mut run.timings),
         })
     }
 
@@ -82,17 +88,17 @@ impl Program {
 
     /// The warnings about the sources.
     pub fn warnings(&self) -> &[Diagnostic] {
-        &self.warnings
+        &self.notes.warnings
     }
 
     /// What the resolvers settled, if [`InputOptions::trace_resolve`](crate::InputOptions) asked.
     pub fn resolver_trace(&self) -> &str {
-        &self.trace
+        &self.notes.trace
     }
 
     /// The time of each phase so far, if [`InputOptions::timings`](crate::InputOptions) asked.
     pub fn timings(&self) -> &[(&'static str, Duration)] {
-        &self.timings
+        &self.notes.timings
     }
 
     /// This program with some constants set, and checked again. Each is given by its name or id, with a
@@ -111,62 +117,57 @@ impl Program {
 
     /// Compiles the program for a target.
     pub fn compile(&self, options: &OutputOptions) -> Result<Output, Error> {
-        self.for_target(options)?.finish(None, options)
+        let mut program = self;
+        if self.must_close_for(options.target) {
+            let close = || self.with_settings(self.settings.clone().closed()).map(Arc::new);
+            program = self.closed.get_or_init(close).as_deref().map_err(Error::clone)?;
+        }
+        translate(program.linked.clone(), program.notes.clone(), options)
     }
 
     /// [`Program::compile`] for a program that is needed no more, whose tree need not be copied.
     pub(super) fn into_output(mut self, options: &OutputOptions) -> Result<Output, Error> {
-        let program = self.for_target(options)?;
-        if !std::ptr::eq(program, &self) {
-            return program.finish(None, options);
+        if self.must_close_for(options.target) {
+            self = self.with_settings(self.settings.clone().closed())?;
         }
-        let ast = std::mem::take(&mut self.linked);
-        self.finish(Some(ast), options)
+        translate(self.linked, self.notes, options)
     }
 
     fn with_settings(&self, settings: Settings) -> Result<Program, Error> {
         let Some(parsed) = self.parsed.as_ref().filter(|_| settings != self.settings) else {
             return Ok(self.clone());
         };
-        let mut run = Run { quiet: true, timings: self.timings.clone(), ..Run::new(parsed) };
-        let program =
-            guarded(&mut run, |run| Program::link(Ast::clone(parsed), self.parsed.clone(), settings, run))?;
-        Ok(Program { warnings: self.warnings.clone(), ..program })
+        let run = Run { quiet: true, timings: self.notes.timings.clone(), ..Run::new(parsed) };
+        let mut program = Program::link(Ast::clone(parsed), self.parsed.clone(), settings, run)?;
+        program.notes.warnings.clone_from(&self.notes.warnings);
+        Ok(program)
     }
 
-    fn for_target(&self, options: &OutputOptions) -> Result<&Program, Error> {
-        if !options.target.is_built_in() {
-            let report =
-                Report::new(BAD_REQUEST, Origin::NONE, format!("this build cannot write {}", options.target))
-                    .help("build glkiln with the cargo feature `naga`");
-            return Err(Error::placeless(ErrorKind::Usage, &report));
-        }
-        let keeps_open = match options.target {
-            Target::Source => self.linked.units.iter().all(|unit| unit.language.is_vulkan()),
-            target => matches!(target, Target::Spirv | Target::SpirvGl | Target::Wgsl),
-        };
-        if keeps_open || self.constants.is_empty() {
-            return Ok(self);
-        }
-        let closed =
-            self.closed.get_or_init(|| self.with_settings(self.settings.clone().closed()).map(Arc::new));
-        closed.as_deref().map_err(Error::clone)
+    /// Whether the target needs the open constants at their defaults.
+    fn must_close_for(&self, target: Target) -> bool {
+        let stays_vulkan =
+            target == Target::Source && self.linked.units.iter().all(|unit| unit.language.is_vulkan());
+        !(self.constants.is_empty() || target.has_specialization() || stays_vulkan)
     }
+}
 
-    fn finish(&self, ast: Option<Ast>, options: &OutputOptions) -> Result<Output, Error> {
-        let mut ast = ast.unwrap_or_else(|| self.linked.clone());
-        let mut run =
-            Run { dump_after: options.dump_after.clone(), timings: self.timings.clone(), ..Run::new(&ast) };
-        guarded(&mut run, |run| {
-            let (code, reflection) = compiler::translate(&mut ast, options, run).unwrap_or_default();
-            let warnings = self.warnings.iter().cloned().chain(run.conclude(&mut ast)?).collect();
-            let shaders = (ast.units.iter().zip(code))
-                .map(|(unit, code)| super::Shader { stage: unit.stage, target: options.target, code })
-                .collect();
-            let (dump, timings) = (std::mem::take(&mut run.dump), std::mem::take(&mut run.timings));
-            Ok(Output { shaders, reflection, warnings, dump, trace: self.trace.clone(), timings })
-        })
+fn translate(mut ast: Ast, notes: Notes, options: &OutputOptions) -> Result<Output, Error> {
+    if !options.target.is_built_in() {
+        let report =
+            Report::new(BAD_REQUEST, Origin::NONE, format!("this build cannot write {}", options.target))
+                .help("build glkiln with the cargo feature `naga`");
+        return Err(Error::placeless(ErrorKind::Usage, &report));
     }
+    let Notes { mut warnings, trace, timings } = notes;
+    let mut run = Run { dump_after: options.dump_after.clone(), timings, ..Run::new(&ast) };
+    let (code, reflection) = guarded(&mut ast, &mut run, |ast, run| {
+        let translated = compiler::translate(ast, options, run);
+        warnings.extend(run.conclude(ast)?);
+        Ok(translated.unwrap_or_default())
+    })?;
+    let shader = |(unit, code): (&Unit, Vec<u8>)| Shader { stage: unit.stage, target: options.target, code };
+    let shaders = ast.units.iter().zip(code).map(shader).collect();
+    Ok(Output { shaders, reflection, warnings, dump: run.dump, trace, timings: run.timings })
 }
 
 impl fmt::Debug for Program {

@@ -16,6 +16,7 @@ impl Ast {
     /// For the parser, whose nodes the resolver finds by itself.
     #[inline]
     pub fn parsed_expr(&mut self, kind: ExprKind, operands: Operands, origin: Origin) -> ExprId {
+        self.focus.set(origin);
         let count = operands.len();
         let (ty, constness) = match kind {
             ExprKind::Constant(constant) => (Some(self[constant].ty), Constness::Constant),

@@ -28,6 +28,7 @@ mod copy;
 mod declaration;
 mod edit;
 mod expr;
+mod focus;
 mod stmt;
 mod syntax;
 mod unit;
@@ -105,6 +106,7 @@ pub(crate) struct Ast {
     pub pending: Vec<ExprId>,
     /// What the resolvers settled in each round, if the options ask for that.
     pub trace: String,
+    pub focus: focus::Focus,
 }
 
 macro_rules! index_arenas {

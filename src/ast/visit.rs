@@ -17,6 +17,7 @@ impl Ast {
     /// The statements of a block itself.
     pub fn statements(&self, block: BlockId) -> impl Iterator<Item = StmtId> {
         std::iter::successors(self[block].first, |stmt| self[*stmt].next)
+            .inspect(|stmt| self.focus.set(self[*stmt].origin))
     }
 
     /// Every statement under a block, each before those inside it. It enters function bodies.
@@ -24,6 +25,7 @@ impl Ast {
         let mut stack: SmallVec<[StmtId; 16]> = self[block].first.into_iter().collect();
         std::iter::from_fn(move || {
             let stmt = stack.pop()?;
+            self.focus.set(self[stmt].origin);
             stack.extend(self[stmt].next);
             let inner = stack.len();
             stack.extend(self.inner_blocks(stmt).filter_map(|block| self[block].first));

@@ -111,6 +111,11 @@ impl Target {
         matches!(self, Target::WebGl1 | Target::WebGl2)
     }
 
+    /// Whether its specialisation constants can stay open, for the host to set.
+    pub(crate) fn has_specialization(self) -> bool {
+        matches!(self, Target::Spirv | Target::SpirvGl | Target::Wgsl)
+    }
+
     /// Whether naga writes it, from our SPIR-V.
     pub(crate) fn is_bridged(self) -> bool {
         matches!(self, Target::Wgsl | Target::Msl | Target::Hlsl)
