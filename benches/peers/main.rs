@@ -146,6 +146,8 @@ fn compare(row: Row, shaders: &[&Shader], rounds: u32) -> Result<Vec<Sample>> {
 
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
+    // The panics of a peer are its refusals.
+    std::panic::set_hook(Box::new(|panic| eprintln!("{}", panic.to_string().replace('\n', " "))));
     let shaders = inputs::read(&arguments.inputs)?;
     let rows = if arguments.rows.is_empty() { Row::value_variants() } else { &arguments.rows };
     if arguments.alone {

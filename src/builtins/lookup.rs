@@ -72,7 +72,9 @@ impl Lookup {
             (Role::Bias, implicit_level && has_levels),
             (Role::Component, gather && !image.shadow),
         ];
-        roles.into_iter().filter_map(|(role, taken)| taken.then_some(role)).collect()
+        let mut taken = SmallVec::new();
+        roles.iter().filter(|(_, is_taken)| *is_taken).for_each(|(role, _)| taken.push(*role));
+        taken
     }
 
     /// The operation that does this lookup, if GLSL has one.

@@ -8,7 +8,7 @@ use super::operators::{compare, holds};
 use super::{Components, Folder, wrapped};
 use crate::ast::BinaryOp;
 use crate::builtins::{Op, OpFlags};
-use crate::types::{Constant, Type, Value};
+use crate::types::{Constant, Scalar, Type, Value};
 
 impl Folder<'_> {
     pub(super) fn call(&self, op: Op, arguments: &[&Constant]) -> Option<Components> {
@@ -109,7 +109,13 @@ impl Folder<'_> {
             }
             (Op::Mod, &[x, y]) => x - self.round(y * libm::floor(self.round(x / y))),
             (Op::Step, &[edge, x]) => f64::from(u8::from(x >= edge)),
-            (Op::Ldexp, &[x, exponent]) => libm::ldexp(x, exponent as i32),
+            (Op::Ldexp, &[x, exponent]) => {
+                // Drivers flush a subnormal result to zero, as the specification lets them.
+                let scaled = libm::ldexp(x, exponent as i32);
+                let is_single = self.result.scalar() == Some(Scalar::Float);
+                let is_subnormal = scaled.is_subnormal() || is_single && (scaled as f32).is_subnormal();
+                if is_subnormal { 0f64.copysign(x) } else { scaled }
+            }
             (Op::MatrixCompMult, &[x, y]) => x * y,
             (Op::Mix, &[x, y, a]) => x * (1.0 - a) + y * a,
             (Op::Fma, &[a, b, c]) => libm::fma(a, b, c),

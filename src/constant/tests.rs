@@ -110,6 +110,7 @@ fn functions_give_the_values_of_their_definitions() {
         (Op::Distance, vec![v(&[1.0, 1.0]), v(&[4.0, 5.0])], f(5.0)),
         (Op::Cross, vec![v(&[1.0, 2.0, 3.0]), v(&[4.0, 5.0, 6.0])], v(&[-3.0, 6.0, -3.0])),
         (Op::Reflect, vec![v(&[1.0, -1.0]), v(&[0.0, 1.0])], v(&[1.0, 1.0])),
+        (Op::Ldexp, vec![v(&[0.5, 0.5]), vector(Int, &[3.0, -126.0])], v(&[4.0, 0.0])),
         (Op::FloatBitsToUint, vec![f(1.0)], u(0x3f80_0000)),
         (Op::PackHalf2x16, vec![v(&[1.0, -2.0])], u(0xc000_3c00)),
         (Op::PackSnorm4x8, vec![v(&[1.0, -1.0, 0.0, -7.0])], u(0x8100_817f)),

@@ -53,7 +53,7 @@ pub(super) const LOOKUPS: &[FunctionRow] = lookups! {
         TexelFetch: (FETCHED | BUFFER | MS | MS_ARRAY);
         TexelFetchOffset: (FETCHED);
     }
-    desktop(130).or(&[EXT_texture_shadow_lod]), ALL, F32 => { TextureOffset: (D2_ARRAY_SHADOW); }
+    desktop(430).or(&[EXT_texture_shadow_lod]), ALL, F32 => { TextureOffset: (D2_ARRAY_SHADOW); }
     SHADOW_LOD, ALL, F32 => {
         TextureLod: (FULL);
         TextureLodOffset: (D2_ARRAY_SHADOW);

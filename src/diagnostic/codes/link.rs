@@ -26,7 +26,7 @@ codes! {
                 void main() { gl_Position = vec4(f()); }",
     }
 
-    /// A function that is called needs a body in one of the stage's files. A definition with other
+    /// A function that can run needs a body in one of the stage's files. A definition with other
     /// parameter types is another function.
     MISSING_BODY = "E0603" {
         command: "check --link a.vert",

@@ -5,9 +5,10 @@ use BuiltinVariable::*;
 use super::difference::{Agreement, same, same_choice, same_flags, same_key};
 use super::varyings::matched_qualifiers;
 use super::{declarations, is_written, place_of, start_of};
-use crate::ast::{Ast, UnitId, VarId};
+use crate::ast::{Ast, StmtId, StmtKind, SyntaxStmt, UnitId, VarId};
 use crate::builtins::BuiltinVariable;
 use crate::diagnostic::codes::link::{BUILTIN_MISMATCH, EXCLUSIVE_OUTPUTS, UNWRITTEN_OUTPUT};
+use crate::diagnostic::codes::preprocess::REFUSED_EXTENSION;
 use crate::diagnostic::{Report, Reports};
 use crate::target::{LayoutKey, Stage};
 use crate::types::{QualifierFlags, Storage};
@@ -84,6 +85,22 @@ fn redeclared_alike(ast: &Ast, builtin: BuiltinVariable, here: VarId, there: Var
         _ => {
             size(here).zip(size(there)).map_or(Ok(()), |(a, b)| same(a, b, |size| format!("the size {size}")))
         }
+    }
+}
+
+/// Setting `gl_EnableOpacityMicromapEXT` is valid GLSL, but no target would carry the setting to the driver.
+pub(super) fn check_micromap_mode(ast: &Ast, unit: UnitId, reports: &mut Reports) {
+    let Some(variable) = ast.find_builtin(unit, EnableOpacityMicromapEXT) else { return };
+    let sets_it = |stmt: &StmtId| match ast[*stmt].kind {
+        StmtKind::Declare(declared) => declared == variable,
+        StmtKind::Syntax(SyntaxStmt::Requalify(id)) => {
+            ast[id].requalified_variables.contains(&Some(variable))
+        }
+        _ => false,
+    };
+    if let Some(stmt) = ast.statements(ast[unit].root).find(sets_it) {
+        let message = "glkiln checks, but does not compile, a shader that sets `gl_EnableOpacityMicromapEXT`";
+        reports.push(Report::new(REFUSED_EXTENSION, ast[stmt].origin, message));
     }
 }
 

@@ -1,12 +1,12 @@
 //! Each function of a stage has one body, and none calls itself through another unit.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::difference::{Agreement, same, types_agree};
 use super::start_of;
 use crate::analysis::call_graph::CallGraph;
-use crate::ast::{Ast, FnId, UnitId};
+use crate::ast::{Ast, ExprId, FnId, UnitId};
 use crate::diagnostic::codes::link::{
     DECLARATION_MISMATCH, DUPLICATE_BODY, MISSING_BODY, MISSING_MAIN, RECURSION,
 };
@@ -58,9 +58,12 @@ pub(super) fn check_definitions(ast: &Ast, units: &[UnitId], reports: &mut Repor
         let root = ast[outer].declaration.and_then(|stmt| ast[stmt].parent);
         units.iter().any(|unit| Some(ast[*unit].root) == root)
     };
+    let mut reachable = None;
     for (id, prototype) in ast.functions.iter().filter(|(_, it)| it.body.is_none() && it.definition.is_none())
     {
-        let Some(call) = ast.calls(id).next().filter(|_| is_in_stage(id)) else { continue };
+        if prototype.calls.is_empty() || !is_in_stage(id) {
+            continue;
+        }
         let name = &ast.names[prototype.name];
         match find(ast, &definitions, id).map(|definition| (definition, same_signature(ast, id, definition)))
         {
@@ -74,6 +77,11 @@ pub(super) fn check_definitions(ast: &Ast, units: &[UnitId], reports: &mut Repor
                 ));
             }
             None => {
+                let reachable =
+                    reachable.get_or_insert_with(|| reachable_functions(ast, units, &definitions));
+                let caller = |call| ast.enclosing_function(ast.enclosing_stmt(call)?);
+                let can_run = |call: &ExprId| caller(*call).is_none_or(|it| reachable.contains(&it));
+                let Some(call) = ast.calls(id).find(can_run) else { continue };
                 let message = format!("`{name}` is called, but the {stage} stage has no body for it");
                 let report = Report::new(MISSING_BODY, ast[call].origin, message)
                     .related(prototype.origin, "declared here");
@@ -81,6 +89,21 @@ pub(super) fn check_definitions(ast: &Ast, units: &[UnitId], reports: &mut Repor
             }
         }
     }
+}
+
+/// The functions that can run, through calls within and between the units.
+fn reachable_functions(ast: &Ast, units: &[UnitId], definitions: &Definitions) -> FxHashSet<FnId> {
+    let graphs: Vec<CallGraph> = units.iter().map(|unit| CallGraph::new(ast, *unit)).collect();
+    let mut waiting: Vec<FnId> = graphs.iter().flat_map(CallGraph::reachable).collect();
+    let mut reached = FxHashSet::default();
+    while let Some(function) = waiting.pop() {
+        if reached.insert(function) {
+            waiting.extend(find(ast, definitions, function));
+            waiting
+                .extend(graphs.iter().flat_map(|graph| graph.calls_from(function)).map(|call| call.callee));
+        }
+    }
+    reached
 }
 
 fn same_signature(ast: &Ast, here: FnId, there: FnId) -> Agreement {

@@ -33,6 +33,7 @@ pub(crate) fn check_units(ast: &Ast, reports: &mut Reports) {
             builtins::check_redeclarations(ast, &units, reports);
             layouts::check_agreement(ast, &units, reports);
         }
+        units.iter().for_each(|unit| builtins::check_micromap_mode(ast, *unit, reports));
         layouts::check_required(ast, &units, reports);
     }
 }
