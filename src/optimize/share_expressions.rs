@@ -133,7 +133,8 @@ impl Sharer<'_> {
                 member.hash(&mut hasher);
                 is_fixed &= self.context.summaries.unnamed(ast, expr).is_empty();
             }
-            ExprKind::Index | ExprKind::Select => {}
+            ExprKind::Index => {}
+            ExprKind::Select => cost = 1,
             ExprKind::Unary(op) if !op.writes() => op.hash(&mut hasher),
             ExprKind::Binary(op) => {
                 op.hash(&mut hasher);

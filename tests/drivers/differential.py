@@ -7,6 +7,7 @@ A program that differs is shrunk, and left in `--failures`.
 """
 
 import argparse
+import functools
 import json
 import multiprocessing
 import os
@@ -20,14 +21,20 @@ from ctypes import c_float, c_ssize_t, create_string_buffer
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import scene
 from gl_host import ARRAY_BUFFER, COLOR_ATTACHMENT0, FLOAT, FRAMEBUFFER, RENDERBUFFER, RGBA, STATIC_DRAW, TRIANGLES, UNSIGNED_BYTE
-from host import ROOT
+from host import ROOT, Compiled, pack_block
 from mesa import Context, DriverError, ints
 
 WIDTH = 8
-TRIANGLE = struct.pack("12f", -1, -1, 0, 1, 3, -1, 0, 1, -1, 3, 0, 1)
-REALS, INTEGERS, TABLE = (3, -2, 0, 7), (1, 5, -3, 2), (1, 0, -1, 2, 8, -4, 5, 1, -6, 3, 3, 0)
-INPUTS = struct.pack("4f4i12f", *REALS, *INTEGERS, *TABLE)
+TRIANGLE = [[-1.0, -1.0, 0.0, 1.0], [3.0, -1.0, 0.0, 1.0], [-1.0, 3.0, 0.0, 1.0]]
+VALUES: dict[str, Any] = {
+    "gain": 2,
+    "count": 3,
+    "reals": [3, -2, 0, 7],
+    "integers": [1, 5, -3, 2],
+    "table": [[1, 0, -1, 2], [8, -4, 5, 1], [-6, 3, 3, 0]],
+}
 UNIFORM_BUFFER, RGBA8, COLOR_BUFFER = 0x8A11, 0x8058, 0x4000
 LEVELS = ["-O0", "-O1", "--minify"]
 TARGETS = ["glsl120", "glsl330", "essl100", "essl300"]
@@ -40,21 +47,25 @@ class Variant(NamedTuple):
     level: str
 
 
-def variants(seed: int) -> list[Variant]:
+def variants(seed: int, spirv_every: int) -> list[Variant]:
     """Every level for the source's own version, and one level, which changes with the seed, for each other target."""
     others = [Variant(target, LEVELS[(seed + index) % len(LEVELS)]) for index, target in enumerate(TARGETS)]
+    if seed % spirv_every == 0:
+        others.append(Variant("spirv", LEVELS[seed // spirv_every % 2]))
     return [Variant("source", level) for level in LEVELS] + others
 
 
-def compile_program(sources: Stages, variant: Variant) -> Stages | str | None:
+def compile_program(sources: Stages, variant: Variant) -> Compiled | str | None:
     """The output, or a message if the compiler fails, or None if the target cannot express the program."""
     with tempfile.TemporaryDirectory() as folder:
         for extension, text in sources.items():
             Path(folder, f"a.{extension}").write_bytes(text)
         command = [os.path.abspath(os.environ["GLKILN"]), "compile", "a.vert", "a.frag", "-w", "--message-format", "short", "-o", "out"]
+        command += ["--reflect"] * (variant.target == "spirv")
         run = subprocess.run([*command, "--dialect", "opengl", "--target", variant.target, variant.level], cwd=folder, capture_output=True, text=True)
         if run.returncode == 0:
-            return {path.name.split(".")[1]: path.read_bytes() for path in Path(folder, "out").iterdir()}
+            files = {path.name.split(".")[1]: path.read_bytes() for path in Path(folder, "out").iterdir()}
+            return Compiled(files, json.loads(files.pop("json", b"{}")))
     is_refusal = run.returncode == 1 and variant.target in ("glsl120", "essl100") and "error[E07" in run.stderr
     return None if is_refusal else f"glkiln: {run.stderr}"
 
@@ -70,7 +81,9 @@ class Canvas:
         gl.FramebufferRenderbuffer(FRAMEBUFFER, COLOR_ATTACHMENT0, RENDERBUFFER, pixels)
         gl.Viewport(0, 0, WIDTH, 1)
         gl.BindVertexArray(gl.new("VertexArrays"))
-        for target, data in ((ARRAY_BUFFER, TRIANGLE), (UNIFORM_BUFFER, INPUTS)):
+        gl.ClearColor(*map(c_float, scene.CLEAR))
+        corners, inputs = struct.pack("12f", *sum(TRIANGLE, [])), struct.pack("fi8x", VALUES["gain"], VALUES["count"])
+        for target, data in ((ARRAY_BUFFER, corners), (UNIFORM_BUFFER, inputs)):
             gl.BindBuffer(target, buffer := gl.new("Buffers"))
             gl.BufferData(target, c_ssize_t(len(data)), data, STATIC_DRAW)
         gl.BindBufferBase(UNIFORM_BUFFER, 0, buffer)
@@ -81,10 +94,12 @@ class Canvas:
         gl = self.gl
         program = gl.program(stages, lambda program: gl.BindAttribLocation(program, 0, b"position"))
         gl.UseProgram(program)
+        gl.Uniform4fv(gl.GetUniformLocation(program, b"reals"), 1, (c_float * 4)(*VALUES["reals"]))
+        gl.Uniform4iv(gl.GetUniformLocation(program, b"integers"), 1, ints(*VALUES["integers"]))
+        gl.Uniform4fv(gl.GetUniformLocation(program, b"table"), 3, (c_float * 12)(*sum(VALUES["table"], [])))
         # Where the block was flattened.
-        gl.Uniform4fv(gl.GetUniformLocation(program, b"reals"), 1, (c_float * 4)(*REALS))
-        gl.Uniform4iv(gl.GetUniformLocation(program, b"integers"), 1, ints(*INTEGERS))
-        gl.Uniform4fv(gl.GetUniformLocation(program, b"table"), 3, (c_float * 12)(*TABLE))
+        gl.Uniform1f(gl.GetUniformLocation(program, b"gain"), c_float(VALUES["gain"]))
+        gl.Uniform1i(gl.GetUniformLocation(program, b"count"), VALUES["count"])
         gl.Clear(COLOR_BUFFER)
         gl.DrawArrays(TRIANGLES, 0, 3)
         pixels = create_string_buffer(WIDTH * 4)
@@ -97,37 +112,44 @@ class Canvas:
         return pixels.raw
 
 
-_canvases: dict[str, Any] = {}
+@functools.cache
+def _device(is_vulkan: bool) -> Any:
+    if is_vulkan:
+        return __import__("lavapipe").Device()
+    # It interprets shaders, which is many times quicker than compiling them for eight pixels.
+    os.environ.setdefault("GALLIUM_DRIVER", "softpipe")
+    return Canvas()
 
 
-def _draw(stages: Stages) -> bytes | str:
+def _draw(compiled: Compiled) -> bytes | str:
+    """Only SPIR-V comes with reflection."""
     try:
-        if "gl" not in _canvases:
-            _canvases["gl"] = Canvas()
-        pixels: bytes = _canvases["gl"].draw(stages)
-        return pixels
+        if compiled.reflection:
+            return bytes(_device(True).draw(compiled, lambda block: pack_block(block, VALUES), {"position": TRIANGLE})[: WIDTH * 4])
+        return bytes(_device(False).draw(compiled.stages))
     except DriverError as error:
         return f"driver: {error}"
 
 
 class Driver:
-    """Draws in another process, which is replaced if the driver crashes or hangs."""
+    """Draws in a process for each API, which is replaced if the driver crashes or hangs."""
 
     def __init__(self) -> None:
-        self.pool = multiprocessing.Pool(1)
+        self.pools = [multiprocessing.Pool(1, maxtasksperchild=2000) for _ in range(2)]
 
-    def draw(self, stages: Stages) -> bytes | str:
+    def draw(self, compiled: Compiled) -> bytes | str:
+        api = bool(compiled.reflection)
         try:
-            return self.pool.apply_async(_draw, (stages,)).get(timeout=30)
+            return self.pools[api].apply_async(_draw, (compiled,)).get(timeout=30)
         except multiprocessing.TimeoutError:
-            self.pool.terminate()
-            self.pool = multiprocessing.Pool(1)
+            self.pools[api].terminate()
+            self.pools[api] = multiprocessing.Pool(1, maxtasksperchild=2000)
             return "driver: crashed or hung"
 
 
-def fault(driver: Driver, expected: bytes, output: Stages | str | None) -> str | None:
+def fault(driver: Driver, expected: bytes, output: Compiled | str | None) -> str | None:
     """What is wrong with one output, if anything."""
-    drawn = driver.draw(output) if isinstance(output, dict) else output
+    drawn = driver.draw(output) if isinstance(output, Compiled) else output
     if isinstance(drawn, bytes):
         return None if drawn == expected else f"pixels: {drawn.hex(' ', 4)}, not {expected.hex(' ', 4)}"
     return drawn
@@ -161,7 +183,7 @@ def shrink(sources: Stages, still_fails: Callable[[Stages], bool]) -> Stages:
 
 def report(driver: Driver, seed: int, sources: Stages, variant: Variant, message: str, folder: Path) -> None:
     def still_fails(smaller: Stages) -> bool:
-        expected = driver.draw(smaller)
+        expected = driver.draw(Compiled(smaller, {}))
         found = fault(driver, expected, compile_program(smaller, variant)) if isinstance(expected, bytes) else None
         return found is not None and found.split(":")[0] == message.split(":")[0]
 
@@ -174,24 +196,23 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--first", type=int, default=0)
     parser.add_argument("--count", type=int, default=40)
+    parser.add_argument("--spirv-every", type=int, default=2, metavar="N", help="run every Nth program on lavapipe, which is slow")
     parser.add_argument("--generator", default=str(Path(os.environ["GLKILN"]).parent / "examples" / "generate"))
     parser.add_argument("--failures", type=Path, default=ROOT / "target" / "differential")
     parser.add_argument("--most-shrunk", type=int, default=3, help="how many failures to shrink")
     options = parser.parse_args()
-    # It interprets shaders, which is many times quicker than compiling them for eight pixels.
-    os.environ.setdefault("GALLIUM_DRIVER", "softpipe")
 
     driver, counts = Driver(), Counter[str]()
     generator = subprocess.Popen([options.generator, str(options.first), str(options.count)], stdout=subprocess.PIPE)
     for program in map(json.loads, generator.stdout or []):
         seed, sources = program["seed"], {extension: program[extension].encode() for extension in ("vert", "frag")}
-        expected = driver.draw(sources)
+        expected = driver.draw(Compiled(sources, {}))
         if isinstance(expected, str):
             print(f"seed {seed} as written: {expected}", flush=True)
             counts["failed"] += 1
             continue
         counts["programs"] += 1
-        for variant in variants(seed):
+        for variant in variants(seed, options.spirv_every):
             output = compile_program(sources, variant)
             counts["refused" if output is None else "drawn"] += 1
             if message := fault(driver, expected, output):

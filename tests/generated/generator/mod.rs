@@ -150,10 +150,16 @@ impl Generator {
         if self.features.es {
             self.keep("precision highp float; precision highp int;");
         }
-        self.keep("layout(std140) uniform Inputs { vec4 reals; ivec4 integers; vec4 table[3]; };");
-        for (name, ty) in
-            [("reals", Ty::Float(4)), ("integers", Ty::Int(4)), ("table", Ty::Array(Ty::Float(4).into(), 3))]
-        {
+        // No vector is in the block: Mesa 22.3 reads the wrong component of `member.yw[0]`.
+        self.keep("uniform vec4 reals, table[3]; uniform ivec4 integers;");
+        self.keep("layout(std140) uniform Inputs { float gain; int count; };");
+        for (name, ty) in [
+            ("gain", Ty::Float(1)),
+            ("count", Ty::Int(1)),
+            ("reals", Ty::Float(4)),
+            ("integers", Ty::Int(4)),
+            ("table", Ty::Array(Ty::Float(4).into(), 3)),
+        ] {
             self.ids += 1;
             self.variables.push(Variable {
                 id: self.ids,
@@ -265,7 +271,7 @@ impl Generator {
         if !is_vertex {
             self.line(&format!("trace = floor({vertex_trace} + 0.5);"));
             let column = self.declare(&Ty::Float(1), Role::Mutable);
-            self.line(&format!("{column} = floor(gl_FragCoord.x) - 3.0;"));
+            self.line(&format!("{column} = mod(floor(gl_FragCoord.x), 8.0) - 3.0;"));
             for (name, ty) in varyings {
                 let declarator = self.declare(ty, Role::Mutable);
                 self.line(&format!("{declarator} = floor({name} + 0.5);"));
