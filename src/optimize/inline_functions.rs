@@ -43,7 +43,11 @@ struct Inliner<'a> {
 }
 
 pub(super) fn inline_functions(ast: &mut Ast, context: &mut Context) -> Changes {
-    ast.move_initializers_into_main(context.unit);
+    match context.functions.len() {
+        0 => ast.move_initializers_into_main(context.unit),
+        1 => return Changes::empty(),
+        _ => {}
+    }
     let changes = context.survey(ast);
     if context.functions.len() == 1 {
         return changes;

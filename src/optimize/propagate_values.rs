@@ -17,7 +17,7 @@ use super::fold_constants::fold;
 use super::scopes::{Scope, Scopes};
 use super::simplify_algebra::simplify_algebra;
 use super::simplify_branches::take_constant_branch;
-use super::simplify_vectors::{lanes_of, simplify_vectors};
+use super::simplify_vectors::{every_lane, lanes_of, simplify_vectors, spelled_like};
 use crate::analysis::effects::Effects;
 use crate::ast::{
     Access, Ast, BinaryOp, BlockId, Changes, ConstId, ExprId, ExprKind, Loop, StmtId, StmtKind, Swizzle,
@@ -103,8 +103,7 @@ impl Propagator<'_> {
                     .initializer
                     .into_iter()
                     .for_each(|value| hand_down_name(ast, variable, value, 0));
-                let whole = Swizzle::new(&[0, 1, 2, 3][..ast.type_of(variable).width().unwrap_or(1).into()]);
-                self.assign(ast, variable, whole, ast[variable].initializer);
+                self.assign(ast, variable, every_lane(ast.type_of(variable)), ast[variable].initializer);
             }
             StmtKind::Expr(root) => return self.expression_statement(ast, stmt, root),
             StmtKind::Case(_) => self.scopes.restart(),
@@ -156,30 +155,27 @@ impl Propagator<'_> {
             self.forget_writes(ast, root);
             return true;
         };
-        let Some((name, variable)) =
-            path_name(ast, target).filter(|(_, variable)| is_tracked(ast, *variable))
+        let Some((variable, written)) =
+            whole_lanes(ast, target).filter(|(variable, _)| is_tracked(ast, *variable))
         else {
+            self.forget_writes(ast, root);
             return true;
         };
-        let written = match ast[target].kind {
-            ExprKind::Variable(_) => Swizzle::new(&[0, 1, 2, 3][..ast.ty(name).width().unwrap_or(1).into()]),
-            ExprKind::Swizzle(swizzle) if ast[target].operands[0] == name => swizzle,
-            _ => {
-                self.forget_writes(ast, root);
-                return true;
-            }
-        };
         let sources = sources_of(ast, value);
-        let holds_already = |(lane, source): (&u8, Option<Source>)| {
-            source.is_some()
-                && (source == Some(Source::Variable(variable, *lane))
-                    || source == self.source(ast, variable, *lane))
-        };
+        let holds_already =
+            |(lane, source): (&u8, Option<Source>)| match (source, self.source(ast, variable, *lane)) {
+                (Some(Source::Constant(new, i)), Some(Source::Constant(old, j)))
+                    if ast.ty(value).width().is_some() =>
+                {
+                    ast[new].components[usize::from(i)].bits() == ast[old].components[usize::from(j)].bits()
+                }
+                (new, old) => new.is_some() && (new == old || new == Some(Source::Variable(variable, *lane))),
+            };
         if written.components().iter().zip(sources).all(holds_already) && self.context.is_pure(ast, value) {
             ast.delete_stmt(stmt);
             return false;
         }
-        if target == name {
+        if ast.named_variable(target).is_some() {
             hand_down_name(ast, variable, value, 1);
         }
         self.assign(ast, variable, written, Some(value));
@@ -195,12 +191,13 @@ impl Propagator<'_> {
             _ => return,
         };
         let target = ast[root].operands[0];
-        let (Some(variable), Some(scalar)) = (ast.named_variable(target), ast.ty(target).scalar()) else {
+        let (Some((variable, written)), Some(scalar)) = (whole_lanes(ast, target), ast.ty(target).scalar())
+        else {
             return;
         };
-        let is_constant = |lane: u8| matches!(self.source(ast, variable, lane), Some(Source::Constant(..)));
+        let is_constant = |lane: &u8| matches!(self.source(ast, variable, *lane), Some(Source::Constant(..)));
         let operand = ast[root].operands.get(1).copied();
-        if !(0..ast.ty(target).width().unwrap_or(1)).all(is_constant)
+        if !written.components().iter().all(is_constant)
             || operand.is_some_and(|right| !self.context.is_pure(ast, right))
         {
             return;
@@ -271,7 +268,7 @@ impl Propagator<'_> {
         let (ty, origin) = (ast.ty(read), ast[read].origin);
         let selected = match ast[read].kind {
             ExprKind::Swizzle(swizzle) => swizzle,
-            _ => Swizzle::new(&[0, 1, 2, 3][..ty.width().unwrap_or(1).into()]),
+            _ => every_lane(ty),
         };
         let sources: SmallVec<[Source; 4]> = selected
             .components()
@@ -304,9 +301,7 @@ impl Propagator<'_> {
                 }
                 let mut new = ast.variable(original, origin);
                 if !is_whole {
-                    let mut swizzle = Swizzle::new(&lanes);
-                    swizzle.alphabet = selected.alphabet;
-                    new = ast.add_expr(ExprKind::Swizzle(swizzle), &[new], origin);
+                    new = ast.add_expr(ExprKind::Swizzle(spelled_like(&lanes, selected)), &[new], origin);
                 }
                 resolve(ast);
                 new
@@ -398,6 +393,15 @@ fn hand_down_name(ast: &mut Ast, copy: VarId, value: ExprId, stores: usize) {
     {
         ast[original].name = ast[copy].name;
         ast[original].flags -= VariableFlags::GENERATED;
+    }
+}
+
+/// The variable of `v` or `v.xy`, with the lanes that it names.
+fn whole_lanes(ast: &Ast, expr: ExprId) -> Option<(VarId, Swizzle)> {
+    match ast[expr].kind {
+        ExprKind::Variable(variable) => Some((variable, every_lane(ast.ty(expr)))),
+        ExprKind::Swizzle(swizzle) => Some((ast.named_variable(ast[expr].operands[0])?, swizzle)),
+        _ => None,
     }
 }
 

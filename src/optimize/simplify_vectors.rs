@@ -38,8 +38,10 @@ pub(super) fn simplify_vectors(ast: &mut Ast, context: &Context, expr: ExprId) -
                     ast.substitute(expr, first);
                     Some(first)
                 }
-                Type::Vector(scalar, _) if ty.scalar() == Some(scalar) && ast.ty(first) != ty => {
-                    ast.set_kind(expr, ExprKind::Swizzle(Swizzle::new(&[0, 1, 2, 3][..ty.width()?.into()])));
+                Type::Vector(scalar, _)
+                    if ty.scalar() == Some(scalar) && ast.ty(first) != ty && !ty.is_matrix() =>
+                {
+                    ast.set_kind(expr, ExprKind::Swizzle(every_lane(ty)));
                     Some(expr)
                 }
                 _ => None,
@@ -90,6 +92,11 @@ fn simplify_swizzle(
     let lanes = lanes_of(ast, base)?;
     let picked: Lanes = selected.iter().map(|lane| lanes[usize::from(*lane)]).collect();
     pick_lanes(ast, context, expr, &picked)
+}
+
+/// The swizzle that changes nothing. A type that is no vector is one lane.
+pub(super) fn every_lane(ty: Type) -> Swizzle {
+    Swizzle::new(&[0, 1, 2, 3][..ty.width().unwrap_or(1).into()])
 }
 
 /// A swizzle in the alphabet of another.
