@@ -4,7 +4,7 @@
 //! all that something else can see or change: buffers, shared variables, images and stage outputs. Inputs,
 //! uniforms and constants never change, so reading them is no effect.
 
-use slotmap::SecondaryMap;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::ast::{Ast, ExprId, ExprKind, FnId, StmtKind, VarId};
@@ -82,16 +82,22 @@ impl Ast {
         Summaries::default().has_side_effects(self, expr)
     }
 
+    /// A quick test that is false for most operations that write nothing.
+    #[inline]
+    pub fn may_write(&self, expr: ExprId) -> bool {
+        match self[expr].kind {
+            ExprKind::Assign(_) | ExprKind::Call(_) | ExprKind::SubroutineCall => true,
+            ExprKind::Unary(op) => op.writes(),
+            ExprKind::Builtin(op) => !op.flags().contains(OpFlags::FOLDS),
+            _ => false,
+        }
+    }
+
     /// The operands that one operation writes: an assignment's target, or `out` and `inout` arguments.
     #[inline]
     pub fn written_operands(&self, expr: ExprId) -> impl Iterator<Item = ExprId> {
         let node = &self[expr];
-        let candidates = match node.kind {
-            ExprKind::Assign(_) => 1,
-            ExprKind::Unary(op) => usize::from(op.writes()),
-            ExprKind::Call(_) | ExprKind::SubroutineCall | ExprKind::Builtin(_) => node.operands.len(),
-            _ => 0,
-        };
+        let candidates = if self.may_write(expr) { node.operands.len() } else { 0 };
         (0..candidates)
             .filter(move |index| self.operand_direction(expr, *index) != Direction::In)
             .map(|index| node.operands[index])
@@ -100,7 +106,7 @@ impl Ast {
 
 /// The effects of calling each function. One that is not listed may do anything, so the default is safe.
 #[derive(Debug, Default)]
-pub(crate) struct Summaries(SecondaryMap<FnId, Effects>);
+pub(crate) struct Summaries(FxHashMap<FnId, Effects>);
 
 impl Summaries {
     /// `functions` are in the order of `CallGraph::reachable`.
@@ -122,7 +128,7 @@ impl Summaries {
 
     /// What a call does, apart from its arguments.
     pub fn of_function(&self, function: FnId) -> Effects {
-        self.0.get(function).copied().unwrap_or(Self::ANY_CALL)
+        self.0.get(&function).copied().unwrap_or(Self::ANY_CALL)
     }
 
     const ANY_CALL: Effects =
@@ -144,6 +150,7 @@ impl Summaries {
             ExprKind::Variable(variable) => {
                 ast.read_effect(variable) | volatile(ast[variable].qualifiers.flags)
             }
+            _ if !ast.may_write(expr) => self.unnamed(ast, expr),
             _ => ast.written_operands(expr).fold(self.unnamed(ast, expr), |effects, target| {
                 let variable = ast.root_variable(target);
                 effects | variable.map_or(Effects::READS_MEMORY, |root| ast.read_effect(root)).clobbering()
@@ -208,9 +215,10 @@ impl Footprint {
                 summaries.unnamed(ast, node) | (effects & (Effects::READS_MEMORY | Effects::WRITES_MEMORY));
             match ast[node].kind {
                 ExprKind::Variable(variable) if !effects.is_empty() => self.reads.push(variable),
-                _ => self
-                    .writes
-                    .extend(ast.written_operands(node).filter_map(|target| ast.root_variable(target))),
+                _ => ast
+                    .written_operands(node)
+                    .filter_map(|target| ast.root_variable(target))
+                    .for_each(|root| self.writes.push(root)),
             }
         }
     }

@@ -47,8 +47,9 @@ impl Ast {
     pub fn expose(&mut self, expr: ExprId, summaries: &Summaries) -> StmtId {
         resolve(self);
         loop {
-            let mut path: SmallVec<[ExprId; 16]> =
-                std::iter::successors(Some(expr), |inner| self.parent_expr(*inner)).collect();
+            let mut path = SmallVec::<[ExprId; 16]>::new();
+            std::iter::successors(Some(expr), |inner| self.parent_expr(*inner))
+                .for_each(|outer| path.push(outer));
             path.reverse();
             let stmt = self.expose_root(path[0]);
             if self.parent_expr(path[0]).is_some() {
@@ -84,7 +85,7 @@ impl Ast {
             match self[path].kind {
                 ExprKind::Variable(_) => break,
                 ExprKind::Field(_) | ExprKind::Swizzle(_) | ExprKind::Index => {
-                    inputs.extend(operands.get(1).copied());
+                    inputs.extend_from_slice(&operands[1..]);
                     path = operands[0];
                     if let Type::Reference(_) = self.ty(path) {
                         inputs.push(path);
@@ -121,7 +122,8 @@ impl Ast {
 
     fn move_initializers(&mut self, unit: UnitId, also: Option<ExprId>) {
         let Some(body) = self.main(unit).and_then(|main| self[main].body) else { return };
-        let globals: Vec<VarId> = self.globals(unit).collect();
+        let globals: Vec<VarId> =
+            self.globals(unit).filter(|global| self[*global].initializer.is_some()).collect();
         for global in globals.into_iter().rev() {
             let moves = |value: &ExprId| self[*value].constness == Constness::Runtime || Some(*value) == also;
             if let Some(value) = self[global].initializer.filter(moves)

@@ -47,11 +47,13 @@ impl Ast {
             }
             let others = || self.contributors(parent).filter(|other| *other != place);
             let carried = others().map(|other| self.carried_precision(other)).max().flatten();
-            if role == Role::Computed || old.is_none() {
+            // An operation whose operands have no precision takes that of what consumes it.
+            let inherits = carried.max(new).is_none() && self[parent].precision.is_some();
+            if role == Role::Computed && !inherits || old.is_none() {
                 return old.is_some() && carried.max(old) == carried.max(new);
             }
             (old, new) = (carried.max(old), carried.max(new));
-            if new < old && !others().all(|other| self.survives_low_precision(other)) {
+            if new < old && !inherits && !others().all(|other| self.survives_low_precision(other)) {
                 return false;
             }
             place = parent;

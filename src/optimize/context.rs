@@ -3,8 +3,10 @@
 use crate::analysis::call_graph::CallGraph;
 use crate::analysis::effects::Summaries;
 use crate::ast::{
-    Ast, BlockId, BlockOwner, Changes, ExprId, ExprKind, FnId, StmtId, StmtKind, UnitId, VarId, VariableFlags,
+    Ast, BlockId, BlockOwner, Changes, ExprId, ExprKind, FnId, Function, StmtId, StmtKind, UnitId, VarId,
+    VariableFlags,
 };
+use crate::source::Name;
 use crate::target::{Feature, Language};
 use crate::types::{QualifierFlags, Storage, Type};
 
@@ -42,10 +44,15 @@ impl Context {
 
     /// Finds the functions and their effects afresh, and deletes those that cannot run.
     pub fn survey(&mut self, ast: &mut Ast) -> Changes {
+        let changes = when(delete_uncalled(ast, self.unit), Changes::FUNCTIONS | Changes::STATEMENTS);
+        if ast.definitions(self.unit).nth(1).is_none() {
+            self.functions = ast.definitions(self.unit).collect();
+            return changes;
+        }
         self.functions = CallGraph::new(ast, self.unit).reachable();
         self.summaries = Summaries::new(ast, &self.functions);
         if ast.definitions(self.unit).count() == self.functions.len() {
-            return Changes::empty();
+            return changes;
         }
         let reachable: slotmap::SecondaryMap<FnId, ()> = self.functions.iter().map(|id| (*id, ())).collect();
         let unreachable = ast.definitions(self.unit).filter(|function| !reachable.contains_key(*function));
@@ -74,6 +81,24 @@ impl Context {
             || Feature::ArrayOperations.is_in(&self.language)
             || !ast.types.contains(ty, &Type::is_array)
     }
+}
+
+/// Deletes what plainly cannot run, which spares the call graph a walk of it. Callers mostly come last.
+fn delete_uncalled(ast: &mut Ast, unit: UnitId) -> bool {
+    let (mut previous, mut changed) = (ast[ast[unit].root].last, false);
+    while let Some(stmt) = previous {
+        previous = ast[stmt].previous;
+        if let StmtKind::Function(function) = ast[stmt].kind
+            && let Function { name, calls, implements, .. } = &ast[function]
+            && *name != Name::MAIN
+            && calls.is_empty()
+            && implements.is_empty()
+        {
+            ast.delete_stmt(stmt);
+            changed = true;
+        }
+    }
+    changed
 }
 
 /// `changes` if `changed`.

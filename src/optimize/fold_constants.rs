@@ -10,7 +10,8 @@ use smallvec::SmallVec;
 use crate::ast::{Ast, ConstId, ExprId, ExprKind};
 use crate::builtins::OpFlags;
 use crate::constant::apply;
-use crate::types::{ArraySize, Constant, Type, Value};
+use crate::target::{Feature, Language};
+use crate::types::{ArraySize, Constant, Scalar, Type, Value};
 
 /// How large a constant may be made of others that have names, since each use repeats them.
 const MOST_COPIED_COMPONENTS: usize = 64;
@@ -18,6 +19,7 @@ const MOST_COPIED_COMPONENTS: usize = 64;
 /// `known` gives the value of an operand.
 pub(super) fn fold(
     ast: &mut Ast,
+    language: &Language,
     expr: ExprId,
     mut known: impl FnMut(&Ast, ExprId) -> Option<ConstId>,
 ) -> Option<ExprId> {
@@ -32,9 +34,10 @@ pub(super) fn fold(
         | ExprKind::Convert(_) => {}
         _ => return None,
     }
-    let values: SmallVec<[ConstId; 4]> =
-        ast[expr].operands.iter().map(|operand| known(ast, *operand)).collect::<Option<_>>()?;
-    let values: SmallVec<[&Constant; 4]> = values.iter().map(|value| &ast[*value]).collect();
+    let mut values = SmallVec::<[&Constant; 4]>::new();
+    for operand in &ast[expr].operands {
+        values.push(&ast[known(ast, *operand)?]);
+    }
     let copies = matches!(ast[expr].kind, ExprKind::Construct(_))
         && ast[expr].operands.iter().any(|part| ast.constant(*part).is_none());
     if values.is_empty()
@@ -46,7 +49,7 @@ pub(super) fn fold(
     drop(values);
     // No literal spells an infinity or a NaN, and devices differ on when they give one.
     if result.components.iter().any(|value| matches!(value, Value::Float(value) if !value.is_finite()))
-        || !has_literals(ast, result.ty)
+        || !has_literals(ast, language, result.ty)
     {
         return None;
     }
@@ -55,11 +58,17 @@ pub(super) fn fold(
     Some(literal)
 }
 
-fn has_literals(ast: &Ast, ty: Type) -> bool {
+fn has_literals(ast: &Ast, language: &Language, ty: Type) -> bool {
     let lacks_them = |ty: Type| match ty {
         Type::Array(id) => !matches!(ast.types[id].1, ArraySize::Known(_)),
         Type::Struct(_) => false,
-        _ => ty.scalar().is_none(),
+        // The small types may be there only for storage.
+        _ => match ty.scalar() {
+            Some(Scalar::Int8 | Scalar::Uint8) => !Feature::Int8Arithmetic.is_in(language),
+            Some(Scalar::Int16 | Scalar::Uint16) => !Feature::Int16Arithmetic.is_in(language),
+            Some(Scalar::Float16) => !Feature::Float16Arithmetic.is_in(language),
+            scalar => scalar.is_none(),
+        },
     };
     !ast.types.contains(ty, &lacks_them)
 }

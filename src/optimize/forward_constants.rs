@@ -33,7 +33,7 @@ pub(super) fn forward_constants(ast: &mut Ast, producer: UnitId, consumer: &Cont
             }
         }
     }
-    when(changed, Changes::EXPRESSIONS)
+    when(changed, Changes::EXPRESSIONS | Changes::VARIABLES)
 }
 
 fn constant_of(ast: &Ast, output: VarId) -> Option<ConstId> {

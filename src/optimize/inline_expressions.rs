@@ -72,7 +72,7 @@ struct Survey {
 pub(super) fn inline_expressions(ast: &mut Ast, context: &mut Context) -> Changes {
     let mut inliner = Inliner {
         context,
-        variables: SecondaryMap::new(),
+        variables: SecondaryMap::with_capacity(ast.variables.len() + 8),
         scopes: Scopes::default(),
         clock: 0,
         globals_written: 0,
@@ -81,7 +81,7 @@ pub(super) fn inline_expressions(ast: &mut Ast, context: &mut Context) -> Change
         changed: false,
     };
     context.for_each_body(ast, |ast, body| inliner.block(ast, body));
-    when(inliner.changed, Changes::STATEMENTS | Changes::EXPRESSIONS)
+    when(inliner.changed, Changes::EXPRESSIONS)
 }
 
 impl Inliner<'_> {
@@ -99,7 +99,9 @@ impl Inliner<'_> {
         self.clock += 1;
         let kind = ast[stmt].kind;
         let mut nodes = 0;
-        for root in ast.root_exprs(stmt) {
+        // Until a local has been declared, there is nothing to move and nothing to disturb.
+        let is_idle = self.variables.is_empty() && !matches!(kind, StmtKind::Declare(_));
+        for root in ast.root_exprs(stmt).filter(|_| !is_idle) {
             let survey = self.survey(ast, stmt, root);
             nodes = survey.nodes;
             for (read, variable, definition) in
@@ -158,9 +160,9 @@ impl Inliner<'_> {
                 if effects.has_side_effects() {
                     survey.unnamed_effects |=
                         effects - Effects::WRITES_GLOBAL | self.context.summaries.unnamed(ast, expr);
-                    survey
-                        .written
-                        .extend(ast.written_operands(expr).filter_map(|target| ast.root_variable(target)));
+                    ast.written_operands(expr)
+                        .filter_map(|target| ast.root_variable(target))
+                        .for_each(|root| survey.written.push(root));
                     survey.inner_effects |= if expr == root { Effects::empty() } else { effects };
                 }
                 continue;
@@ -172,7 +174,9 @@ impl Inliner<'_> {
                     state.repeated = self.clock;
                 }
                 let definition = state.unread.take().filter(|_| state.home == self.scopes.current());
-                survey.reads.extend(definition.map(|definition| (expr, variable, definition)));
+                if let Some(definition) = definition {
+                    survey.reads.push((expr, variable, definition));
+                }
             }
         }
         // The target and the `=` of a store are not counted, so that a declaration is as long as a store.

@@ -54,8 +54,7 @@ pub(super) fn inline_functions(ast: &mut Ast, context: &mut Context) -> Changes 
     }
     let functions = context.functions.clone();
     let mut inliner = Inliner { chosen: choose(ast, &functions), context, changed: false };
-    for function in functions.into_iter().rev().filter(|_| !inliner.chosen.is_empty()).collect::<Vec<FnId>>()
-    {
+    for function in functions.into_iter().rev() {
         if let Some(body) = ast.functions.get(function).and_then(|function| function.body) {
             inliner.block(ast, body, 0);
         }
@@ -96,7 +95,7 @@ fn choose(ast: &Ast, functions: &[FnId]) -> SecondaryMap<FnId, usize> {
 impl Inliner<'_> {
     fn block(&mut self, ast: &mut Ast, block: BlockId, depth: usize) {
         let mut next = ast[block].first.filter(|_| depth < MOST_DEPTH);
-        while let Some(stmt) = next {
+        while let Some(stmt) = next.filter(|_| !self.chosen.is_empty()) {
             let previous = ast[stmt].previous;
             if self.inline_one(ast, stmt) {
                 self.changed = true;
@@ -122,32 +121,45 @@ impl Inliner<'_> {
             StmtKind::Loop(header) => header.init,
             _ => None,
         };
-        let roots = init
-            .into_iter()
-            .flat_map(|init| ast.statements(init))
-            .chain([stmt])
-            .flat_map(|part| ast.root_exprs(part));
-        let mut calls: SmallVec<[(ExprId, FnId); 4]> = SmallVec::new();
-        for (count, expr) in roots.flat_map(|root| ast.subexpressions(root)).enumerate() {
-            match ast[expr].kind {
-                _ if count > MOST_STATEMENT_NODES => return false,
-                ExprKind::Call(callee) if self.chosen.contains_key(callee) => calls.push((expr, callee)),
-                _ => {}
+        let (mut calls, mut nodes) = (SmallVec::<[(ExprId, FnId); 4]>::new(), 0);
+        let mut collect = |part: StmtId| {
+            for root in ast.root_exprs(part) {
+                nodes += self.find_calls(ast, root, &mut calls);
             }
-        }
-        calls.into_iter().any(|(call, callee)| {
-            let growth = if ast[callee].calls.count() == 1 { 0 } else { self.chosen[callee] };
-            let is_inlined = growth <= self.context.growth
-                && (self.substitute(ast, stmt, call, callee) || self.expand(ast, call, callee));
-            if is_inlined {
-                self.context.growth -= growth;
-                resolve(ast);
-                if let Some(definition) = ast[callee].declaration.filter(|_| ast[callee].calls.is_empty()) {
-                    ast.delete_stmt(definition);
+        };
+        init.into_iter().for_each(|init| ast.statements(init).for_each(&mut collect));
+        collect(stmt);
+        nodes <= MOST_STATEMENT_NODES
+            && calls.into_iter().any(|(call, callee)| {
+                let growth = if ast[callee].calls.count() == 1 { 0 } else { self.chosen[callee] };
+                let is_inlined = growth <= self.context.growth
+                    && (self.substitute(ast, stmt, call, callee) || self.expand(ast, call, callee));
+                if is_inlined {
+                    self.context.growth -= growth;
+                    resolve(ast);
+                    if let Some(definition) = ast[callee].declaration.filter(|_| ast[callee].calls.is_empty())
+                    {
+                        ast.delete_stmt(definition);
+                        self.chosen.remove(callee);
+                    }
                 }
-            }
-            is_inlined
-        })
+                is_inlined
+            })
+    }
+
+    /// Lists the calls to inline, each before those in its arguments, and counts the nodes.
+    fn find_calls(&self, ast: &Ast, root: ExprId, calls: &mut SmallVec<[(ExprId, FnId); 4]>) -> usize {
+        let call = |expr: ExprId| match ast[expr].kind {
+            ExprKind::Call(callee) if self.chosen.contains_key(callee) => Some((expr, callee)),
+            _ => None,
+        };
+        let (nodes, found) = ast
+            .post_order(root)
+            .fold((0, 0), |(nodes, found), expr| (nodes + 1, found + usize::from(call(expr).is_some())));
+        if found > 0 {
+            ast.subexpressions(root).filter_map(call).take(found).for_each(|call| calls.push(call));
+        }
+        nodes
     }
 
     /// Where statements would break up a loop's header, an `else if` or a condition, a function that is one
@@ -259,7 +271,7 @@ impl Inliner<'_> {
 }
 
 fn result_variable(ast: &mut Ast, callee: FnId, call: ExprId) -> VarId {
-    let name = format!("{}_result", ast.names[ast[callee].name].trim_end_matches('_'));
+    let name = [ast.names[ast[callee].name].trim_end_matches('_'), "_result"].concat();
     let result = ast.temporary(&name, ast.ty(call), ast[callee].result_precision, ast[call].origin);
     ast.variables[result].qualifiers.flags.set(QualifierFlags::PRECISE, ast.functions[callee].precise);
     result

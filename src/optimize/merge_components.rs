@@ -34,7 +34,7 @@ pub(super) fn merge_components(ast: &mut Ast, context: &mut Context) -> Changes 
     for start in starts {
         changed |= ast.stmts.contains_key(start) && merge(ast, context, start).is_some();
     }
-    when(changed, Changes::STATEMENTS)
+    when(changed, Changes::EXPRESSIONS)
 }
 
 fn part(ast: &Ast, stmt: StmtId) -> Option<Part> {

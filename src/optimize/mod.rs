@@ -10,6 +10,7 @@ mod forward_constants;
 mod inline_expressions;
 mod inline_functions;
 mod keep_interfaces;
+mod lift_constants;
 mod localize_globals;
 mod lower_returns;
 mod merge_components;
@@ -36,28 +37,35 @@ use crate::target::OutputOptions;
 type Pass = (&'static str, fn(&mut Ast, &mut Context) -> Changes, Changes);
 
 const CODE: Changes = Changes::EXPRESSIONS.union(Changes::STATEMENTS);
+/// A pass reports `VARIABLES` where a variable may have lost a use. One that only moves code does not.
+const USES: Changes = Changes::VARIABLES.union(Changes::STATEMENTS);
 
 const PASSES: [Pass; 12] = [
     ("inline-functions", inline_functions::inline_functions, CODE.union(Changes::FUNCTIONS)),
-    ("localize-globals", localize_globals::localize_globals, Changes::all()),
+    ("localize-globals", localize_globals::localize_globals, USES),
     ("split-aggregates", split_aggregates::split_aggregates, CODE),
     ("propagate-values", propagate_values::propagate_values, CODE),
     ("simplify-branches", simplify_branches::simplify_branches, CODE),
-    ("remove-dead-stores", remove_dead_stores::remove_dead_stores, CODE),
+    ("remove-dead-stores", remove_dead_stores::remove_dead_stores, USES),
     ("merge-components", merge_components::merge_components, CODE),
-    ("sink-declarations", sink_declarations::sink_declarations, CODE),
+    ("sink-declarations", sink_declarations::sink_declarations, USES),
     ("inline-expressions", inline_expressions::inline_expressions, CODE),
     ("unroll-loops", unroll_loops::unroll_loops, CODE),
+    ("remove-unused", remove_unused::remove_unused, USES),
     ("share-expressions", share_expressions::share_expressions, CODE),
-    ("remove-unused", remove_unused::remove_unused, Changes::all()),
 ];
+/// From this pass on, they wait until those before have nothing more to do.
+const FIRST_LATE_PASS: usize = 9;
 
-/// Real shaders take two to four rounds. This bounds the time that contrived ones can take.
-const MOST_ROUNDS: usize = 24;
+/// Real shaders take three to six rounds. This bounds the time that contrived ones can take.
+const MOST_ROUNDS: usize = 40;
 
 /// Optimises a linked program, in the language that its units have.
 pub(crate) fn optimize(ast: &mut Ast, options: &OutputOptions, passes: &mut Passes<'_>) {
     let per_sample = keep_interfaces::mark_kept(ast, options);
+    if !ast.size_expressions.is_empty() {
+        passes.run(ast, "lift-constants", lift_constants::lift_constants);
+    }
     let mut stages: Vec<(Context, Changes)> =
         ast.unit_ids().map(|unit| (Context::new(ast, unit), Changes::all())).collect();
     while let Some(index) = stages.iter().rposition(|(_, changes)| !changes.is_empty()) {
@@ -86,6 +94,9 @@ fn optimize_stage(ast: &mut Ast, context: &mut Context, changes: Changes, passes
     for _ in 0..MOST_ROUNDS {
         let mut changed = false;
         for (index, (name, pass, cares)) in PASSES.into_iter().enumerate() {
+            if index == FIRST_LATE_PASS && changed {
+                break;
+            }
             if unseen[index].intersects(cares) {
                 let changes = passes.run(ast, name, |ast| pass(ast, context));
                 unseen.iter_mut().for_each(|unseen| *unseen |= changes);

@@ -57,7 +57,7 @@ struct Propagator<'a> {
 pub(super) fn propagate_values(ast: &mut Ast, context: &mut Context) -> Changes {
     let mut walk = Propagator {
         context,
-        lanes: SecondaryMap::new(),
+        lanes: SecondaryMap::with_capacity(ast.variables.len() + 8),
         scopes: Scopes::default(),
         clock: 1,
         globals_written: 0,
@@ -219,7 +219,7 @@ impl Propagator<'_> {
         loop {
             let next = ast.next_in_post_order(expr, root);
             while let Some(simpler) = self.simplify(ast, expr) {
-                self.changes |= Changes::EXPRESSIONS;
+                self.changes |= Changes::EXPRESSIONS | Changes::VARIABLES;
                 self.unscanned = self.unscanned.filter(|_| next.is_some());
                 expr = simpler;
             }
@@ -239,10 +239,11 @@ impl Propagator<'_> {
                 if is_swizzled { None } else { self.replace_read(ast, expr, expr, variable) }
             }
             kind => {
+                let context = self.context;
                 let base =
                     ast[expr].operands.first().copied().filter(|_| matches!(kind, ExprKind::Swizzle(_)));
                 (base.and_then(|base| self.replace_read(ast, expr, base, ast.named_variable(base)?)))
-                    .or_else(|| fold(ast, expr, |ast, operand| self.known(ast, operand)))
+                    .or_else(|| fold(ast, &context.language, expr, |ast, operand| self.known(ast, operand)))
                     .or_else(|| simplify_vectors(ast, self.context, expr))
                     .or_else(|| simplify_algebra(ast, self.context, expr))
             }
@@ -265,16 +266,18 @@ impl Propagator<'_> {
 
     /// `read` is `name`, or a swizzle of it.
     fn replace_read(&mut self, ast: &mut Ast, read: ExprId, name: ExprId, variable: VarId) -> Option<ExprId> {
+        if ast[variable].value.is_none() && !self.lanes.contains_key(variable) {
+            return None;
+        }
         let (ty, origin) = (ast.ty(read), ast[read].origin);
         let selected = match ast[read].kind {
             ExprKind::Swizzle(swizzle) => swizzle,
             _ => every_lane(ty),
         };
-        let sources: SmallVec<[Source; 4]> = selected
-            .components()
-            .iter()
-            .map(|lane| self.read(ast, name, variable, *lane))
-            .collect::<Option<_>>()?;
+        let mut sources = SmallVec::<[Source; 4]>::new();
+        for lane in selected.components() {
+            sources.push(self.read(ast, name, variable, *lane)?);
+        }
         let new = match sources[0] {
             Source::Constant(..) => {
                 // A larger value keeps its name until an operation on it folds.
@@ -286,11 +289,13 @@ impl Propagator<'_> {
                 ast.literal(Constant { ty, components: components.collect::<Option<_>>()? }, origin)
             }
             Source::Variable(original, _) => {
-                let lanes = sources.iter().map(|source| match *source {
-                    Source::Variable(other, lane) if other == original => Some(lane),
-                    _ => None,
-                });
-                let lanes: SmallVec<[u8; 4]> = lanes.collect::<Option<_>>()?;
+                let mut lanes = SmallVec::<[u8; 4]>::new();
+                for source in sources {
+                    match source {
+                        Source::Variable(other, lane) if other == original => lanes.push(lane),
+                        _ => return None,
+                    }
+                }
                 let is_whole = ast.type_of(original) == ty && lanes.iter().copied().eq(0..lanes.len() as u8);
                 // A name reads better than the swizzle that it stands for.
                 let can_swizzle = read != name && ast.type_of(original).is_vector();
@@ -361,7 +366,14 @@ impl Propagator<'_> {
     }
 
     /// Forgets what one operation writes.
+    #[inline]
     fn forget_writes(&mut self, ast: &Ast, expr: ExprId) {
+        if ast.may_write(expr) {
+            self.forget_each_write(ast, expr);
+        }
+    }
+
+    fn forget_each_write(&mut self, ast: &Ast, expr: ExprId) {
         for (name, variable) in ast.written_operands(expr).filter_map(|target| path_name(ast, target)) {
             self.clock += 1;
             let touched = touched_lanes(ast, name).0 & all_lanes(ast.ty(name));

@@ -38,7 +38,7 @@ struct Sweeper<'a> {
 pub(super) fn remove_dead_stores(ast: &mut Ast, context: &mut Context) -> Changes {
     let mut sweeper = Sweeper {
         context,
-        live: SecondaryMap::with_capacity(ast.variables.capacity()),
+        live: SecondaryMap::with_capacity(ast.variables.len() + 8),
         kills: Vec::new(),
         shared_kills: Vec::new(),
         now: 0,
@@ -117,7 +117,7 @@ impl Sweeper<'_> {
                 return true;
             }
             Some(value) => {
-                if !ast.is_loop_init(stmt) {
+                if !ast.is_loop_init(stmt) && !self.context.is_pure(ast, value) {
                     let rest = ast.expr_stmt(value);
                     ast.insert_before(stmt, rest);
                 }
@@ -133,11 +133,12 @@ impl Sweeper<'_> {
     fn expression_statement(&mut self, ast: &mut Ast, stmt: StmtId, root: ExprId) -> bool {
         if !self.matters(ast, root) {
             let operands = &ast[root].operands;
-            let needed: SmallVec<[ExprId; 2]> = operands
-                .iter()
-                .copied()
-                .filter(|operand| ast.post_order(*operand).any(|expr| self.matters(ast, expr)))
-                .collect();
+            let mut needed = SmallVec::<[ExprId; 2]>::new();
+            for operand in operands {
+                if ast.post_order(*operand).any(|expr| self.matters(ast, expr)) {
+                    needed.push(*operand);
+                }
+            }
             let is_conditional = matches!(ast[root].kind, ExprKind::Select)
                 || matches!(ast[root].kind, ExprKind::Binary(op) if op.short_circuits());
             // What one operand writes, a later one may read.

@@ -45,7 +45,7 @@ fn remove_parameters(ast: &mut Ast, context: &Context, function: FnId) -> Change
         }
         ast[function].parameters.remove(index);
         ast.variables.remove(parameter);
-        changes = Changes::FUNCTIONS | Changes::EXPRESSIONS;
+        changes = Changes::FUNCTIONS | Changes::EXPRESSIONS | Changes::VARIABLES;
     }
     changes
 }
@@ -80,7 +80,7 @@ fn remove_globals(ast: &mut Ast, unit: UnitId) -> Changes {
         ast.delete_stmt(stmt);
         changed = true;
     }
-    when(changed, Changes::VARIABLES)
+    when(changed, Changes::INTERFACE)
 }
 
 /// The uniforms and buffers that some stage uses without saying what they hold or where they are bound.

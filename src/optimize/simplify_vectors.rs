@@ -61,7 +61,7 @@ pub(super) fn lanes_of(ast: &Ast, expr: ExprId) -> Option<Lanes> {
     let count = ast.types.component_count(ty);
     let mut lanes = Lanes::new();
     for part in &ast[expr].operands {
-        lanes.extend((0..ast.ty(*part).width()?).map(|lane| (*part, lane)));
+        (0..ast.ty(*part).width()?).for_each(|lane| lanes.push((*part, lane)));
     }
     if let ([only], Type::Vector(..)) = (&lanes[..], ty) {
         lanes = Lanes::from_elem(*only, count);

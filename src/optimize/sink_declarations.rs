@@ -49,7 +49,7 @@ pub(super) fn sink_declarations(ast: &mut Ast, context: &mut Context) -> Changes
             ast.declare_at(*variable, *store, value);
         }
     }
-    when(sinker.changed || !sinker.merges.is_empty(), Changes::STATEMENTS)
+    when(sinker.changed || !sinker.merges.is_empty(), Changes::EXPRESSIONS)
 }
 
 impl Sinker<'_> {

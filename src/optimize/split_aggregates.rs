@@ -154,7 +154,7 @@ fn make_part(ast: &mut Ast, whole: VarId, index: usize) -> VarId {
         Type::Struct(id) => {
             let member = &ast.types[id].members[index];
             (
-                format!("{stem}_{}", ast.names[member.name].trim_start_matches('_')),
+                [stem, "_", ast.names[member.name].trim_start_matches('_')].concat(),
                 member.ty,
                 &member.qualifiers,
             )
