@@ -58,6 +58,9 @@ pub(super) struct Committed {
 impl Store {
     /// Waits for any other cook of this folder.
     pub fn open(folder: &Path, progress: &dyn Fn(Progress)) -> Result<Store, CookError> {
+        if folder.is_file() {
+            return Err(io::ErrorKind::NotADirectory).at(folder);
+        }
         fs::create_dir_all(folder).at(folder)?;
         let path = folder.join(LOCK);
         let lock = File::options().create(true).append(true).open(&path).at(&path)?;
@@ -128,10 +131,12 @@ impl Store {
 
     /// Stages a file, unless it is already held. `file` must be named for `bytes`.
     pub fn put(&self, file: FileName, bytes: &[u8]) -> Result<FileName, CookError> {
-        let mut held = self.held();
-        if !held.contains_key(&file) {
-            held.insert(file, Held { bytes: bytes.len() as u64, staged: true });
-            drop(held);
+        let mut is_new = false;
+        self.held().entry(file).or_insert_with(|| {
+            is_new = true;
+            Held { bytes: bytes.len() as u64, staged: true }
+        });
+        if is_new {
             let name = file.to_string();
             fs::write(self.staging.join(&name), bytes).at(&self.folder.join(name))?;
         }

@@ -107,6 +107,6 @@ fn column(text: &str, offset: usize) -> u32 {
 /// GLSL ends a line with LF, CR LF or a lone CR.
 fn line_breaks(text: &str, range: Range<usize>) -> u32 {
     let bytes = text.as_bytes();
-    range.filter(|&at| bytes[at] == b'\n' || bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n')).count()
-        as u32
+    let ends = memchr::memchr2_iter(b'\n', b'\r', &bytes[range.clone()]).map(|at| range.start + at);
+    ends.filter(|&at| !bytes[at..].starts_with(b"\r\n")).count() as u32
 }

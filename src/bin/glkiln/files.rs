@@ -14,7 +14,8 @@ pub(crate) const STANDARD_STREAM: &str = "-";
 
 /// Reads a file, or standard input. One byte past `limit` is enough for the compiler to refuse it.
 pub(crate) fn read(path: &Path, limit: usize) -> Result<SourceText, Failure> {
-    let mut bytes = Vec::new();
+    // Room for most shaders, so that one read takes the file.
+    let mut bytes = Vec::with_capacity(1 << 15);
     let limit = (limit as u64).saturating_add(1);
     let (name, result) = if path == Path::new(STANDARD_STREAM) {
         ("<stdin>".into(), io::stdin().take(limit).read_to_end(&mut bytes))
@@ -64,6 +65,9 @@ pub(crate) fn write_all(files: &[(PathBuf, impl AsRef<[u8]>)], inputs: &[PathBuf
     let real = |path: &Path| fs::canonicalize(path).ok();
     let mut ready = Vec::new();
     for (path, bytes) in files {
+        if folder_of(path).is_file() {
+            return Err(cannot(folder_of(path), io::ErrorKind::NotADirectory.into()));
+        }
         fs::create_dir_all(folder_of(path)).map_err(|error| cannot(folder_of(path), error))?;
         let existing = real(path);
         if existing.is_some() && inputs.iter().any(|input| real(input) == existing) {

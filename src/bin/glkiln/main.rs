@@ -19,6 +19,8 @@ use clap::{CommandFactory, Parser};
 /// Compiles GLSL to checked, optimised, readable shaders for Vulkan, desktop GL, GLES and WebGL.
 #[derive(Parser)]
 #[command(name = "glkiln", version, args_override_self = true)]
+// Only the subcommand in use is built, which shortens start-up.
+#[command(defer = true)]
 #[command(
     after_help = "Exit codes: 0 done; 1 the shader has errors, or the target cannot express it; 2 usage or I/O."
 )]
