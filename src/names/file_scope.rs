@@ -59,7 +59,7 @@ pub(super) fn name_file_scope(speller: &mut Speller<'_>) {
         speller,
         ast,
         wishes: Vec::with_capacity(32),
-        shared: FxHashMap::default(),
+        shared: FxHashMap::with_capacity_and_hasher(28, Default::default()),
         structs: vec![None; ast.types.struct_count()],
         called_builtins: None,
         first_functions: FxHashMap::default(),
@@ -79,6 +79,9 @@ pub(super) fn name_file_scope(speller: &mut Speller<'_>) {
         if free_standing {
             scope.add_private_types(unit);
         }
+    }
+    if free_standing {
+        scope.add_constructed_types();
     }
     scope.name_members();
     scope.grant();
@@ -183,22 +186,40 @@ impl FileScope<'_, '_> {
             match ast[stmt].kind {
                 StmtKind::Declare(variable) => self.add_type(unit, ast.type_of(variable), Rank::Private),
                 StmtKind::Function(function) => {
-                    self.signature(function)
-                        .into_iter()
+                    (ast[function].parameters.iter().map(|parameter| ast.type_of(*parameter)))
                         .chain(ast[function].result)
                         .for_each(|ty| self.add_type(unit, ty, Rank::Private));
                 }
                 _ => {}
             }
-            for expr in ast.root_exprs(stmt).flat_map(|root| ast.post_order(root)) {
-                if let ExprKind::Construct(_) | ExprKind::Constant(_) = ast[expr].kind {
-                    self.add_type(unit, ast.ty(expr), Rank::Private);
-                }
+        }
+    }
+
+    /// Structs that only a constructor names. There seldom are any, so it looks before it walks the tree.
+    fn add_constructed_types(&mut self) {
+        let ast = self.ast;
+        let is_new = |ty| match ast.types.innermost(ty) {
+            Type::Struct(id) | Type::Reference(id) => {
+                self.structs[id.0 as usize].is_none() && !ast.types[id].builtin
+            }
+            _ => false,
+        };
+        if ast.exprs.values().filter_map(|expr| expr.ty).any(is_new) {
+            for unit in ast.unit_ids() {
+                ast.all_exprs(ast[unit].root)
+                    .for_each(|expr| self.add_type(unit, ast.ty(expr), Rank::Private));
             }
         }
     }
 
+    #[inline]
     fn add_type(&mut self, unit: UnitId, ty: Type, rank: Rank) {
+        if ty.scalar().is_none() {
+            self.add_named_types(unit, ty, rank);
+        }
+    }
+
+    fn add_named_types(&mut self, unit: UnitId, ty: Type, rank: Rank) {
         let (ast, stage) = (self.ast, self.stage(unit));
         let mut stack: SmallVec<[Type; 8]> = SmallVec::new();
         let mut next = Some(ty);
@@ -264,10 +285,10 @@ impl FileScope<'_, '_> {
     }
 
     fn grant(&mut self) {
-        let mut wishes = std::mem::take(&mut self.wishes);
-        wishes.sort_by_key(|wish| wish.rank);
+        let wishes = std::mem::take(&mut self.wishes);
+        let of_rank = |rank| wishes.iter().filter(move |wish| wish.rank == rank);
         let mut cursors = [0; 8];
-        for wish in &wishes {
+        for wish in [Rank::Outside, Rank::Between, Rank::Private].into_iter().flat_map(of_rank) {
             let name = if self.speller.options.minify && wish.rank != Rank::Outside {
                 let cursor = &mut cursors[wish.stages.bits().trailing_zeros() as usize];
                 self.speller.short_name(cursor, wish.stages)
@@ -308,7 +329,9 @@ impl FileScope<'_, '_> {
 
     /// The name of a uniform or its like may hide a built-in function that nothing calls.
     fn clashes_with_builtin(&mut self, wish: &Wish) -> bool {
-        let may_hide = wish.rank != Rank::Private && self.speller.may_hide_builtins();
+        if wish.rank == Rank::Private || !self.speller.may_hide_builtins() {
+            return self.speller.may_be_builtin(wish.name);
+        }
         self.speller.builtin_functions(wish.name).any(|row| {
             let called = || {
                 let ops = self.ast.exprs.values().filter_map(|expr| match expr.kind {
@@ -317,7 +340,7 @@ impl FileScope<'_, '_> {
                 });
                 ops.collect()
             };
-            !may_hide || self.called_builtins.get_or_insert_with(called).contains(&row.op)
+            self.called_builtins.get_or_insert_with(called).contains(&row.op)
         })
     }
 

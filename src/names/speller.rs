@@ -7,8 +7,8 @@ use smallvec::SmallVec;
 
 use super::{Holder, Names};
 use crate::ast::Ast;
-use crate::builtins::{FunctionRow, functions_named};
-use crate::preprocess::is_reserved;
+use crate::builtins::{FunctionRow, OpFlags, functions_named};
+use crate::preprocess::{is_reserved, keyword_availability};
 use crate::source::Name;
 use crate::target::{Extension, Language, OutputOptions, Stages, Target};
 
@@ -21,6 +21,23 @@ const MACROS: [&str; 6] = [
     "GL_es_profile",
     "GL_SPIRV",
 ];
+
+/// Whether glslang, Mesa or ANGLE takes a word for a keyword in a version whose specification does not.
+fn is_over_reserved(text: &str, language: &Language) -> bool {
+    match text {
+        "active" | "case" | "common" | "filter" | "partition" => true,
+        "row_major" | "shared" => language.version.number >= 140,
+        "image1DShadow" | "image2DShadow" | "image1DArrayShadow" | "image2DArrayShadow" | "nonprivate" => {
+            true
+        }
+        // Names of types, and the qualifiers of extensions.
+        _ => {
+            let is_compound =
+                text.bytes().any(|byte| !byte.is_ascii_lowercase()) || text.ends_with("coherent");
+            is_compound && keyword_availability(text).is_some()
+        }
+    }
+}
 
 /// What a spelling is used for so far.
 #[derive(Clone, Copy, Default)]
@@ -35,6 +52,8 @@ pub(super) struct Claims {
     pub in_types: Stages,
     /// Whether a local that is in scope has it.
     pub local: bool,
+    /// Whether the target allows it, once that has been asked.
+    legal: Option<bool>,
 }
 
 pub(super) struct Speller<'a> {
@@ -86,12 +105,17 @@ impl<'a> Speller<'a> {
     }
 
     /// Whether the target lets a shader declare this name at all.
-    pub fn is_legal(&self, name: Name) -> bool {
-        let text = self.text(name);
+    pub fn is_legal(&mut self, name: Name) -> bool {
+        let legal = self.claims[name.index()].legal.unwrap_or_else(|| self.allows(self.text(name)));
+        *self.claims(name).legal.insert(legal)
+    }
+
+    fn allows(&self, text: &str) -> bool {
         let strict = self.options.target.is_webgl();
         let prefixes = &RESERVED_PREFIXES[..if strict { 3 } else { 1 }];
         let bad_in = |language: &Language| {
             is_reserved(text, language)
+                || self.options.target != Target::Source && is_over_reserved(text, language)
                 || language.is_vulkan() && text == "VULKAN"
                 || (strict || language.version.number == 100) && text.contains("__")
         };
@@ -106,14 +130,25 @@ impl<'a> Speller<'a> {
         if self.options.target == Target::WebGl1 { 256 } else { 1024 }
     }
 
-    /// The built-in functions with this name that a driver for the target may have declared. Some declare
-    /// those of an extension before it is enabled, and keep those that a version has removed.
+    /// The built-in functions with this name that the output may call.
     pub fn builtin_functions(&self, name: Name) -> impl Iterator<Item = &'static FunctionRow> {
-        functions_named(self.text(name)).filter(|row| {
+        functions_named(self.text(name))
+            .filter(|row| self.languages.iter().any(|language| row.availability.allows(language)))
+    }
+
+    /// Whether a compiler for the target may know a built-in function of this name. They keep those that a
+    /// version has removed, and know many of extensions and of later versions, though not plain mathematics.
+    pub fn may_be_builtin(&self, name: Name) -> bool {
+        functions_named(self.text(name)).any(|row| {
+            let leaks = self.options.target != Target::Source && !row.op.flags().contains(OpFlags::FOLDS);
             self.languages.iter().any(|language| {
                 let first = row.availability.first_version(language.is_es());
-                first.is_some_and(|first| first.number <= language.version.number)
-                    || row.availability.extensions.iter().any(|extension| extension.is_supported(language))
+                first.is_some_and(|first| leaks || first.number <= language.version.number)
+                    || row
+                        .availability
+                        .extensions
+                        .iter()
+                        .any(|extension| leaks || extension.is_supported(language))
             })
         })
     }
@@ -169,8 +204,8 @@ impl<'a> Speller<'a> {
     }
 
     /// Whether it is legal, and no built-in function's.
-    pub fn is_plain(&self, name: Name) -> bool {
-        self.is_legal(name) && self.builtin_functions(name).next().is_none()
+    fn is_plain(&mut self, name: Name) -> bool {
+        self.is_legal(name) && !self.may_be_builtin(name)
     }
 }
 

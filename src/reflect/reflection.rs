@@ -189,8 +189,6 @@ pub enum Purpose {
     FixedFunction,
     /// The height of the framebuffer, in pixels.
     FramebufferHeight,
-    /// The size of the framebuffer, in pixels.
-    FramebufferSize,
     /// The first instance of the draw call.
     BaseInstance,
     /// The base vertex of the draw call.

@@ -131,7 +131,11 @@ impl Finder<'_> {
             ExprKind::Select => false,
             _ => return,
         };
-        let Some(found) = self.operation(expr, operands).filter(|found| *found < self.full) else { return };
+        // With no qualified operand, as in `float(flag) * 0.1`, it may fall to the default.
+        let found = self.operation(expr, operands).unwrap_or(Precision::Medium);
+        if found >= self.full {
+            return;
+        }
         let recorded: Precisions = node.operands.iter().map(|operand| ast[*operand].precision).collect();
         let wanted = self.operation(expr, &recorded).max(node.precision).min(Some(self.full));
         let Some(wanted) = wanted.filter(|wanted| *wanted > found && node.constness == Constness::Runtime)
