@@ -103,6 +103,15 @@ fn macros_that_double_are_refused() {
 }
 
 #[test]
+fn dense_text_is_held_to_a_count_of_tokens() {
+    let mut options = InputOptions::default();
+    options.limits.source_bytes = 400_000;
+    let check =
+        |semicolons: usize| codes(Compiler::new(options.clone()).check(&shader("", &";".repeat(semicolons))));
+    assert_eq!((check(99_000), check(101_000)), (vec![], vec!["E0142"]));
+}
+
+#[test]
 fn includes_that_recurse_or_double_are_refused() {
     let mut files = MemoryLoader::default();
     files.insert(SourceText::new("self", "#include \"self\"\n#include \"self\"\n"));

@@ -63,7 +63,7 @@ impl Builder<'_> {
     pub(super) fn report_nesting(&mut self, token: usize) {
         if !std::mem::replace(&mut self.too_deep, true) {
             let message = format!("this is nested more than {} deep", self.ast.options.limits.nesting);
-            self.errors.push((token, Report::new(codes::NESTING_LIMIT, self.token(token), message)));
+            self.report(token, Report::new(codes::NESTING_LIMIT, self.token(token), message));
         }
     }
 
@@ -77,10 +77,12 @@ impl Builder<'_> {
             let token = at.start();
             let follows = token < passed
                 || previous.is_some_and(|previous| !self.is_past(previous, token))
-                || token == self.kinds.len() && self.errors.iter().any(|error| error.1.is_error);
-            if !follows && self.errors.len() <= self.ast.options.limits.diagnostics {
+                || token == self.kinds.len() && self.error_count > 0;
+            if self.error_count > self.ast.options.limits.diagnostics {
+                return;
+            } else if !follows {
                 let report = self.foreign_keyword(token).unwrap_or_else(|| self.unexpected(at, within));
-                self.errors.push((token, report));
+                self.report(token, report);
             }
             previous = Some(token);
             passed = passed.max(at.end());

@@ -59,7 +59,8 @@ fn build(ast: &mut Ast, unit: UnitId, tokens: &Tokens, first: u32) -> Vec<(usize
         depth_left: limit,
         too_deep: false,
         nested_functions: Vec::new(),
-        errors: Vec::new(),
+        reports: Vec::new(),
+        error_count: 0,
     };
     match &found {
         Some(found) => {
@@ -68,8 +69,8 @@ fn build(ast: &mut Ast, unit: UnitId, tokens: &Tokens, first: u32) -> Vec<(usize
         }
         None => builder.report_nesting(constructs::deepest(&tokens.kinds, limit)),
     }
-    builder.errors.sort_by_key(|error| error.0);
-    builder.errors
+    builder.reports.sort_by_key(|(token, _)| *token);
+    builder.reports
 }
 
 struct Builder<'a> {
@@ -87,7 +88,8 @@ struct Builder<'a> {
     too_deep: bool,
     /// Functions defined inside the current one, to be put after it.
     nested_functions: Vec<StmtId>,
-    errors: Vec<(usize, Report)>,
+    reports: Vec<(usize, Report)>,
+    error_count: usize,
 }
 
 impl<'a> Builder<'a> {
@@ -147,6 +149,15 @@ impl<'a> Builder<'a> {
     /// Reports something that the grammar lets through for the sake of a better message.
     #[cold]
     fn misplaced(&mut self, token: usize, message: &str) {
-        self.errors.push((token, Report::new(codes::MISPLACED, self.token(token), message)));
+        self.report(token, Report::new(codes::MISPLACED, self.token(token), message));
+    }
+
+    /// Warnings past the limit are dropped, so that they cannot crowd out an error.
+    fn report(&mut self, token: usize, report: Report) {
+        let count = if report.is_error { self.error_count } else { self.reports.len() };
+        if count <= self.ast.options.limits.diagnostics {
+            self.error_count += usize::from(report.is_error);
+            self.reports.push((token, report));
+        }
     }
 }

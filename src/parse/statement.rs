@@ -6,12 +6,13 @@ use super::constructs::{Children, Construct, Rule};
 use super::errors::expectation;
 use super::{Builder, codes};
 use crate::ast::{
-    Block, BlockId, ExprId, ExprKind, Hints, Loop, LoopKind, Operands, StmtId, StmtKind, UnaryOp,
+    BaseType, Block, BlockId, ExprId, ExprKind, Hints, Loop, LoopKind, Operands, StmtId, StmtKind, UnaryOp,
 };
 use crate::diagnostic::Report;
 use crate::preprocess::kind;
 use crate::source::Origin;
 use crate::target::Extension;
+use crate::types::Type;
 
 impl<'a> Builder<'a> {
     pub(super) fn push(&mut self, block: BlockId, kind: StmtKind, origin: Origin) -> StmtId {
@@ -151,6 +152,11 @@ impl<'a> Builder<'a> {
                 "a variable that is declared as a condition needs an initialiser",
             );
         }
+        let is_array =
+            !self.ast[specifier].dimensions.is_empty() || !self.ast[variable].dimensions.is_empty();
+        if is_array || self.ast[specifier].base != BaseType::Builtin(Type::BOOL) {
+            self.misplaced(declarator.start(), "a variable that is declared as a condition must be a `bool`");
+        }
         self.push(body, StmtKind::Declare(variable), self.origin(construct));
         // The test stands after the declaration, where the variable is in scope.
         let after = self.token(construct.end());
@@ -222,6 +228,6 @@ impl<'a> Builder<'a> {
 
     fn ignore_attribute(&mut self, token: usize) {
         let message = format!("attribute `{}` has no effect", &self.ast.names[self.values[token].name]);
-        self.errors.push((token, Report::new(codes::IGNORED_ATTRIBUTE, self.token(token), message)));
+        self.report(token, Report::new(codes::IGNORED_ATTRIBUTE, self.token(token), message));
     }
 }

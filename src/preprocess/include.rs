@@ -9,6 +9,9 @@ use crate::ast::deeper;
 use crate::diagnostic::Report;
 use crate::source::{Include, SourceText, Span};
 
+const BYTES_PER_TOKEN: usize = 4;
+const TOKENS_ALWAYS_ALLOWED: usize = 1 << 16;
+
 impl Preprocessor<'_> {
     pub(super) fn include(&mut self, directive: Span, lexer: &mut Lexer<'_>) {
         let Some((written, span)) = lexer.header_name() else {
@@ -71,6 +74,18 @@ impl Preprocessor<'_> {
             )),
         }
         None
+    }
+
+    /// Memory grows with tokens and not with bytes, so text that is far denser than real code is held to
+    /// the tokens that real code of the largest size would have.
+    pub(super) fn most_tokens(&self) -> usize {
+        (self.ast.options.limits.source_bytes / BYTES_PER_TOKEN).max(TOKENS_ALWAYS_ALLOWED)
+    }
+
+    #[cold]
+    pub(super) fn too_many_tokens(&mut self, place: Span) {
+        let message = format!("the source, with its includes, has more than {} tokens", self.most_tokens());
+        self.stop(Report::new(codes::SOURCE_SIZE, place, message));
     }
 
     /// Counts a text against the limit on the size of a unit.

@@ -160,7 +160,9 @@ impl Preprocessor<'_> {
         }
         let position = self.section.sites.len() as u32;
         self.section.extension_changes.pop_if(|last| last.0 == position);
-        self.section.extension_changes.push((position, self.language.extensions));
+        if self.section.extension_changes.last().is_none_or(|last| last.1 != self.language.extensions) {
+            self.section.extension_changes.push((position, self.language.extensions));
+        }
         self.epoch += 1;
         if self.language.extensions.contains(Extension::EXT_gpu_shader4) {
             let unsigned = self.ast.names.intern("unsigned");

@@ -7,6 +7,9 @@ use super::type_names::{DOUBLE, FLOAT_16, INT_16, INT_64, UNSIGNED};
 use crate::target::Availability;
 use crate::types::{Scalar, Value};
 
+/// Enough for every digit of any `double`.
+const LONGEST_NUMBER: usize = 2048;
+
 pub(super) struct Number<'a> {
     pub scalar: Scalar,
     /// An integer is its bits, as a `Uint`.
@@ -18,6 +21,9 @@ pub(super) struct Number<'a> {
 
 /// Reads a number, or says what is wrong with it.
 pub(super) fn number(text: &str) -> Result<Number<'_>, String> {
+    if text.len() > LONGEST_NUMBER {
+        return Err(format!("this number is longer than {LONGEST_NUMBER} characters"));
+    }
     if let Some(rest) = text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")) {
         let (digits, suffix) = rest.split_at(rest.bytes().take_while(u8::is_ascii_hexdigit).count());
         return integer(text, digits, 16, suffix);

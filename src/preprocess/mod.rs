@@ -159,10 +159,10 @@ impl<'a> Preprocessor<'a> {
         keep_directives: bool,
     ) -> Preprocessor<'a> {
         let file = add_file(ast, input.source, None, input.internal);
-        let expected = (input.source.text.len() / 3).min(1 << 14) + 1;
+        let expected = (input.source.text.len() / 3).min(1 << 16) + 2;
         let tokens = Tokens { kinds: Vec::with_capacity(expected), values: Vec::with_capacity(expected) };
         let mut this = Preprocessor {
-            symbols: vec![Symbol::default(); ast.names.len() + 64],
+            symbols: Vec::new(),
             ast,
             input,
             reports: Vec::new(),
@@ -200,10 +200,12 @@ impl<'a> Preprocessor<'a> {
     }
 
     fn read_file(&mut self, lexer: &mut Lexer<'_>) {
+        let most_tokens = self.most_tokens();
         while !self.stopped {
             // Most lexemes go straight from the lexer to the parser.
             let lexeme = lexer.next(&mut self.ast.names);
             match lexeme.class {
+                _ if self.section.sites.len() > most_tokens => self.too_many_tokens(lexeme.site.span),
                 Class::End => break,
                 Class::Directive => self.directive(lexeme, lexer),
                 Class::Word if self.definition(lexeme.name) != Definition::None => {
@@ -239,6 +241,10 @@ impl<'a> Preprocessor<'a> {
     }
 
     fn make_unit(&mut self, stage: Stage, mut section: Section) -> Preprocessed {
+        if self.stopped {
+            // What was read up to a limit is large, and not worth parsing.
+            section = Section::default();
+        }
         let first = self.ast.sources.tokens.len() as u32;
         let section_start = first + self.shared_tokens() as u32;
         let sources = &mut self.ast.sources;
@@ -285,7 +291,7 @@ impl<'a> Preprocessor<'a> {
 
     #[cold]
     fn add_symbols(&mut self) {
-        self.symbols.resize(self.ast.names.len() + 64, Symbol::default());
+        self.symbols.resize(self.ast.names.len() + 40, Symbol::default());
     }
 
     #[cold]
