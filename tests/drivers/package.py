@@ -11,8 +11,8 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-# One folder for all builds, so that dependencies are compiled once.
-TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")).resolve()
+# One folder for all builds, so that dependencies are compiled once. It is not the one that holds $GLKILN.
+TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")).resolve() / "installed"
 
 
 def run(folder: Path, *command: str | Path) -> str:
@@ -35,9 +35,9 @@ def cargo_example(example: Path) -> None:
     shader = example / "shaders/glow.frag"
     shader.write_text(shader.read_text().replace("binding = 2", "binding = 7"))
     assert "to binding 7" in run(example, "cargo", "run", "--quiet"), "cargo missed an edit"
-    shader.write_text("oops")
+    shader.write_text(shader.read_text().replace("sin(time)", "sin(tmie)"))
     result = subprocess.run(["cargo", "build", "--target-dir", TARGET], cwd=example, capture_output=True, text=True, check=False)
-    assert result.returncode != 0 and "shaders/glow.frag:1:" in result.stderr, result.stderr
+    assert result.returncode != 0 and "shaders/glow.frag:14:" in result.stderr, result.stderr
 
 
 def main() -> None:
