@@ -40,7 +40,7 @@ impl Ast {
             }
             *variable = with.variables.get(variable).copied().unwrap_or(*variable);
         }
-        let mut operands: Operands = self[expr].operands.clone();
+        let mut operands: Operands = Operands::from_slice(&self[expr].operands);
         for operand in &mut operands {
             *operand = deeper(|| self.copy_expr_with(*operand, with));
         }

@@ -2,7 +2,7 @@
 //!
 //! Deleting a node deletes what it still owns, and spares any part that another node has taken.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::declaration::UseList;
 use super::{
@@ -122,8 +122,9 @@ impl Ast {
 
     /// Deletes an expression that nothing holds any more.
     pub fn delete_expr(&mut self, expr: ExprId) {
-        let mut stack: SmallVec<[ExprId; 8]> = smallvec![expr];
-        while let Some(expr) = stack.pop() {
+        let mut next = Some(expr);
+        let mut later: SmallVec<[ExprId; 8]> = SmallVec::new();
+        while let Some(expr) = next.take().or_else(|| later.pop()) {
             let Some(node) = self.exprs.remove(expr) else { continue };
             if let Some(list) = self.use_list(node.kind) {
                 list.live -= 1;
@@ -131,12 +132,11 @@ impl Ast {
                     list.entries.clear();
                 }
             }
-            let owned = node
-                .operands
-                .iter()
-                .enumerate()
-                .filter(|(index, operand)| self.owns(expr, *index, **operand));
-            stack.extend(owned.map(|(_, operand)| *operand));
+            for (index, operand) in node.operands.iter().enumerate() {
+                if self.owns(expr, index, *operand) {
+                    later.push(*operand);
+                }
+            }
         }
     }
 

@@ -152,6 +152,17 @@ impl Ast {
         Ast { options, ..Ast::default() }
     }
 
+    /// Makes room for the nodes that a typical unit of this many tokens has.
+    pub fn reserve(&mut self, tokens: usize) {
+        self.exprs.reserve(tokens * 2 / 3);
+        self.stmts.reserve(tokens / 6);
+        self.constants.reserve(tokens / 8);
+        self.blocks.reserve(tokens / 32);
+        // Long sources are mostly statements, and these nodes are large.
+        self.variables.reserve((tokens / 8).min(128));
+        self.specifiers.reserve((tokens / 8).min(128));
+    }
+
     pub fn add_constant(&mut self, constant: Constant) -> ConstId {
         self.constants.push(constant);
         ConstId(self.constants.len() as u32 - 1)

@@ -65,19 +65,42 @@ pub(crate) struct Loop {
     pub body: BlockId,
 }
 
+/// The expressions or the blocks of a statement, of which there are at most two.
+#[derive(Clone, Copy)]
+pub(crate) struct Parts<T>(pub(super) Option<T>, pub(super) Option<T>);
+
+impl<T> Iterator for Parts<T> {
+    type Item = T;
+
+    #[inline]
+    fn next(&mut self) -> Option<T> {
+        self.0.take().or_else(|| self.1.take())
+    }
+}
+
+impl<T> DoubleEndedIterator for Parts<T> {
+    #[inline]
+    fn next_back(&mut self) -> Option<T> {
+        self.1.take().or_else(|| self.0.take())
+    }
+}
+
 impl StmtKind {
     /// The expressions that the statement itself holds. An initialiser is held by its variable.
-    pub fn exprs(&self) -> impl Iterator<Item = ExprId> + use<> {
-        let mut copy = *self;
-        copy.expr_slots().map(|slot| slot.copied()).into_iter().flatten()
+    #[inline]
+    pub fn exprs(mut self) -> Parts<ExprId> {
+        let [first, second] = self.expr_slots();
+        Parts(first.copied(), second.copied())
     }
 
     /// The blocks that the statement itself holds, in order. A body is held by its function.
-    pub fn blocks(&self) -> impl Iterator<Item = BlockId> + use<> {
-        let mut copy = *self;
-        copy.block_slots().map(|slot| slot.copied()).into_iter().flatten()
+    #[inline]
+    pub fn blocks(mut self) -> Parts<BlockId> {
+        let [first, second] = self.block_slots();
+        Parts(first.copied(), second.copied())
     }
 
+    #[inline]
     pub(super) fn expr_slots(&mut self) -> [Option<&mut ExprId>; 2] {
         match self {
             StmtKind::Expr(expr)
@@ -89,6 +112,7 @@ impl StmtKind {
         }
     }
 
+    #[inline]
     pub(super) fn block_slots(&mut self) -> [Option<&mut BlockId>; 2] {
         match self {
             StmtKind::Block(block) | StmtKind::Switch { body: block, .. } => [Some(block), None],

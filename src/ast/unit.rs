@@ -76,7 +76,8 @@ impl Unit {
 
     /// The language in force where a node stands.
     pub fn language_at(&self, origin: Origin) -> Language {
-        let change = self.extension_changes.iter().rev().find(|(position, _)| *position <= origin.first);
+        let passed = self.extension_changes.partition_point(|(position, _)| *position <= origin.first);
+        let change = self.extension_changes[..passed].last();
         Language { extensions: change.map(|change| change.1).unwrap_or_default(), ..self.language }
     }
 }

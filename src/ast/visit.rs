@@ -1,7 +1,8 @@
 //! Reading the tree. The iterators here use no recursion, so they are safe at any depth.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
+use super::stmt::Parts;
 use super::{Access, Ast, BlockId, BlockOwner, ExprId, ExprKind, FnId, Parent, StmtId, StmtKind, VarId};
 use crate::types::{Direction, Storage, Type};
 
@@ -22,42 +23,49 @@ impl Ast {
 
     /// Every statement under a block, each before those inside it. It enters function bodies.
     pub fn all_statements(&self, block: BlockId) -> impl Iterator<Item = StmtId> {
-        let mut stack: SmallVec<[StmtId; 16]> = self[block].first.into_iter().collect();
+        let mut next = self[block].first;
+        let mut later: SmallVec<[StmtId; 16]> = SmallVec::new();
         std::iter::from_fn(move || {
-            let stmt = stack.pop()?;
+            let stmt = next.or_else(|| later.pop())?;
             self.focus.set(self[stmt].origin);
-            stack.extend(self[stmt].next);
-            let inner = stack.len();
-            stack.extend(self.inner_blocks(stmt).filter_map(|block| self[block].first));
-            stack[inner..].reverse();
+            next = self[stmt].next;
+            for inner in self.inner_blocks(stmt).rev() {
+                if let Some(displaced) = self[inner].first.and_then(|first| next.replace(first)) {
+                    later.push(displaced);
+                }
+            }
             Some(stmt)
         })
     }
 
     /// The blocks directly inside a statement, a function's body among them.
-    pub fn inner_blocks(&self, stmt: StmtId) -> impl Iterator<Item = BlockId> + use<> {
-        let body = match self[stmt].kind {
-            StmtKind::Function(function) => self[function].body,
-            _ => None,
-        };
-        self[stmt].kind.blocks().chain(body)
+    #[inline]
+    pub fn inner_blocks(&self, stmt: StmtId) -> Parts<BlockId> {
+        match self[stmt].kind {
+            StmtKind::Function(function) => Parts(self[function].body, None),
+            ref kind => kind.blocks(),
+        }
     }
 
     /// The whole expressions directly in a statement, an initialiser among them.
-    pub fn root_exprs(&self, stmt: StmtId) -> impl Iterator<Item = ExprId> + use<> {
-        let initializer = match self[stmt].kind {
-            StmtKind::Declare(variable) => self[variable].initializer,
-            _ => None,
-        };
-        self[stmt].kind.exprs().chain(initializer)
+    #[inline]
+    pub fn root_exprs(&self, stmt: StmtId) -> Parts<ExprId> {
+        match self[stmt].kind {
+            StmtKind::Declare(variable) => Parts(self[variable].initializer, None),
+            ref kind => kind.exprs(),
+        }
     }
 
     /// An expression and all under it, each before its operands.
     pub fn subexpressions(&self, root: ExprId) -> impl Iterator<Item = ExprId> {
-        let mut stack: SmallVec<[ExprId; 16]> = smallvec![root];
+        let mut next = Some(root);
+        let mut later: SmallVec<[ExprId; 16]> = SmallVec::new();
         std::iter::from_fn(move || {
-            let expr = stack.pop()?;
-            stack.extend(self[expr].operands.iter().rev().copied());
+            let expr = next.take().or_else(|| later.pop())?;
+            if let Some((first, rest)) = self[expr].operands.split_first() {
+                next = Some(*first);
+                rest.iter().rev().for_each(|operand| later.push(*operand));
+            }
             Some(expr)
         })
     }

@@ -22,7 +22,7 @@ impl ExpressionResolver {
 }
 
 /// Where the comma operator does not make constant expressions.
-const RUNTIME_SEQUENCES: Availability = Availability::since(110, 300);
+const RUNTIME_SEQUENCES: Availability = Availability::since(120, 300);
 /// Where `.length()` of an array that is sized by its use gives the size that linking finds.
 const LINK_TIME_LENGTH: Availability =
     Availability::desktop(430).or(&[Extension::ARB_shader_storage_buffer_object]);

@@ -48,7 +48,9 @@ impl Resolution<'_> {
     }
 
     pub(super) fn argument_types(&self, expr: ExprId) -> ArgumentTypes {
-        self.ast[expr].operands.iter().map(|argument| self.ast.ty(*argument)).collect()
+        let mut types = ArgumentTypes::new();
+        self.ast[expr].operands.iter().for_each(|argument| types.push(self.ast.ty(*argument)));
+        types
     }
 
     fn type_named_call(&mut self, expr: ExprId, name: Name) -> Result<(), Stop> {
@@ -210,11 +212,13 @@ impl Resolution<'_> {
         let folds = op.flags().contains(OpFlags::FOLDS)
             && self.operand_constness(expr) == Constness::Constant
             && (self.unit.is_none() || CONSTANT_CALLS.allows(&self.language(self.ast[expr].origin)));
-        let precisions: SmallVec<[Option<Precision>; 4]> =
-            self.ast[expr].operands.iter().map(|argument| self.ast[*argument].precision).collect();
+        let precisions = self.ast[expr].operands.iter().map(|argument| self.ast[*argument].precision);
         // In desktop GLSL nothing has a precision, so neither has a result that would be `highp`.
-        let relevant = precisions.iter().any(Option::is_some) && self.has_precision(signature.result);
-        let precision = relevant.then(|| op.result_precision(&precisions)).flatten();
+        let relevant =
+            precisions.clone().any(|precision| precision.is_some()) && self.has_precision(signature.result);
+        let precision = relevant
+            .then(|| op.result_precision(&precisions.collect::<SmallVec<[Option<Precision>; 8]>>()))
+            .flatten();
         self.settle(
             expr,
             signature.result,

@@ -1,7 +1,7 @@
 //! From qualifiers as written to what they mean.
 
 use super::{Resolution, Stop};
-use crate::ast::{BaseType, QualifierKeyword, Specifier, SpecifierId, Unit, WrittenQualifier};
+use crate::ast::{Ast, BaseType, QualifierKeyword, Specifier, SpecifierId, Unit, WrittenQualifier};
 use crate::target::{LayoutKey, Stage};
 use crate::types::{
     Dim, Direction, Image, Opaque, Precision, QualifierFlags, Qualifiers, Scalar, Storage, Type,
@@ -13,10 +13,12 @@ pub(super) struct DefaultPrecisions {
     stack: Vec<(Type, Precision)>,
     /// Desktop OpenGL accepts precision qualifiers and ignores them.
     meaningful: bool,
+    /// The precision of what no statement covers. Desktop Vulkan has `highp`, where anything has less.
+    pub fallback: Option<Precision>,
 }
 
 impl DefaultPrecisions {
-    pub fn new(unit: &Unit) -> DefaultPrecisions {
+    pub fn new(ast: &Ast, unit: &Unit) -> DefaultPrecisions {
         let mut stack = Vec::new();
         if unit.language.is_es() {
             let dims = [Dim::D2, Dim::Cube, Dim::External, Dim::ExternalYuv];
@@ -31,7 +33,16 @@ impl DefaultPrecisions {
                 _ => stack.extend([(Type::INT, Precision::High), (Type::FLOAT, Precision::High)]),
             }
         }
-        DefaultPrecisions { stack, meaningful: unit.language.is_es() || unit.language.is_vulkan() }
+        let lowers = |specifier: &Specifier| {
+            written_precision(specifier).is_some_and(|written| written < Precision::High)
+        };
+        let relaxed =
+            unit.language.is_vulkan() && !unit.language.is_es() && ast.specifiers.values().any(lowers);
+        DefaultPrecisions {
+            stack,
+            meaningful: relaxed || unit.language.is_es(),
+            fallback: relaxed.then_some(Precision::High),
+        }
     }
 
     pub fn mark(&self) -> usize {
@@ -52,6 +63,7 @@ impl DefaultPrecisions {
         let family = family(specifier).filter(|_| self.meaningful)?;
         written_precision(specifier)
             .or_else(|| self.stack.iter().rev().find(|entry| entry.0 == family).map(|entry| entry.1))
+            .or(self.fallback)
     }
 }
 

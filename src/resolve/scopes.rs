@@ -33,9 +33,15 @@ impl Resolution<'_> {
         let unit = &self.ast[self.unit()];
         let (root, hoisted) = (unit.root, unit.program_file);
         let separate_functions = unit.language.version == Version::desktop(110);
-        let precisions = DefaultPrecisions::new(unit);
+        let precisions = DefaultPrecisions::new(self.ast, unit);
+        self.lookups.fallback_precision = precisions.fallback;
         self.symbols.reserve(self.ast.names.len());
+        // A unit has about one expression for every two tokens, and one declaration for every ten.
+        let tokens =
+            (self.ast[self.unit()].origin.last.saturating_sub(self.ast[self.unit()].origin.first)) as usize;
         self.lookups.exprs.set_capacity(self.ast.exprs.len());
+        self.lookups.variables.reserve(tokens / 8);
+        self.work.reserve([tokens / 4, tokens / 3, tokens / 2, tokens / 8]);
         let mut walk =
             Walk { r: self, precisions, function: None, specifier: None, separate_functions, hoisted };
         if hoisted {
@@ -173,7 +179,8 @@ impl Walk<'_, '_> {
         self.r.work.push(Resolver::Function, Item::Signature(function));
         let outer = self.function.replace(function);
         self.scope(|walk| {
-            for parameter in walk.r.ast[function].parameters.clone() {
+            for index in 0..walk.r.ast[function].parameters.len() {
+                let parameter = walk.r.ast[function].parameters[index];
                 walk.variable(parameter, Storage::Parameter(crate::types::Direction::In));
                 walk.declare(
                     walk.r.ast[parameter].name,

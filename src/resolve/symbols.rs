@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::ast::{ExprId, FnId, SpecifierId, VarId};
 use crate::source::{Name, Origin};
-use crate::types::{Storage, StructId, SubroutineId, Type};
+use crate::types::{Precision, Storage, StructId, SubroutineId, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Symbol {
@@ -147,6 +147,8 @@ pub(super) struct Lookups {
     pub member_of: FxHashMap<VarId, (SpecifierId, bool)>,
     /// How deep each struct nests, and how many members it has at all depths.
     pub extents: FxHashMap<StructId, (usize, usize)>,
+    /// The precision of a built-in variable that has none of its own.
+    pub fallback_precision: Option<Precision>,
     /// The names that no declaration settles.
     pub unbound: Vec<ExprId>,
     /// The unit's variables and functions, in order.

@@ -13,7 +13,7 @@ use crate::diagnostic::codes::resolve::{ARRAY_SIZE, LAYOUT_VALUE, TOO_LARGE};
 use crate::source::Origin;
 use crate::target::{LayoutKey, Limits, Stage};
 use crate::types::{
-    ArraySize, Constant, Layout, Member, QualifierFlags, Scalar, SizeId, Storage, Type, Value,
+    ArraySize, Constant, Layout, Member, Precision, QualifierFlags, Scalar, SizeId, Storage, Type, Value,
 };
 
 pub(super) struct TypeResolver;
@@ -308,6 +308,9 @@ impl Resolution<'_> {
         self.ast.find_builtin(unit, builtin).or_else(|| {
             let variable = self.ast.builtin_variable(unit, builtin)?;
             self.lookups.variables.push(variable);
+            if let Some(precision) = self.lookups.fallback_precision {
+                self.give_precision(variable, precision);
+            }
             if builtin == BuiltinVariable::WorkGroupSize
                 || self.ast.is_per_vertex(variable, self.ast[unit].stage)
             {
@@ -316,6 +319,18 @@ impl Resolution<'_> {
             }
             Some(variable)
         })
+    }
+
+    fn give_precision(&mut self, builtin: VarId, precision: Precision) {
+        let ty = self.ast.type_of(builtin);
+        if let Type::Struct(id) = self.ast.types.innermost(ty) {
+            self.ast.types[id]
+                .members
+                .iter_mut()
+                .for_each(|member| member.qualifiers.precision = Some(precision));
+        } else if self.has_precision(ty) {
+            self.ast[builtin].qualifiers.precision = Some(precision);
+        }
     }
 
     fn builtin_type(&mut self, variable: VarId) -> Result<Type, Stop> {

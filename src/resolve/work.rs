@@ -58,6 +58,10 @@ pub(super) struct Work {
 }
 
 impl Work {
+    pub fn reserve(&mut self, sizes: [usize; 4]) {
+        self.lists.iter_mut().zip(sizes).for_each(|(list, size)| list.reserve(size));
+    }
+
     #[inline]
     pub fn push(&mut self, resolver: Resolver, item: Item) {
         self.lists[resolver as usize].push(item);

@@ -85,8 +85,16 @@ bitflags::bitflags! {
 }
 
 /// The keys of `layout(...)` that are in force, in the order written. A key with no value holds 0.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Layout(SmallVec<[(LayoutKey, u32); 2]>);
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Layout(SmallVec<[(LayoutKey, u32); 3]>);
+
+/// Every declaration copies one, and `SmallVec`'s own `clone` goes element by element.
+impl Clone for Layout {
+    #[inline]
+    fn clone(&self) -> Layout {
+        Layout(SmallVec::from_slice(&self.0))
+    }
+}
 
 impl Layout {
     pub fn get(&self, key: LayoutKey) -> Option<u32> {
