@@ -58,7 +58,7 @@ features! {
     ArrayInitializers "an initialiser for an array" since(120, 300),
     ArrayOperations "assigning or comparing a whole array" since(120, 300),
     ArrayResults "a function that returns an array" since(120, 300),
-    ArrayTypes "an array size after the type" since(120, 300),
+    ArrayTypes "an array size after the type" since(120, 100),
     ArrayLength "`.length()`" since(120, 300),
     VectorLength "`.length()` of a vector or matrix" since(420, 310).or(PACK420),
     ImplicitArraySizes "an array that is sized by its use" desktop(110),

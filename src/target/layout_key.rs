@@ -33,6 +33,8 @@ bitflags::bitflags! {
         const SUBROUTINE = 1 << 19;
         /// A parameter, a struct's member, or a variable that only the invocation sees.
         const PRIVATE = 1 << 20;
+        /// `layout(...);`
+        const ALONE = 1 << 21;
     }
 }
 
@@ -194,6 +196,8 @@ const LOCAL_SIZE: &[Placement] = &[on(Sites::IN_DEFAULT, COMPUTE, WORK_GROUPS)];
 const LOCAL_SIZE_ID: &[Placement] = &[on(Sites::IN_DEFAULT, COMPUTE, VULKAN)];
 const DERIVATIVE_GROUP: &[Placement] =
     &[on(Sites::IN_DEFAULT, COMPUTE, Availability::with(&[KHR_compute_shader_derivatives]))];
+const CULLING: &[Placement] =
+    &[on(Sites::ALONE, EVERY, Availability::with(&[EXT_ray_flags_primitive_culling]))];
 const HANDLE: &[Placement] = &[on(any!(Sites: UNIFORM_VARIABLE UNIFORM_DEFAULT), EVERY, BINDLESS)];
 
 /// A bindless image is a value, so its format can stand wherever a value can.
@@ -340,6 +344,7 @@ keys! {
     DerivativeGroupQuads "derivative_group_quadsKHR" (DerivativeGroup) DERIVATIVE_GROUP,
     DerivativeGroupLinear "derivative_group_linearKHR" (DerivativeGroup) DERIVATIVE_GROUP,
 
+    PrimitiveCulling "primitive_culling" CULLING,
     BindlessSampler "bindless_sampler" (SamplerHandle) HANDLE,
     BoundSampler "bound_sampler" (SamplerHandle) HANDLE,
     BindlessImage "bindless_image" (ImageHandle) HANDLE,

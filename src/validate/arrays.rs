@@ -45,8 +45,12 @@ impl Checker<'_> {
             }
             Scope::Global if self.is_per_vertex(declaration.id) => None,
             _ if is_resource && self.has(Feature::RuntimeDescriptorArrays) => None,
-            _ if is_resource && declaration.is_block && self.is_strictly_opengl() => {
-                Some("an array of blocks needs a size")
+            _ if is_resource
+                && declaration.is_block
+                && variable.uses.is_empty()
+                && self.is_strictly_opengl() =>
+            {
+                Some("an array of blocks needs a size, or an index that implies one")
             }
             _ if declaration.contents.contains(Contents::COUNTER) => {
                 Some("an array of atomic counters needs a size")

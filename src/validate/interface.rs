@@ -5,9 +5,9 @@ use crate::ast::{VarId, VariableFlags};
 use crate::builtins::BuiltinVariable;
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::bodies::EXCLUSIVE_OUTPUTS;
-use crate::diagnostic::codes::declarations::{INTERFACE_TYPE, MISSING_FLAT, MISSING_LAYOUT_KEY};
+use crate::diagnostic::codes::declarations::{INTERFACE_TYPE, MISSING_FLAT};
 use crate::source::Origin;
-use crate::target::{Extension, Feature, LayoutKey, Stage, Version};
+use crate::target::{Feature, Stage, Version};
 use crate::types::{QualifierFlags, Storage, Type};
 
 const NOUNS: [(Contents, &str); 5] = [
@@ -133,22 +133,6 @@ impl Checker<'_> {
         self.check_exclusive(
             [self.written_builtin(FragColor), self.written_builtin(FragData), declared].into_iter().flatten(),
         );
-        if self.language.is_es()
-            && self.fragment_outputs.len() > 1
-            && self.is_strictly_opengl()
-            && !self.enabled(Extension::EXT_blend_func_extended)
-            && let Some(output) = self
-                .fragment_outputs
-                .iter()
-                .find(|output| !ast[**output].qualifiers.layout.has(LayoutKey::Location))
-        {
-            let report = Report::new(
-                MISSING_LAYOUT_KEY,
-                ast[*output].origin,
-                format!("`{}` needs a `location`", self.name_of(*output)),
-            );
-            self.report(report.label("in GLSL ES, each of several fragment outputs does"));
-        }
     }
 
     fn is_written(&self, variable: VarId) -> bool {

@@ -1,7 +1,7 @@
 //! Layout keys: each against its row of the table, and against the type that it qualifies.
 
 use super::{Checker, Contents, Declaration, Scope};
-use crate::ast::{Constness, ExprId, ExprKind, LayoutItem, Specifier};
+use crate::ast::{ExprId, ExprKind, LayoutItem, Specifier};
 use crate::builtins::BuiltinVariable;
 use crate::diagnostic::codes::declarations::{
     CONFLICTING_LAYOUT, LAYOUT_VALUE, MISPLACED_LAYOUT_KEY, MISSING_LAYOUT_KEY, UNKNOWN_LAYOUT_KEY,
@@ -20,7 +20,7 @@ const LIMITED: [(LayoutKey, &str, u64); 5] = [
     (LayoutKey::Stream, "gl_MaxVertexStreams", 1),
 ];
 
-const SITE_NAMES: [(Sites, &str); 21] = [
+const SITE_NAMES: [(Sites, &str); 22] = [
     (Sites::IN_VARIABLE, "an input"),
     (Sites::IN_BLOCK, "an input block"),
     (Sites::IN_MEMBER, "a member of an input block"),
@@ -41,6 +41,7 @@ const SITE_NAMES: [(Sites, &str); 21] = [
     (Sites::SHARED_DEFAULT, "`layout(...) shared;`"),
     (Sites::CONSTANT, "a constant at file scope"),
     (Sites::SUBROUTINE, "a function"),
+    (Sites::ALONE, "`layout(...);`"),
     (Sites::PRIVATE, "a plain variable, a parameter or a member of a struct"),
 ];
 
@@ -78,6 +79,13 @@ impl Checker<'_> {
         let mut earlier = smallvec::SmallVec::<[(LayoutKey, Origin); 4]>::new();
         for item in specifier.layout_items() {
             let origin = item.name.origin;
+            // OpenGL has one set, and shaders that serve both APIs name it.
+            if item.key == Some(LayoutKey::Set)
+                && item.value.and_then(|value| self.integer(value)) == Some(0)
+                && LayoutKey::Set.availabilities(site, self.stage).next().is_some()
+            {
+                continue;
+            }
             let Some(key) = self.known_key(item).filter(|key| self.check_placement(*key, site, origin))
             else {
                 continue;
@@ -180,13 +188,6 @@ impl Checker<'_> {
         };
         let origin = self.ast[expr].origin;
         self.check_expression(expr);
-        if self.ast[expr].constness == Constness::Specialization {
-            return self.error(
-                LAYOUT_VALUE,
-                origin,
-                format!("`{name}` cannot depend on a specialisation constant"),
-            );
-        }
         // Resolution reports a value that is negative, or no constant integer.
         let Some(value) = self.integer(expr).and_then(|value| u64::try_from(value).ok()) else { return };
         if !self.is_literal(expr) {

@@ -25,7 +25,7 @@ impl Checker<'_> {
             Storage::In | Storage::Out => Contents::INT16 | Contents::FLOAT16,
             _ => Contents::empty(),
         };
-        self.report_narrow(contents - allowed, origin, "kept in a buffer or passed between stages");
+        self.report_narrow(contents - allowed, origin, "members of uniform and storage blocks");
     }
 
     /// Such a value may only be selected, copied and converted.

@@ -46,9 +46,7 @@ impl Checker<'_> {
             return;
         }
         let ty = match self.ast.types.innermost(ty) {
-            ty @ Type::Opaque(
-                Opaque::Sampler(_) | Opaque::Texture(_) | Opaque::Image(_) | Opaque::SubpassInput { .. },
-            ) => ty,
+            ty @ Type::Opaque(Opaque::Sampler(_) | Opaque::Image(_) | Opaque::SubpassInput { .. }) => ty,
             ty if ty.scalar() == Some(Scalar::Float) => Type::FLOAT,
             _ => return,
         };

@@ -43,11 +43,6 @@ fn kind_of(qualifier: &WrittenQualifier) -> Kind {
     }
 }
 
-/// Whether `first` may not stand before `second` in a version that fixes their order.
-fn is_out_of_order(first: Kind, second: Kind) -> bool {
-    first > second && first <= Kind::Precision && first != Kind::Layout
-}
-
 impl<'a> Checker<'a> {
     /// The qualifier's first word, as the source spells it.
     pub fn word_at(&self, origin: Origin) -> &'a str {
@@ -94,7 +89,7 @@ impl<'a> Checker<'a> {
                         (first, second) => format!("`{first}` and `{second}` cannot be combined"),
                     };
                     Report::new(CONFLICTING_QUALIFIERS, *origin, message)
-                } else if is_out_of_order(*other_kind, kind) && !self.has(Feature::AnyQualifierOrder) {
+                } else if self.is_out_of_order(*other_kind, kind) {
                     let (first, second) = words();
                     let message =
                         format!("in {}, `{second}` must come before `{first}`", self.language.version);
@@ -110,6 +105,17 @@ impl<'a> Checker<'a> {
             }
         }
         true
+    }
+
+    /// Whether `first` may not stand before `second`.
+    fn is_out_of_order(&self, first: Kind, second: Kind) -> bool {
+        let is_free = (first, second) == (Kind::Auxiliary, Kind::Interpolation)
+            && self.enabled(Extension::EXT_gpu_shader4);
+        first > second
+            && first <= Kind::Precision
+            && first != Kind::Layout
+            && !is_free
+            && !self.has(Feature::AnyQualifierOrder)
     }
 
     /// `varying out` declares a fragment output under `GL_EXT_gpu_shader4`.
@@ -171,14 +177,17 @@ impl<'a> Checker<'a> {
             _ => None,
         };
         if let Some(rule) = rule {
-            let message =
-                format!("`{}` cannot qualify {}", self.word_at(origin), self.describe(specifier, scope));
+            let word = self.word_at(origin);
+            let message = match (kind_of(qualifier), scope) {
+                (Kind::Storage, Scope::Global) => format!("`{word}` cannot stand here"),
+                _ => format!("`{word}` cannot qualify {}", self.describe(specifier, scope)),
+            };
             self.report(Report::new(MISPLACED_QUALIFIER, origin, message).label(rule));
         }
     }
 
     /// What a declaration declares, such as "a vertex input".
-    pub fn describe(&self, specifier: &Specifier, scope: Scope) -> String {
+    fn describe(&self, specifier: &Specifier, scope: Scope) -> String {
         let noun = match (scope, specifier.qualifiers.storage) {
             (Scope::Local, _) => "a local variable",
             (Scope::Parameter, _) => "a parameter",
@@ -285,7 +294,14 @@ impl<'a> Checker<'a> {
         let is_memory = match specifier.ty.map(|ty| self.ast.types.innermost(ty)) {
             None | Some(Type::Opaque(Opaque::Image(_)) | Type::Reference(_)) => true,
             _ if storage == Storage::Shared => self.enabled(Extension::KHR_memory_scope_semantics),
-            _ => storage == Storage::Buffer || storage == Storage::Uniform && flag == Flags::NONPRIVATE,
+            _ => {
+                storage == Storage::Buffer
+                    || storage == Storage::Uniform
+                        && (flag == Flags::NONPRIVATE
+                            || flag == Flags::READONLY
+                                && self.language.is_vulkan()
+                                && self.is_block(specifier))
+            }
         };
         (!is_memory).then_some("it belongs on images, storage blocks and their members")
     }

@@ -243,9 +243,9 @@ impl Checker<'_> {
         }
         let slot =
             if storage == Storage::In { &mut self.per_vertex.input } else { &mut self.per_vertex.output };
-        if let Some(earlier) = slot.replace(block.id) {
-            let report = Report::new(PER_VERTEX_BLOCK, origin, format!("`{name}` is redeclared twice"));
-            return self.report(report.related(ast[earlier].origin, "the first is here"));
+        if slot.replace(block.id).is_some() {
+            // Resolution has reported the second definition.
+            return;
         }
         if let Some(member) = self.per_vertex.lone_member.filter(|_| storage == Storage::Out) {
             let report = Report::new(
@@ -301,7 +301,7 @@ impl Checker<'_> {
         let ast = self.ast;
         let is_global = self.flow.function.is_none();
         let layout = &specifier.qualifiers.layout;
-        if !self.check_combination(specifier, Scope::Global) {
+        if specifier.ty.is_none() || !self.check_combination(specifier, Scope::Global) {
             return;
         } else if is_global && layout.has(LayoutKey::BufferReference) {
             return self.check_layout(specifier, Sites::BUFFER_BLOCK);

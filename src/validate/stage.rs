@@ -7,7 +7,7 @@ use crate::diagnostic::Report;
 use crate::diagnostic::codes::bodies::BEFORE_LAYOUT;
 use crate::diagnostic::codes::declarations::{CONFLICTING_LAYOUT, MISPLACED_QUALIFIER, PER_VERTEX_ARRAY};
 use crate::source::Origin;
-use crate::target::{Feature, LayoutKey, Stage};
+use crate::target::{Feature, LayoutKey, Sites, Stage};
 use crate::types::{ArraySize, QualifierFlags, Storage};
 
 /// What the declarations so far have fixed.
@@ -61,7 +61,9 @@ impl Checker<'_> {
                 WrittenQualifier::Layout(_) | WrittenQualifier::Keyword(In | Out | Uniform | Buffer | Shared)
             )
         });
-        if scope != Scope::Global {
+        if specifier.ty.is_none() {
+            return;
+        } else if scope != Scope::Global {
             return self.error(
                 MISPLACED_QUALIFIER,
                 specifier.origin,
@@ -73,6 +75,8 @@ impl Checker<'_> {
                 *origin,
                 format!("`{}` needs a variable to qualify", self.word_at(*origin)),
             );
+        } else if specifier.qualifiers.layout.has(LayoutKey::PrimitiveCulling) && storage == Storage::Local {
+            return self.check_layout(specifier, Sites::ALONE);
         } else if specifier.keywords().next().is_none() {
             return self.error(
                 MISPLACED_QUALIFIER,
@@ -158,24 +162,15 @@ impl Checker<'_> {
 
     /// Whether a variable has one element for each vertex of a primitive or patch.
     pub fn is_per_vertex(&self, variable: VarId) -> bool {
-        let variable = &self.ast[variable];
-        let qualifiers = &variable.qualifiers;
-        let is_patch = || {
-            let block = variable.ty.and_then(|ty| self.ast.types.block_of(ty));
-            let members = block.map_or(&[][..], |block| &self.ast.types[block].members);
-            qualifiers.has(QualifierFlags::PATCH)
-                || !members.is_empty()
-                    && members.iter().all(|member| member.qualifiers.has(QualifierFlags::PATCH))
+        let ast = self.ast;
+        // `patch` may stand on every member of a block instead of on the block.
+        let has_patch_members = || {
+            let block = ast.types.block_of(ast.type_of(variable));
+            block.is_some_and(|id| {
+                ast.types[id].members.iter().all(|member| member.qualifiers.has(QualifierFlags::PATCH))
+            })
         };
-        match (self.stage, qualifiers.storage) {
-            _ if variable.builtin.is_some_and(|builtin| !matches!(builtin.name(), "gl_in" | "gl_out")) => {
-                false
-            }
-            (Stage::Geometry | Stage::TessControl | Stage::TessEvaluation, Storage::In)
-            | (Stage::TessControl, Storage::Out) => !is_patch(),
-            (Stage::Fragment, Storage::In) => qualifiers.has(QualifierFlags::PER_VERTEX),
-            _ => false,
-        }
+        ast.is_per_vertex(variable, self.stage) && !has_patch_members()
     }
 
     pub fn check_per_vertex_size(&mut self, declaration: &Declaration) {

@@ -102,7 +102,10 @@ impl Checker<'_> {
         let Some(function) = self.flow.function.map(|function| &ast[function]) else { return };
         let name = &ast.names[function.name];
         let message = match (function.result, value) {
-            (Some(Type::Void), Some(_)) => format!("`{name}` is `void`, so its `return` takes no value"),
+            // Resolution reports a value of any other type.
+            (Some(Type::Void), Some(value)) if ast[value].ty == Some(Type::Void) => {
+                format!("`{name}` is `void`, so its `return` takes no value")
+            }
             (Some(result), None) if result != Type::Void => {
                 format!("`return` needs a value, since `{name}` returns `{}`", ast.type_name(result))
             }

@@ -96,7 +96,7 @@ impl Checker<'_> {
         }
         let specifier = &self.ast[id];
         let is_sound = self.passes(|checker| {
-            if !specifier.written.is_empty() {
+            if !specifier.written.is_empty() && specifier.ty.is_some() {
                 checker.check_qualifiers(specifier, scope);
             }
             if let Some(first) = specifier.dimensions.first() {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Checker, Contents, Declaration};
-use crate::ast::Constness;
+
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::declarations::{
     LOOSE_UNIFORM, MISSING_LOCATION, PUSH_CONSTANT, SPECIALIZATION_CONSTANT, SUBPASS_INPUT,
@@ -71,13 +71,6 @@ impl Checker<'_> {
                 ast.type_name(declaration.ty)
             );
             self.error(SPECIALIZATION_CONSTANT, declaration.variable.origin, message);
-        } else if let Some(value) = declaration
-            .variable
-            .initializer
-            .filter(|value| ast[*value].constness == Constness::Specialization)
-        {
-            let message = format!("the default of `{name}` cannot depend on another specialisation constant");
-            self.error(SPECIALIZATION_CONSTANT, ast[value].origin, message);
         } else if let Some(earlier) = self.vulkan.constant_ids.insert(id, declaration.variable.origin) {
             let report = Report::new(
                 SPECIALIZATION_CONSTANT,

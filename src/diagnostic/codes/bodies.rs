@@ -40,11 +40,11 @@ codes! {
         fixed: "uniform vec4 bones[64];\nuniform int bone;\nvoid main() { gl_Position = bones[bone]; }",
     }
 
-    /// An array with no size cannot be assigned, compared or selected as a whole.
+    /// An array with no size cannot be assigned or selected as a whole.
     UNSIZED_OPERAND = "E0506" {
         command: "check a.vert",
-        wrong: "#version 330\nfloat a[], b[];\nbool same() { return a == b; }",
-        fixed: "#version 330\nfloat a[2], b[2];\nbool same() { return a == b; }",
+        wrong: "#version 330\nfloat a[], b[];\nvoid copy() { a = b; }",
+        fixed: "#version 330\nfloat a[2], b[2];\nvoid copy() { a = b; }",
     }
 
     /// An opaque value can be indexed and passed to a function. It cannot be assigned, compared, selected or
