@@ -124,7 +124,6 @@ impl Checker<'_> {
     /// What can be judged only once all outputs and their uses are known.
     pub fn check_outputs(&mut self) {
         use BuiltinVariable::{ClipDistance, ClipVertex, CullDistance, FragColor, FragData};
-        let ast = self.ast;
         if self.stage != Stage::Fragment {
             let distance = self.written_builtin(ClipDistance).or_else(|| self.written_builtin(CullDistance));
             return self.check_exclusive([self.written_builtin(ClipVertex), distance].into_iter().flatten());
