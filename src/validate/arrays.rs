@@ -52,6 +52,9 @@ impl Checker<'_> {
             {
                 Some("an array of blocks needs a size, or an index that implies one")
             }
+            _ if !is_resource && declaration.is_block && self.is_strictly_opengl() => {
+                Some("an array of input or output blocks needs a size")
+            }
             _ if declaration.contents.contains(Contents::COUNTER) => {
                 Some("an array of atomic counters needs a size")
             }
@@ -125,7 +128,12 @@ impl Checker<'_> {
 
     /// Holds the size of a built-in array such as `gl_ClipDistance` to its limit.
     pub fn check_builtin_size(&mut self, name: &str, size: u64, origin: Origin) {
-        if let Some((_, limit)) = BOUNDED.iter().find(|row| row.0 == name) {
+        if name.starts_with("gl_SampleMask") {
+            // Each element holds 32 samples.
+            self.check_limit((size - 1) * 32 + 1, "gl_MaxSamples", origin, || {
+                format!("the size of `{name}`")
+            });
+        } else if let Some((_, limit)) = BOUNDED.iter().find(|row| row.0 == name) {
             self.check_limit(size, limit, origin, || format!("the size of `{name}`"));
         }
     }
@@ -193,6 +201,9 @@ impl Checker<'_> {
                 self.report(report.help("declare the array with a size first"));
             }
             return;
+        }
+        if self.stage == Stage::Geometry {
+            self.check_length_is_known(array, origin);
         }
         let feature = match (element, storage) {
             (Type::Opaque(Opaque::Sampler(_) | Opaque::Image(_)), _)

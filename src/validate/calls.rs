@@ -37,8 +37,7 @@ impl Checker<'_> {
             if !matches!(ast.types.innermost(ast.ty(*argument)), Type::Opaque(Opaque::Image(_))) {
                 continue;
             }
-            let dropped =
-                self.memory_flags(*argument) - ast[*parameter].qualifiers.flags - QualifierFlags::RESTRICT;
+            let dropped = self.memory_flags(*argument) - ast[*parameter].qualifiers.flags;
             if let Some((flag, _)) = dropped.iter_names().next() {
                 let keyword = flag.to_lowercase().replace('_', "");
                 let message = format!(
@@ -73,9 +72,15 @@ impl Checker<'_> {
                 self.check_constant_argument(call, op, index, *argument);
             }
         }
+        let synchronizes = op.is_memory_atomic()
+            || op.is_image_atomic()
+            || matches!(op, Op::ControlBarrier | Op::MemoryBarrier);
+        if synchronizes && !types.is_empty() && op.needs_constant(types.len() - 1, &types, &self.language) {
+            self.check_memory_semantics(call, op);
+        }
         match op {
-            Op::Barrier if self.stage == Stage::TessControl => _ = self.check_runs_once(origin),
-            Op::BeginInvocationInterlock | Op::EndInvocationInterlock => self.check_interlock(op, origin),
+            Op::Barrier if self.stage == Stage::TessControl => _ = self.check_runs_once(call),
+            Op::BeginInvocationInterlock | Op::EndInvocationInterlock => self.check_interlock(op, call),
             Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset => {
                 self.check_interpolant(arguments[0], origin)
             }
@@ -137,11 +142,13 @@ impl Checker<'_> {
     }
 
     /// For a call that every invocation must reach exactly once.
-    fn check_runs_once(&mut self, origin: Origin) -> bool {
-        let flow = self.flow;
-        let fault = if flow.function.is_none_or(|function| self.ast[function].name != Name::MAIN) {
+    fn check_runs_once(&mut self, call: ExprId) -> bool {
+        let (ast, flow, origin) = (self.ast, self.flow, self.ast[call].origin);
+        let is_selected = std::iter::successors(Some(call), |expr| ast.parent_expr(*expr))
+            .any(|expr| ast[expr].kind == ExprKind::Select);
+        let fault = if flow.function.is_none_or(|function| ast[function].name != Name::MAIN) {
             "outside `main`"
-        } else if flow.loops + flow.switches + flow.branches > 0 {
+        } else if flow.loops + flow.switches + flow.branches > 0 || is_selected {
             "inside a branch or a loop"
         } else if flow.returned.is_some() {
             "after a `return`"
@@ -154,10 +161,11 @@ impl Checker<'_> {
         false
     }
 
-    fn check_interlock(&mut self, op: Op, origin: Origin) {
+    fn check_interlock(&mut self, op: Op, call: ExprId) {
+        let origin = self.ast[call].origin;
         let is_end = op == Op::EndInvocationInterlock;
         let earlier = self.flow.interlock[usize::from(is_end)].replace(origin);
-        if !self.check_runs_once(origin) {
+        if !self.check_runs_once(call) {
             return;
         }
         if let Some(earlier) = earlier {
@@ -185,6 +193,16 @@ impl Checker<'_> {
                 ARGUMENT_STORAGE,
                 origin,
                 format!("the first argument of `{name}` must be an input of the stage"),
+            );
+        } else if self.language.is_es()
+            && self
+                .path(interpolant)
+                .any(|step| self.selected_member(step).is_some_and(|selected| selected.0.block.is_none()))
+        {
+            self.error(
+                ARGUMENT_STORAGE,
+                origin,
+                format!("in GLSL ES, `{name}` cannot take a member of a struct"),
             );
         } else if is_swizzled && !self.since(440, u16::MAX) {
             let report = Report::new(

@@ -26,9 +26,11 @@ impl<'a> Checker<'a> {
         let ast = self.ast;
         let (origin, operands) = (node.origin, &node.operands[..]);
         match node.kind {
-            ExprKind::Variable(variable) if ast[variable].builtin == Some(BuiltinVariable::WorkGroupSize) => {
-                self.check_work_group_size_is_known(origin);
-            }
+            ExprKind::Variable(variable) => match ast[variable].builtin {
+                Some(BuiltinVariable::WorkGroupSize) => self.check_work_group_size_is_known(origin),
+                Some(BuiltinVariable::LastFragData) => self.check_fetch(variable, origin),
+                _ => {}
+            },
             ExprKind::Field(_) => self.check_field_read(expr),
             ExprKind::Swizzle(_) if ast.ty(operands[0]).is_scalar() => {
                 _ = self.require(Feature::ScalarSwizzle, origin)
@@ -87,12 +89,19 @@ impl<'a> Checker<'a> {
         }
         let contents = self.contents(ty);
         let name = || self.ast.type_name(ty);
+        let element = self.ast.types.innermost(ty);
         let compares = matches!(node.kind, ExprKind::Binary(_));
         if self.holds_opaque(contents) || compares && contents.intersects(Contents::OPAQUE) {
             self.error(
                 OPAQUE_OPERAND,
                 node.origin,
                 format!("`{operator}` cannot take `{}`, which is opaque", name()),
+            );
+        } else if matches!(element, Type::Subroutine(_)) || self.ast.types.block_of(element).is_some() {
+            self.error(
+                OPAQUE_OPERAND,
+                node.origin,
+                format!("`{operator}` cannot take `{}`, which is not a value", name()),
             );
         } else if contents.contains(Contents::UNSIZED) {
             self.error(

@@ -102,10 +102,7 @@ impl Checker<'_> {
     fn check_capture(&mut self, variable: VarId, ty: Type, layout: &Layout) -> bool {
         let (name, offset) = (self.name_of(variable), layout.get(LayoutKey::XfbOffset).unwrap_or(0));
         let alignment = self.ast.types.extent(ty, TIGHT).alignment;
-        let message = if ty.is_array()
-            && self.contents(ty).contains(Contents::UNSIZED)
-            && !self.is_per_vertex(variable)
-        {
+        let message = if ty.is_array() && self.contents(ty).contains(Contents::UNSIZED) {
             format!("`{name}` has no size, so it cannot have an `xfb_offset`")
         } else if offset % alignment != 0 {
             format!("the `xfb_offset` of `{name}` must be a multiple of {alignment}, and is {offset}")

@@ -5,9 +5,9 @@ use crate::ast::{VarId, VariableFlags};
 use crate::builtins::BuiltinVariable;
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::bodies::EXCLUSIVE_OUTPUTS;
-use crate::diagnostic::codes::declarations::{INTERFACE_TYPE, MISSING_FLAT};
+use crate::diagnostic::codes::declarations::{INTERFACE_TYPE, MISSING_FLAT, MISSING_LAYOUT_KEY};
 use crate::source::Origin;
-use crate::target::{Feature, Stage, Version};
+use crate::target::{Extension, Feature, LayoutKey, Stage, Version};
 use crate::types::{QualifierFlags, Storage, Type};
 
 const NOUNS: [(Contents, &str); 5] = [
@@ -30,7 +30,24 @@ impl Checker<'_> {
             self.check_captured_output(declaration);
             if self.stage == Stage::Fragment {
                 self.fragment_outputs.push(declaration.id);
+                if declaration.variable.qualifiers.has(QualifierFlags::FETCH) {
+                    self.check_fetch(declaration.id, declaration.variable.origin);
+                }
             }
+        }
+    }
+
+    /// Under the non-coherent extension alone, whatever reads the framebuffer must say that it is not coherent.
+    pub fn check_fetch(&mut self, variable: VarId, origin: Origin) {
+        if !self.ast[variable].qualifiers.layout.has(LayoutKey::Noncoherent)
+            && !self.enabled(Extension::EXT_shader_framebuffer_fetch)
+        {
+            let report = Report::new(
+                MISSING_LAYOUT_KEY,
+                origin,
+                format!("`{}` must be declared `layout(noncoherent)`", self.name_of(variable)),
+            );
+            self.report(report.help("or enable GL_EXT_shader_framebuffer_fetch"));
         }
     }
 
@@ -123,15 +140,14 @@ impl Checker<'_> {
 
     /// What can be judged only once all outputs and their uses are known.
     pub fn check_outputs(&mut self) {
-        use BuiltinVariable::{ClipDistance, ClipVertex, CullDistance, FragColor, FragData};
-        if self.stage != Stage::Fragment {
-            let distance = self.written_builtin(ClipDistance).or_else(|| self.written_builtin(CullDistance));
-            return self.check_exclusive([self.written_builtin(ClipVertex), distance].into_iter().flatten());
+        use BuiltinVariable::{FragColor, FragData, SecondaryFragColorEXT, SecondaryFragDataEXT};
+        if self.stage == Stage::Fragment {
+            let color =
+                self.written_builtin(FragColor).or_else(|| self.written_builtin(SecondaryFragColorEXT));
+            let data = self.written_builtin(FragData).or_else(|| self.written_builtin(SecondaryFragDataEXT));
+            let declared = self.fragment_outputs.iter().copied().find(|output| self.is_written(*output));
+            self.check_exclusive([color, data, declared].into_iter().flatten());
         }
-        let declared = self.fragment_outputs.iter().copied().find(|output| self.is_written(*output));
-        self.check_exclusive(
-            [self.written_builtin(FragColor), self.written_builtin(FragData), declared].into_iter().flatten(),
-        );
     }
 
     fn is_written(&self, variable: VarId) -> bool {

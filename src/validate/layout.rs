@@ -92,7 +92,7 @@ impl Checker<'_> {
             };
             self.check_layout_value(key, item);
             // For these, the last has won in every version.
-            if may_repeat
+            if may_repeat && !key.is_interlock()
                 || key.is_packing()
                 || key.is_matrix_order()
                 || matches!(key, LayoutKey::Binding | LayoutKey::Offset)
@@ -217,7 +217,7 @@ impl Checker<'_> {
         for (key, value) in declaration.specifier.qualifiers.layout.iter() {
             let (fits, owner) = match key {
                 LayoutKey::Binding | LayoutKey::Set => {
-                    (is_block || contents.intersects(Contents::OPAQUE), "blocks and opaque uniforms")
+                    (is_block || element.is_opaque() || key == LayoutKey::Set, "blocks and opaque uniforms")
                 }
                 LayoutKey::Offset if scope == Scope::Global => {
                     (contents.contains(Contents::COUNTER), "atomic counters and members of blocks")
@@ -238,6 +238,12 @@ impl Checker<'_> {
                     builtin.is_some() || declaration.variable.qualifiers.has(QualifierFlags::FETCH),
                     "`inout` fragment outputs",
                 ),
+                LayoutKey::Location
+                    if declaration.storage == Storage::Uniform && !contents.contains(Contents::COUNTER) =>
+                {
+                    self.check_uniform_location(declaration, value);
+                    continue;
+                }
                 LayoutKey::Location | LayoutKey::Component => (
                     builtin.is_none() && !contents.contains(Contents::COUNTER),
                     "the shader's own inputs, outputs and uniforms",

@@ -4,10 +4,27 @@ use super::{Checker, Contents, Declaration, Scope};
 use crate::ast::{Record, VarId};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::declarations::{LOCATION_COMPONENT, MISSING_LAYOUT_KEY};
-use crate::target::LayoutKey;
+use crate::target::{Availability, Extension, LayoutKey};
+use crate::types::Type;
 use crate::types::memory::location_components;
 
 impl Checker<'_> {
+    pub fn check_uniform_location(&mut self, uniform: &Declaration, location: u32) {
+        let origin = uniform.key_origin(LayoutKey::Location);
+        // The extension adds to `layout(location)`, which old versions lack.
+        if !self.since(330, 300) && !self.enabled(Extension::ARB_explicit_attrib_location) {
+            let availability = Availability::desktop(330).or(&[Extension::ARB_explicit_attrib_location]);
+            return self.report_unavailable("`location` on a uniform", &availability, origin);
+        }
+        let end = u64::from(location) + u64::from(self.ast.types.uniform_location_count(uniform.ty));
+        let limit = if matches!(uniform.element, Type::Subroutine(_)) {
+            "gl_MaxSubroutineUniformLocations"
+        } else {
+            "gl_MaxUniformLocations"
+        };
+        self.check_limit(end, limit, origin, || format!("`location = {location}`"));
+    }
+
     pub fn check_component(&mut self, declaration: &Declaration) {
         let Some(component) = declaration.written(LayoutKey::Component) else { return };
         if declaration.scope == Scope::Global {

@@ -22,6 +22,7 @@ mod precision;
 mod qualifiers;
 mod records;
 mod redeclarations;
+mod semantics;
 mod stage;
 mod statements;
 mod subroutines;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Checker, Contents, Declaration, Scope};
-use crate::ast::{Specifier, SpecifierId, VarId};
+use crate::ast::{Specifier, VarId};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::declarations::{
     COUNTER_OFFSET, IMAGE_FORMAT, MISPLACED_OPAQUE, MISSING_LAYOUT_KEY,
@@ -19,7 +19,6 @@ pub(super) struct Counters {
     next: BTreeMap<u32, u64>,
     /// From a binding and a first byte, to the byte after the last.
     taken: BTreeMap<(u32, u64), (u64, VarId)>,
-    last_specifier: Option<SpecifierId>,
 }
 
 pub(super) fn format_of(qualifiers: &Qualifiers) -> Option<LayoutKey> {
@@ -168,10 +167,7 @@ impl Checker<'_> {
             || format!("the binding of `{name}`"),
         );
         let next = self.counters.next.entry(binding).or_default();
-        // Of several declarators, only the first takes the written offset.
-        let is_first = self.counters.last_specifier != declaration.variable.specifier;
-        self.counters.last_specifier = declaration.variable.specifier;
-        let start = declaration.written(LayoutKey::Offset).filter(|_| is_first).map_or(*next, u64::from);
+        let start = declaration.written(LayoutKey::Offset).map_or(*next, u64::from);
         let end = start.saturating_add(
             (self.ast.types.component_count(declaration.ty) as u64).saturating_mul(COUNTER_BYTES),
         );
@@ -194,6 +190,9 @@ impl Checker<'_> {
                     .related(self.ast[other].origin, "the other counter"),
             );
         } else {
+            self.check_limit(end, "gl_MaxAtomicCounterBufferSize", origin, || {
+                format!("the offset of `{name}`")
+            });
             self.counters.taken.insert((binding, start), (end, declaration.id));
         }
     }

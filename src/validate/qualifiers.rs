@@ -151,6 +151,9 @@ impl<'a> Checker<'a> {
             (Kind::Interpolation | Kind::Auxiliary, WrittenQualifier::Keyword(Keyword::Flag(flag))) => {
                 self.interpolation_rule(*flag, storage, specifier)
             }
+            (Kind::Memory, _) if scope == Scope::StructMember && !self.has(Feature::BindlessHandles) => {
+                Some("only a precision qualifier may stand here")
+            }
             (Kind::Memory, WrittenQualifier::Keyword(Keyword::Flag(flag))) => {
                 self.memory_rule(*flag, storage, specifier)
             }

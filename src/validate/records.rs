@@ -72,6 +72,16 @@ impl<'a> Checker<'a> {
         if !declaration.variable.name.is_none() {
             self.require(Feature::BlockInstanceNames, declaration.variable.origin);
         }
+        if self.language.is_es()
+            && self.ast.types.dimensions(declaration.ty).count()
+                > 1 + usize::from(self.is_per_vertex(declaration.id))
+        {
+            self.error(
+                MISPLACED_BLOCK,
+                declaration.variable.origin,
+                "GLSL ES has no arrays of arrays of blocks",
+            );
+        }
         if matches!(declaration.storage, Storage::In | Storage::Out) {
             record.members.iter().for_each(|member| self.check_stage_member(declaration, *member));
             self.check_per_vertex_size(declaration);

@@ -9,7 +9,7 @@ use crate::diagnostic::codes::declarations::{
 };
 use crate::source::{Interner, Origin};
 use crate::target::Extension::*;
-use crate::target::{Availability, LayoutKey, Sites, Stage};
+use crate::target::{Availability, Feature, LayoutKey, Sites, Stage};
 use crate::types::{ArraySize, QualifierFlags, Storage, Type, Types};
 
 /// The `gl_PerVertex` blocks that have been redeclared so far.
@@ -41,7 +41,7 @@ const PER_FRAGMENT_MEMBERS: [Builtin; 4] =
     [Builtin::FogFragCoord, Builtin::TexCoord, Builtin::Color, Builtin::SecondaryColor];
 
 /// Where a built-in may be redeclared on its own, and whether that must come before its first use.
-fn redeclarable(builtin: Builtin, stage: Stage) -> Option<(Availability, bool)> {
+fn redeclarable(builtin: Builtin, stage: Stage, has_blocks: bool) -> Option<(Availability, bool)> {
     use Builtin::*;
     Some(match builtin {
         TexCoord | ClipDistance | CullDistance | SampleMask | SampleMaskIn | LastFragData => {
@@ -55,8 +55,9 @@ fn redeclarable(builtin: Builtin, stage: Stage) -> Option<(Availability, bool)> 
         FrontColor | BackColor | FrontSecondaryColor | BackSecondaryColor | Color | SecondaryColor => {
             (Availability::desktop(130).or(&[EXT_gpu_shader4]), false)
         }
-        Position | PointSize | ClipVertex | FogFragCoord => {
-            (Availability::desktop(410).or(&[ARB_separate_shader_objects, EXT_separate_shader_objects]), true)
+        // Versions that have blocks redeclare these in `gl_PerVertex`.
+        Position | PointSize | ClipVertex | FogFragCoord if !has_blocks => {
+            (Availability::with(&[ARB_separate_shader_objects, EXT_separate_shader_objects]), true)
         }
         _ if matches!(
             builtin.name(),
@@ -132,7 +133,8 @@ impl Checker<'_> {
     fn check_builtin_variable(&mut self, declaration: &Declaration, builtin: Builtin) {
         let ast = self.ast;
         let (name, origin) = (builtin.name(), declaration.variable.origin);
-        let Some((availability, before_use)) = redeclarable(builtin, self.stage) else {
+        let Some((availability, before_use)) = redeclarable(builtin, self.stage, self.has(Feature::IoBlocks))
+        else {
             return self.error(
                 BUILTIN_REDECLARATION,
                 origin,
@@ -156,6 +158,15 @@ impl Checker<'_> {
             );
             return self.report(
                 report.help(format!("write `{}`", if self.since(130, 300) { keyword } else { "varying" })),
+            );
+        }
+        if before_use
+            && declaration.specifier.qualifiers.has(QualifierFlags::INTERPOLATION | QualifierFlags::AUXILIARY)
+        {
+            return self.error(
+                BUILTIN_REDECLARATION,
+                origin,
+                format!("the interpolation of `{name}` cannot be changed"),
             );
         }
         if written == Storage::Out && PER_VERTEX_MEMBERS.contains(&builtin) {
@@ -333,6 +344,11 @@ impl Checker<'_> {
                         .declaration
                         .is_some_and(|declaration| ast[declaration].parent != ast[stmt].parent);
                 is_outer.then_some("it was declared in an outer scope")
+            } else if self.per_vertex.output.is_some()
+                && variable.specifier.is_none()
+                && variable.builtin.is_some_and(|builtin| PER_VERTEX_MEMBERS.contains(&builtin))
+            {
+                Some("it is not in the redeclared `gl_PerVertex`")
             } else if variable.builtin == Some(Builtin::FrontFacing) {
                 Some("it is as invariant as `gl_Position` is")
             } else {

@@ -48,7 +48,7 @@ codes! {
     }
 
     /// An opaque value can be indexed and passed to a function. It cannot be assigned, compared, selected or
-    /// put in a constructor.
+    /// put in a constructor. Nor can a whole block or a subroutine uniform.
     OPAQUE_OPERAND = "E0507" {
         command: "check a.frag",
         wrong: "#version 330\nuniform sampler2D day, night;\nvec4 sky(bool dark, vec2 uv) {\n    \
@@ -67,7 +67,8 @@ codes! {
                 vec4 next(vec2 uv) { return textureOffset(image, uv, step); }",
     }
 
-    /// A constant argument of a built-in is outside the values that it, or the device, allows.
+    /// A constant argument of a built-in is outside the values that it, or the device, allows, or its memory
+    /// semantics contradict each other.
     ARGUMENT_RANGE = "E0509" {
         command: "check a.frag",
         wrong: "#version 400\nuniform sampler2D image;\n\
@@ -84,7 +85,7 @@ codes! {
         fixed: "#version 450\nshared uint count;\nvoid tally() { atomicAdd(count, 1u); }",
     }
 
-    /// A parameter that takes an image must have all the image's memory qualifiers, `restrict` aside.
+    /// A parameter that takes an image must have all the image's memory qualifiers.
     DROPPED_MEMORY_QUALIFIER = "E0511" {
         command: "check a.comp",
         wrong: "#version 450\nwriteonly uniform image2D target;\n\
@@ -179,7 +180,7 @@ codes! {
     }
 
     /// A fragment stage writes `gl_FragColor`, or `gl_FragData`, or outputs of its own, and never two of
-    /// these. Likewise `gl_ClipVertex` excludes `gl_ClipDistance` and `gl_CullDistance`.
+    /// these.
     EXCLUSIVE_OUTPUTS = "E0522" {
         command: "check a.frag",
         wrong: "void main() {\n    gl_FragColor = vec4(1.0);\n    gl_FragData[1] = vec4(0.0);\n}",

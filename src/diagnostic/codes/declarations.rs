@@ -182,7 +182,7 @@ codes! {
     }
 
     /// An interface block stands at file scope, with `in`, `out`, `uniform` or `buffer`. Vertex inputs and
-    /// fragment outputs cannot be in blocks.
+    /// fragment outputs cannot be in blocks, and GLSL ES has no arrays of arrays of blocks.
     MISPLACED_BLOCK = "E0424" {
         command: "check a.vert",
         wrong: "#version 330\nin Vertex { vec3 position; };",
