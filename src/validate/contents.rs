@@ -28,6 +28,8 @@ bitflags::bitflags! {
         /// A separate texture or sampler, a subpass input or an acceleration structure.
         const DESCRIPTOR = 1 << 16;
         const RAY_QUERY = 1 << 17;
+        /// An array whose size depends on a specialisation constant.
+        const SPECIALIZED = 1 << 18;
 
         /// What `GL_ARB_bindless_texture` makes into values.
         const HANDLE = Self::SAMPLER.bits() | Self::IMAGE.bits();
@@ -62,10 +64,12 @@ impl Checker<'_> {
             Type::Opaque(_) => Contents::DESCRIPTOR,
             Type::Array(_) => {
                 let types = &self.ast.types;
-                let open =
-                    types.dimensions(ty).any(|size| matches!(size, ArraySize::Implicit | ArraySize::Runtime));
-                let array = if open { Contents::ARRAY | Contents::UNSIZED } else { Contents::ARRAY };
-                array | self.contents(types.innermost(ty))
+                let sizes = types.dimensions(ty).map(|size| match size {
+                    ArraySize::Known(_) => Contents::ARRAY,
+                    ArraySize::Implicit | ArraySize::Runtime => Contents::ARRAY | Contents::UNSIZED,
+                    ArraySize::Specialized { .. } => Contents::ARRAY | Contents::SPECIALIZED,
+                });
+                sizes.collect::<Contents>() | self.contents(types.innermost(ty))
             }
             Type::Struct(id) => Contents::STRUCT | self.member_contents(id),
             Type::Reference(_) => Contents::REFERENCE | Contents::TRANSPARENT,

@@ -3,8 +3,9 @@
 use super::{Checker, Contents};
 use crate::ast::{BinaryOp, Expr, ExprFlags, ExprId, ExprKind, UnaryOp};
 use crate::builtins::BuiltinVariable;
+use crate::diagnostic::Report;
 use crate::diagnostic::codes::bodies::{OPAQUE_OPERAND, UNSIZED_OPERAND};
-use crate::target::Feature;
+use crate::target::{Extension, Feature};
 use crate::types::Type;
 
 impl<'a> Checker<'a> {
@@ -35,6 +36,17 @@ impl<'a> Checker<'a> {
             ExprKind::Swizzle(_) if ast.ty(operands[0]).is_scalar() => {
                 _ = self.require(Feature::ScalarSwizzle, origin)
             }
+            ExprKind::Index
+            | ExprKind::Binary(BinaryOp::Add | BinaryOp::Subtract)
+            | ExprKind::Assign(Some(_))
+                if self.steps_over_unsized_block(node) =>
+            {
+                self.error(
+                    UNSIZED_OPERAND,
+                    origin,
+                    "a reference to a block that ends in an array with no size has no stride to step by",
+                );
+            }
             ExprKind::Index => self.check_index(expr),
             ExprKind::Length if ast.ty(operands[0]).is_array() => {
                 self.require(Feature::ArrayLength, origin);
@@ -58,7 +70,12 @@ impl<'a> Checker<'a> {
             ExprKind::Construct(ty) => self.check_constructor(ty, node),
             // Once, for the outermost list.
             ExprKind::InitializerList if ast.parent_expr(expr).is_none() => {
-                _ = self.require(Feature::InitializerLists, origin)
+                let ty = ast.ty(expr);
+                if self.require(Feature::InitializerLists, origin)
+                    && self.contents(ty).contains(Contents::SPECIALIZED)
+                {
+                    self.report_specialized_whole(ty, origin);
+                }
             }
             ExprKind::Call(function) => self.check_call(expr, function),
             ExprKind::SubroutineCall => {
@@ -68,6 +85,12 @@ impl<'a> Checker<'a> {
             ExprKind::Builtin(op) => self.check_builtin_call(expr, op),
             _ => {}
         }
+    }
+
+    fn steps_over_unsized_block(&mut self, node: &Expr) -> bool {
+        self.enabled(Extension::EXT_buffer_reference2) && node.operands.iter().any(|operand| {
+ matches!(self.ast.ty(*operand), Type::Reference(id) if self.member_contents(id).contains(Contents::UNSIZED))
+ })
     }
 
     fn check_operator(&mut self, op: BinaryOp, node: &Expr) {
@@ -109,6 +132,15 @@ impl<'a> Checker<'a> {
                 node.origin,
                 format!("`{operator}` cannot take `{}`, which has no size", name()),
             );
+        } else if compares && contents.contains(Contents::REFERENCE) {
+            let report = Report::new(
+                OPAQUE_OPERAND,
+                node.origin,
+                format!("`{operator}` cannot compare buffer references"),
+            );
+            self.report(report.help("convert them to `uint64_t` or `uvec2` first"));
+        } else if contents.contains(Contents::SPECIALIZED) {
+            self.report_specialized_whole(ty, node.origin);
         } else if ty.is_array() || contents.contains(Contents::ARRAY) && self.language.is_es() {
             self.require(Feature::ArrayOperations, node.origin);
         }
@@ -128,6 +160,8 @@ impl<'a> Checker<'a> {
                         node.origin,
                         format!("`{}` holds an opaque type, so it has no constructor", ast.type_name(ty)),
                     );
+                } else if contents.contains(Contents::SPECIALIZED) {
+                    self.report_specialized_whole(ty, node.origin);
                 } else if ty.is_array() && self.require(Feature::ArrayConstructors, node.origin) {
                     self.check_array_type(ty, node.origin);
                 }

@@ -10,7 +10,8 @@ use crate::source::Origin;
 use crate::target::{Extension, Feature, LayoutKey, Stage, Version};
 use crate::types::{QualifierFlags, Storage, Type};
 
-const NOUNS: [(Contents, &str); 5] = [
+const NOUNS: [(Contents, &str); 6] = [
+    (Contents::REFERENCE, "a buffer reference"),
     (Contents::BOOL, "a `bool`"),
     (Contents::STRUCT, "a struct"),
     (Contents::MATRIX, "a matrix"),
@@ -71,7 +72,10 @@ impl Checker<'_> {
                 &[(Contents::INTEGER, Feature::IntegerVaryings), (Contents::STRUCT, Feature::StructVaryings)],
             ),
         };
-        let mut fault = NOUNS.iter().find(|row| contents.intersects(forbidden & row.0)).map(|row| row.1);
+        let mut fault = NOUNS
+            .iter()
+            .find(|row| contents.intersects((forbidden | Contents::REFERENCE) & row.0))
+            .map(|row| row.1);
         if fault.is_none()
             && self.language.is_es()
             && matches!(self.stage, Stage::Vertex | Stage::Fragment)
@@ -122,8 +126,7 @@ impl Checker<'_> {
         };
         let declared = &self.ast[variable];
         if is_interpolated
-            && contents
-                .intersects(Contents::INTEGER | Contents::DOUBLE | Contents::HANDLE | Contents::REFERENCE)
+            && contents.intersects(Contents::INTEGER | Contents::DOUBLE | Contents::HANDLE)
             && !declared.qualifiers.has(QualifierFlags::FLAT | QualifierFlags::PER_VERTEX)
         {
             let report = Report::new(

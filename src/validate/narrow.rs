@@ -38,11 +38,12 @@ impl Checker<'_> {
             | ExprKind::Select
             | ExprKind::Builtin(_) => true,
             ExprKind::Construct(ty) => ty.width().is_none(),
+            ExprKind::Assign(None) => self.ast.ty(expr).scalar().is_none(),
             _ => false,
         };
         if computes {
             let contents = node.operands.iter().map(|operand| self.contents(self.ast.ty(*operand))).collect();
-            self.report_narrow(contents, node.origin, "loaded, stored and converted");
+            self.report_narrow(contents, node.origin, "loaded, stored and converted one by one");
         }
     }
 

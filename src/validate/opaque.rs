@@ -41,7 +41,7 @@ impl Checker<'_> {
             (Scope::StructMember, _) => {
                 contents.contains(Contents::COUNTER).then_some("a struct cannot hold an atomic counter")
             }
-            (_, Storage::Local | Storage::Global | Storage::Parameter(_))
+            (_, Storage::Local | Storage::Global | Storage::Parameter(Direction::In))
                 if contents & Contents::OPAQUE == Contents::RAY_QUERY =>
             {
                 None

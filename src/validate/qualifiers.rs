@@ -24,6 +24,17 @@ enum Kind {
     Subroutine,
 }
 
+/// Each names the scope within which memory is coherent.
+const COHERENCE: Flags = Flags::COHERENT
+    .union(Flags::DEVICE_COHERENT)
+    .union(Flags::QUEUE_FAMILY_COHERENT)
+    .union(Flags::WORKGROUP_COHERENT)
+    .union(Flags::SUBGROUP_COHERENT);
+
+fn has_flag(qualifier: &WrittenQualifier, any: Flags) -> bool {
+    matches!(qualifier, WrittenQualifier::Keyword(Keyword::Flag(flag)) if any.contains(*flag))
+}
+
 fn kind_of(qualifier: &WrittenQualifier) -> Kind {
     match qualifier {
         WrittenQualifier::Layout(_) => Kind::Layout,
@@ -75,7 +86,12 @@ impl<'a> Checker<'a> {
                         return false;
                     }
                     (Kind::Layout, Kind::Layout) => continue,
-                    (Kind::Memory, Kind::Memory) => *other == qualifier,
+                    (Kind::Memory, Kind::Memory) => {
+                        *other == qualifier || has_flag(other, COHERENCE) && has_flag(qualifier, COHERENCE)
+                    }
+                    (Kind::Interpolation, Kind::Interpolation) => {
+                        has_flag(other, Flags::PER_VERTEX) == has_flag(qualifier, Flags::PER_VERTEX)
+                    }
                     (Kind::Storage, Kind::Storage) => !self.is_varying_out(other, qualifier),
                     (Kind::Const, Kind::Storage) | (Kind::Storage, Kind::Const) => {
                         scope != Scope::Parameter || !specifier.has(Keyword::In)
@@ -239,7 +255,11 @@ impl<'a> Checker<'a> {
             (_, Keyword::Attribute) if self.stage != Stage::Vertex => {
                 return Some("only a vertex stage has attributes");
             }
-            (_, Keyword::Varying) if !matches!(self.stage, Stage::Vertex | Stage::Fragment) => {
+            (_, Keyword::Varying)
+                if self.stage == Stage::Compute
+                    || !matches!(self.stage, Stage::Vertex | Stage::Fragment)
+                        && !self.language.is_compatibility() =>
+            {
                 return Some("write `in` or `out`");
             }
             (_, Keyword::Attribute | Keyword::Varying) => Feature::AttributeAndVarying,

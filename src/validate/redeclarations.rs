@@ -21,32 +21,27 @@ pub(super) struct PerVertexBlocks {
     lone_member: Option<VarId>,
 }
 
-const PER_VERTEX_MEMBERS: [Builtin; 11] = {
-    use Builtin::*;
-    [
-        Position,
-        PointSize,
-        ClipDistance,
-        CullDistance,
-        ClipVertex,
-        FrontColor,
-        BackColor,
-        FrontSecondaryColor,
-        BackSecondaryColor,
-        TexCoord,
-        FogFragCoord,
-    ]
-};
-const PER_FRAGMENT_MEMBERS: [Builtin; 4] =
-    [Builtin::FogFragCoord, Builtin::TexCoord, Builtin::Color, Builtin::SecondaryColor];
+/// Whether the `gl_PerVertex` of a vertex stage, or the `gl_PerFragment` of a fragment stage, has a member.
+fn is_member(builtin: Builtin, stage: Stage) -> bool {
+    use Builtin::{Color, FogFragCoord, SecondaryColor, TexCoord};
+    if stage == Stage::Fragment {
+        matches!(builtin, FogFragCoord | TexCoord | Color | SecondaryColor)
+    } else {
+        builtin.is_per_vertex()
+    }
+}
 
 /// Where a built-in may be redeclared on its own, and whether that must come before its first use.
 fn redeclarable(builtin: Builtin, stage: Stage, has_blocks: bool) -> Option<(Availability, bool)> {
     use Builtin::*;
     Some(match builtin {
-        TexCoord | ClipDistance | CullDistance | SampleMask | SampleMaskIn | LastFragData => {
-            (Availability::ALWAYS, false)
-        }
+        TexCoord
+        | ClipDistance
+        | CullDistance
+        | SampleMask
+        | SampleMaskIn
+        | LastFragData
+        | EnableOpacityMicromapEXT => (Availability::ALWAYS, false),
         FragCoord => (Availability::since(150, 320).or(&[ARB_fragment_coord_conventions]), true),
         FragDepth => {
             (Availability::since(420, 320).or(&[ARB_conservative_depth, EXT_conservative_depth]), true)
@@ -147,7 +142,7 @@ impl Checker<'_> {
         let written = declaration.specifier.qualifiers.storage;
         if let Some(storage) = self.check_builtin_type(declaration.id, builtin, self.stage)
             && storage != written
-            && builtin != Builtin::LastFragData
+            && !matches!(builtin, Builtin::LastFragData | Builtin::EnableOpacityMicromapEXT)
         {
             let (what, keyword) =
                 if storage == Storage::In { ("an input", "in") } else { ("an output", "out") };
@@ -169,7 +164,7 @@ impl Checker<'_> {
                 format!("the interpolation of `{name}` cannot be changed"),
             );
         }
-        if written == Storage::Out && PER_VERTEX_MEMBERS.contains(&builtin) {
+        if written == Storage::Out && builtin.is_per_vertex() {
             self.per_vertex.lone_member.get_or_insert(declaration.id);
             if let Some(block) = self.per_vertex.output {
                 let report = Report::new(
@@ -221,15 +216,13 @@ impl Checker<'_> {
         let ast = self.ast;
         let (name, origin, storage) = (&ast.names[record.name], record.origin, block.storage);
         let is_fragment = self.stage == Stage::Fragment;
-        let (instance, members, stage): (_, &[Builtin], _) = match (name, storage) {
+        let (instance, stage) = match (name, storage) {
             ("gl_PerFragment", Storage::In) if is_fragment && self.language.is_compatibility() => {
-                ("", &PER_FRAGMENT_MEMBERS, Stage::Fragment)
+                ("", Stage::Fragment)
             }
-            ("gl_PerVertex", Storage::In) if !is_fragment => ("gl_in", &PER_VERTEX_MEMBERS, Stage::Vertex),
-            ("gl_PerVertex", Storage::Out) if self.stage == Stage::TessControl => {
-                ("gl_out", &PER_VERTEX_MEMBERS, Stage::Vertex)
-            }
-            ("gl_PerVertex", Storage::Out) => ("", &PER_VERTEX_MEMBERS, Stage::Vertex),
+            ("gl_PerVertex", Storage::In) if !is_fragment => ("gl_in", Stage::Vertex),
+            ("gl_PerVertex", Storage::Out) if self.stage == Stage::TessControl => ("gl_out", Stage::Vertex),
+            ("gl_PerVertex", Storage::Out) => ("", Stage::Vertex),
             _ => {
                 return self.error(
                     PER_VERTEX_BLOCK,
@@ -271,7 +264,8 @@ impl Checker<'_> {
             let exists = |builtin: &Builtin| {
                 builtin.availability(stage).is_some_and(|place| place.allows(&self.language))
             };
-            match members.iter().copied().find(|builtin| builtin.name() == member_name).filter(exists) {
+            match Builtin::from_name(member_name).filter(|builtin| is_member(*builtin, stage)).filter(exists)
+            {
                 Some(builtin) => _ = self.check_builtin_type(member, builtin, stage),
                 None => self.error(
                     PER_VERTEX_BLOCK,
@@ -291,7 +285,7 @@ impl Checker<'_> {
         {
             let Some(builtin) = ast[variable].builtin else { continue };
             let belongs =
-                if instance.is_empty() { members.contains(&builtin) } else { builtin.name() == instance };
+                if instance.is_empty() { is_member(builtin, stage) } else { builtin.name() == instance };
             if !belongs || !self.check_not_yet_used(variable, origin, name) || !instance.is_empty() {
                 continue;
             }
@@ -346,7 +340,7 @@ impl Checker<'_> {
                 is_outer.then_some("it was declared in an outer scope")
             } else if self.per_vertex.output.is_some()
                 && variable.specifier.is_none()
-                && variable.builtin.is_some_and(|builtin| PER_VERTEX_MEMBERS.contains(&builtin))
+                && variable.builtin.is_some_and(Builtin::is_per_vertex)
             {
                 Some("it is not in the redeclared `gl_PerVertex`")
             } else if variable.builtin == Some(Builtin::FrontFacing) {

@@ -5,7 +5,9 @@ use super::{Checker, Declaration, Scope};
 use crate::ast::{ExprId, ExprKind, QualifierKeyword, Specifier, VarId, VariableFlags, WrittenQualifier};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::bodies::BEFORE_LAYOUT;
-use crate::diagnostic::codes::declarations::{CONFLICTING_LAYOUT, MISPLACED_QUALIFIER, PER_VERTEX_ARRAY};
+use crate::diagnostic::codes::declarations::{
+    CONFLICTING_LAYOUT, MISPLACED_QUALIFIER, MISSING_LAYOUT_KEY, PER_VERTEX_ARRAY,
+};
 use crate::source::Origin;
 use crate::target::{Feature, LayoutKey, Sites, Stage};
 use crate::types::{ArraySize, QualifierFlags, Storage};
@@ -120,6 +122,7 @@ impl Checker<'_> {
             return;
         }
         self.layouts.keys.push((storage, key, value, origin));
+        self.check_derivative_group(key, origin);
         let vertex_count = match (self.stage, storage, key) {
             (Stage::Geometry, Storage::In, _) => key.vertex_count(),
             (_, _, LayoutKey::Vertices) => Some(value),
@@ -234,6 +237,37 @@ impl Checker<'_> {
                 Report::new(BEFORE_LAYOUT, origin, format!("`{}` has no length yet", self.name_of(id)));
             self.report(report.help(format!("put {layout} above")));
         }
+    }
+
+    pub fn check_has_derivative_group(&mut self, call: Origin) {
+        let layout = &self.unit.input_layout;
+        if !layout.has(LayoutKey::DerivativeGroupQuads) && !layout.has(LayoutKey::DerivativeGroupLinear) {
+            let report = Report::new(
+                MISSING_LAYOUT_KEY,
+                call,
+                "derivatives in a compute stage need a derivative group",
+            );
+            self.report(report.help("add `layout(derivative_group_quadsKHR) in;`"));
+        }
+    }
+
+    /// Derivatives are taken among four invocations, in a square or in a row.
+    fn check_derivative_group(&mut self, key: LayoutKey, origin: Origin) {
+        let layout = &self.unit.input_layout;
+        let [x, y, z] = WORK_GROUP.map(|(size, _, _)| layout.get(size).unwrap_or(1));
+        let rule = match key {
+            _ if WORK_GROUP.iter().any(|row| layout.has(row.1)) => return,
+            LayoutKey::DerivativeGroupQuads if x % 2 != 0 || y % 2 != 0 => "an even width and height",
+            LayoutKey::DerivativeGroupLinear if x.wrapping_mul(y).wrapping_mul(z) % 4 != 0 => {
+                "a multiple of 4 invocations"
+            }
+            _ => return,
+        };
+        self.error(
+            CONFLICTING_LAYOUT,
+            origin,
+            format!("`{}` needs a work group of {rule}, and this is {x} by {y} by {z}", key.name()),
+        );
     }
 
     pub fn check_work_group_size_is_known(&mut self, origin: Origin) {

@@ -30,6 +30,9 @@ impl Checker<'_> {
         let ast = self.ast;
         let origin = ast[stmt].origin;
         self.move_to(origin);
+        if !ast[stmt].hints.is_empty() {
+            self.require(Feature::ControlFlowAttributes, origin);
+        }
         let scope = if self.flow.function.is_some() { Scope::Local } else { Scope::Global };
         match ast[stmt].kind {
             StmtKind::Declare(variable) if ast[variable].flags.contains(VariableFlags::DECLARED_IN_PLACE) => {

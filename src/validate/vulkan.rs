@@ -10,7 +10,7 @@ use crate::diagnostic::codes::declarations::{
 };
 use crate::source::Origin;
 use crate::target::{Extension, Feature, LayoutKey, Stage};
-use crate::types::Storage;
+use crate::types::{Storage, Type};
 
 const OTHER_DIALECT: &str = "if this is OpenGL's GLSL, pass `--dialect opengl`";
 
@@ -79,6 +79,16 @@ impl Checker<'_> {
             );
             self.report(report.related(earlier, "the first is here"));
         }
+    }
+
+    pub fn report_specialized_whole(&mut self, ty: Type, origin: Origin) {
+        let message = format!(
+            "`{}` has a specialised size, so it cannot be built, copied or compared whole",
+            self.ast.type_name(ty)
+        );
+        self.report(
+            Report::new(SPECIALIZATION_CONSTANT, origin, message).help("work on its elements in a loop"),
+        );
     }
 
     pub fn check_subpass_input(&mut self, declaration: &Declaration) {

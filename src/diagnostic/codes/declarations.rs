@@ -328,7 +328,8 @@ codes! {
         fixed: "#version 450\nlayout(push_constant) uniform Draw { mat4 model; };",
     }
 
-    /// `constant_id` stands on a scalar constant, and each id is used once.
+    /// `constant_id` stands on a scalar constant, and each id is used once. An array that such a constant
+    /// sizes cannot be built, copied or compared whole.
     SPECIALIZATION_CONSTANT = "E0443" {
         command: "check a.frag --dialect vulkan",
         wrong: "#version 450\nlayout(constant_id = 0) const int LIGHTS = 4;\n\
