@@ -180,8 +180,8 @@ impl Checker<'_> {
         let root = ast.root_variable(array);
         let storage = root.map(|root| ast[root].qualifiers.storage);
         let is_block = ast.types.block_of(element).is_some();
-        if size == ArraySize::Implicit {
-            let is_whole = matches!(ast[array].kind, ExprKind::Variable(_));
+        // A parameter with no size has been reported.
+ if size == ArraySize::Implicit && !matches!(storage, Some(Storage::Parameter(_))) { let is_whole = matches!(ast[array].kind, ExprKind::Variable(_));
             let name = self.path_name(array);
             if is_whole
                 && (is_block || element.is_opaque())

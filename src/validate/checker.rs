@@ -71,6 +71,8 @@ pub(super) struct Checker<'a> {
     /// The 8- and 16-bit types that `language` can store but not compute with.
     pub storage_only: Contents,
     reports: &'a mut Reports,
+    /// How many of the errors are about a resource limit.
+    past_limits: usize,
 
     /// The declarators of a declaration share a specifier, which is checked once. With whether it was sound.
     pub last_specifier: Option<(SpecifierId, bool)>,
@@ -101,8 +103,7 @@ impl<'a> Checker<'a> {
             language: unit.language,
             language_range: 0..0,
             storage_only: Contents::empty(),
-            reports,
-            last_specifier: None,
+            reports, past_limits: 0, last_specifier: None,
             struct_contents: Vec::new(),
             calls_ahead: false,
             subroutines: Vec::new(),
@@ -140,11 +141,10 @@ impl<'a> Checker<'a> {
     }
 
     /// Runs checks, and says whether they found nothing. Later checks that would only repeat them can then
-    /// be left out.
+    /// be left out. What is merely past a limit still makes sense, so that does not count.
     pub fn passes(&mut self, checks: impl FnOnce(&mut Self)) -> bool {
-        let before = self.reports.error_count();
-        checks(self);
-        self.reports.error_count() == before
+        let faults = |checker: &Self| checker.reports.error_count() - checker.past_limits;
+let before = faults(self); checks(self); faults(self) == before
     }
 
     pub fn has(&self, feature: Feature) -> bool {
@@ -214,7 +214,7 @@ impl<'a> Checker<'a> {
         what: impl FnOnce() -> String,
     ) {
         let limit = self.limit(constant);
-        if i128::from(needed) > limit.into() {
+        if i128::from(needed) > limit.into() { self.past_limits += 1;
             let report =
                 Report::new(RESOURCE_LIMIT, origin, format!("{} is past the device's limit", what()));
             self.report(report.label(format!("this needs {needed}, and `{constant}` is {limit}")));

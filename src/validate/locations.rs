@@ -4,8 +4,8 @@ use super::{Checker, Contents, Declaration, Scope};
 use crate::ast::{Record, VarId};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::declarations::{LOCATION_COMPONENT, MISSING_LAYOUT_KEY};
-use crate::target::{Availability, Extension, LayoutKey};
-use crate::types::Type;
+use crate::target::{Availability, Extension, LayoutKey, Stage};
+use crate::types::{Storage, Type};
 use crate::types::memory::location_components;
 
 impl Checker<'_> {
@@ -25,7 +25,20 @@ impl Checker<'_> {
         self.check_limit(end, limit, origin, || format!("`location = {location}`"));
     }
 
-    pub fn check_component(&mut self, declaration: &Declaration) {
+    /// The host has only so many vertex attributes and colour attachments.
+ pub fn check_last_location(&mut self, declaration: &Declaration) {
+ let limit = match (self.stage, declaration.storage) {
+ (Stage::Vertex, Storage::In) => "gl_MaxVertexAttribs",
+ (Stage::Fragment, Storage::Out) => "gl_MaxDrawBuffers",
+ _ => return,
+ };
+ if let Some(first) = declaration.written(LayoutKey::Location).filter(|_| self.is_strictly_opengl()) {
+ let end = u64::from(first) + u64::from(self.ast.types.location_count(declaration.ty, true));
+ let name = self.name_of(declaration.id);
+ self.check_limit(end, limit, declaration.key_origin(LayoutKey::Location), || format!("the last location of `{name}`"));
+ } }
+
+ pub fn check_component(&mut self, declaration: &Declaration) {
         let Some(component) = declaration.written(LayoutKey::Component) else { return };
         if declaration.scope == Scope::Global {
             self.check_key_needs(declaration, LayoutKey::Component, LayoutKey::Location);

@@ -44,18 +44,6 @@ impl Checker<'_> {
             .into_iter()
             .zip(members)
             .collect();
-        for (placement, member) in &placed {
-            let alignment = placement.extent.alignment;
-            if let Some(offset) =
-                member.qualifiers.layout.get(LayoutKey::Offset).filter(|offset| offset % alignment != 0)
-            {
-                let message = format!(
-                    "the offset {offset} of `{}` is not a multiple of its alignment, {alignment}",
-                    &ast.names[member.name]
-                );
-                return self.error(MEMBER_OFFSET, member.origin, message);
-            }
-        }
         // Vulkan takes members in any order.
         let any_order = !self.is_strictly_opengl();
         if any_order {
@@ -71,10 +59,21 @@ impl Checker<'_> {
                     member.origin,
                     format!("`{name}` starts at offset {offset}, before the end of `{other}`"),
                 );
-                self.report(report.related(
-                    earlier.origin,
+                return self.report(report.related(earlier.origin,
                     format!("this takes bytes {} to {}", before.offset, before.end() - 1),
                 ));
+            }
+        }
+        for (placement, member) in &placed {
+            let alignment = placement.extent.alignment;
+            if let Some(offset) =
+                member.qualifiers.layout.get(LayoutKey::Offset).filter(|offset| offset % alignment != 0)
+            {
+                let message = format!(
+                    "the offset {offset} of `{}` is not a multiple of its alignment, {alignment}",
+                    &ast.names[member.name]
+                );
+                return self.error(MEMBER_OFFSET, member.origin, message);
             }
         }
     }

@@ -144,9 +144,8 @@ impl Checker<'_> {
         let before = self.layouts.invocations.unwrap_or(1);
         let invocations = *self.layouts.invocations.insert(before.saturating_mul(value.into()));
         let total = "gl_MaxComputeWorkGroupInvocations";
-        if self.passes(|checker| checker.check_limit(value.into(), limit, origin, || spell(key, value)))
-            && i128::from(before) <= self.limit(total).into()
-        {
+        self.check_limit(value.into(), limit, origin, || spell(key, value));
+        if i64::from(value) <= self.limit(limit) && i128::from(before) <= self.limit(total).into() {
             self.check_limit(invocations, total, origin, || "the size of the work group".to_owned());
         }
     }

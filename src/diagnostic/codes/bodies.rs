@@ -40,11 +40,16 @@ codes! {
         fixed: "uniform vec4 bones[64];\nuniform int bone;\nvoid main() { gl_Position = bones[bone]; }",
     }
 
-    /// An array with no size cannot be assigned or selected as a whole.
+    /// What has no size cannot be selected or copied as a whole, and a buffer reference to it cannot be
+    /// indexed or added to.
     UNSIZED_OPERAND = "E0506" {
-        command: "check a.vert",
-        wrong: "#version 330\nfloat a[], b[];\nvoid copy() { a = b; }",
-        fixed: "#version 330\nfloat a[2], b[2];\nvoid copy() { a = b; }",
+        command: "check a.comp --dialect vulkan",
+        wrong: "#version 450\n#extension GL_EXT_buffer_reference2 : require\n\
+                layout(buffer_reference) buffer List { uint items[]; };\n\
+                List next(List list) { return list + 1; }",
+        fixed: "#version 450\n#extension GL_EXT_buffer_reference2 : require\n\
+                layout(buffer_reference) buffer List { uint items[16]; };\n\
+                List next(List list) { return list + 1; }",
     }
 
     /// An opaque value can be indexed and passed to a function. It cannot be assigned, compared, selected or
