@@ -80,8 +80,6 @@ features! {
     Switch "a `switch` statement" since(130, 300),
     MixedSignLabels "a `case` label of another type than its `switch`"
         desktop(400).or(&[ARB_gpu_shader5, EXT_shader_implicit_conversions, EXT_shader_explicit_arithmetic_types_int8, EXT_shader_explicit_arithmetic_types_int16, EXT_shader_explicit_arithmetic_types_int64]),
-    DoWhile "a `do` loop" since(110, 300),
-    WhileLoops "a `while` loop" since(110, 300),
     Demote "`demote`" with(&[EXT_demote_to_helper_invocation]),
     TerminateInvocation "`terminateInvocation`" with(&[EXT_terminate_invocation]),
     ControlFlowAttributes "an attribute on a statement" with(&[EXT_control_flow_attributes]),

@@ -181,7 +181,8 @@ impl Checker<'_> {
         let storage = root.map(|root| ast[root].qualifiers.storage);
         let is_block = ast.types.block_of(element).is_some();
         // A parameter with no size has been reported.
- if size == ArraySize::Implicit && !matches!(storage, Some(Storage::Parameter(_))) { let is_whole = matches!(ast[array].kind, ExprKind::Variable(_));
+        if size == ArraySize::Implicit && !matches!(storage, Some(Storage::Parameter(_))) {
+            let is_whole = matches!(ast[array].kind, ExprKind::Variable(_));
             let name = self.path_name(array);
             if is_whole
                 && (is_block || element.is_opaque())

@@ -103,7 +103,9 @@ impl<'a> Checker<'a> {
             language: unit.language,
             language_range: 0..0,
             storage_only: Contents::empty(),
-            reports, past_limits: 0, last_specifier: None,
+            reports,
+            past_limits: 0,
+            last_specifier: None,
             struct_contents: Vec::new(),
             calls_ahead: false,
             subroutines: Vec::new(),
@@ -144,7 +146,9 @@ impl<'a> Checker<'a> {
     /// be left out. What is merely past a limit still makes sense, so that does not count.
     pub fn passes(&mut self, checks: impl FnOnce(&mut Self)) -> bool {
         let faults = |checker: &Self| checker.reports.error_count() - checker.past_limits;
-let before = faults(self); checks(self); faults(self) == before
+        let before = faults(self);
+        checks(self);
+        faults(self) == before
     }
 
     pub fn has(&self, feature: Feature) -> bool {
@@ -214,7 +218,8 @@ let before = faults(self); checks(self); faults(self) == before
         what: impl FnOnce() -> String,
     ) {
         let limit = self.limit(constant);
-        if i128::from(needed) > limit.into() { self.past_limits += 1;
+        if i128::from(needed) > limit.into() {
+            self.past_limits += 1;
             let report =
                 Report::new(RESOURCE_LIMIT, origin, format!("{} is past the device's limit", what()));
             self.report(report.label(format!("this needs {needed}, and `{constant}` is {limit}")));

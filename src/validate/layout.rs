@@ -87,8 +87,13 @@ impl Checker<'_> {
                 continue;
             }
             // A format on something that is no image is reported with the declarator, wherever it stands.
- if item.key.is_some_and(LayoutKey::is_format) && specifier.ty.is_some_and(|ty| ty.scalar().is_some()) && site != Sites::SUBROUTINE { continue; }
- let Some(key) = self.known_key(item).filter(|key| self.check_placement(*key, site, origin))
+            if item.key.is_some_and(LayoutKey::is_format)
+                && specifier.ty.is_some_and(|ty| ty.scalar().is_some())
+                && site != Sites::SUBROUTINE
+            {
+                continue;
+            }
+            let Some(key) = self.known_key(item).filter(|key| self.check_placement(*key, site, origin))
             else {
                 continue;
             };

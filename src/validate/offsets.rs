@@ -59,7 +59,8 @@ impl Checker<'_> {
                     member.origin,
                     format!("`{name}` starts at offset {offset}, before the end of `{other}`"),
                 );
-                return self.report(report.related(earlier.origin,
+                return self.report(report.related(
+                    earlier.origin,
                     format!("this takes bytes {} to {}", before.offset, before.end() - 1),
                 ));
             }

@@ -34,7 +34,7 @@ pub(crate) fn warn(ast: &Ast, id: UnitId, reports: &mut Reports) {
         unit,
         is_whole_stage: is_alone && ast.main(id).is_some(),
         reports,
-        budget: ast.options.limits.diagnostics.saturating_mul(4),
+        budget: ast.options.limits.diagnostics,
         conditionals: Vec::new(),
     };
     linter.lint_file_scope();

@@ -1,5 +1,7 @@
 //! Variables and functions that nothing names, and outputs that nothing writes.
 
+use memchr::memmem;
+
 use super::Linter;
 use crate::ast::{Function, VarId, Variable, VariableFlags};
 use crate::diagnostic::Report;
@@ -7,9 +9,11 @@ use crate::diagnostic::codes::warnings::{UNUSED_FUNCTION, UNUSED_VARIABLE, UNWRI
 use crate::source::{Name, Origin};
 use crate::types::{QualifierFlags, Storage};
 
-fn count_words(text: &str, word: &str) -> usize {
-    text.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_')
-        .filter(|found| *found == word)
+fn count_words(text: &[u8], word: &str) -> usize {
+    let is_letter =
+        |at: usize| text.get(at).is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_');
+    memmem::find_iter(text, word)
+        .filter(|at| !is_letter(at.wrapping_sub(1)) && !is_letter(at + word.len()))
         .count()
 }
 
@@ -96,10 +100,11 @@ impl Linter<'_> {
         let is_own = sources
             .site(origin.into())
             .is_some_and(|site| site.expansion.is_none() && site.span.file == self.unit.file);
-        let text = &sources.file(self.unit.file).text;
+        let text = sources.file(self.unit.file).text.as_bytes();
         is_own
             && !name.starts_with('_')
             && self.spend()
-            && !(text.contains("#if") && (name.is_empty() || count_words(text, name) > mentions))
+            && !(memmem::find(text, b"#if").is_some()
+                && (name.is_empty() || count_words(text, name) > mentions))
     }
 }
