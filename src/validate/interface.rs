@@ -26,7 +26,6 @@ impl Checker<'_> {
             self.check_is_flat(declaration.id, declaration.storage, declaration.contents);
             self.check_per_vertex_size(declaration);
             self.check_has_location(declaration);
-            self.check_last_location(declaration);
         }
         if declaration.storage == Storage::Out {
             self.check_captured_output(declaration);

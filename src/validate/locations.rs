@@ -4,9 +4,9 @@ use super::{Checker, Contents, Declaration, Scope};
 use crate::ast::{Record, VarId};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::declarations::{LOCATION_COMPONENT, MISSING_LAYOUT_KEY};
-use crate::target::{Availability, Extension, LayoutKey, Stage};
+use crate::target::{Availability, Extension, LayoutKey};
+use crate::types::Type;
 use crate::types::memory::location_components;
-use crate::types::{Storage, Type};
 
 impl Checker<'_> {
     pub fn check_uniform_location(&mut self, uniform: &Declaration, location: u32) {
@@ -23,22 +23,6 @@ impl Checker<'_> {
             "gl_MaxUniformLocations"
         };
         self.check_limit(end, limit, origin, || format!("`location = {location}`"));
-    }
-
-    /// The host has only so many vertex attributes and colour attachments.
-    pub fn check_last_location(&mut self, declaration: &Declaration) {
-        let limit = match (self.stage, declaration.storage) {
-            (Stage::Vertex, Storage::In) => "gl_MaxVertexAttribs",
-            (Stage::Fragment, Storage::Out) => "gl_MaxDrawBuffers",
-            _ => return,
-        };
-        if let Some(first) = declaration.written(LayoutKey::Location).filter(|_| self.is_strictly_opengl()) {
-            let end = u64::from(first) + u64::from(self.ast.types.location_count(declaration.ty, true));
-            let name = self.name_of(declaration.id);
-            self.check_limit(end, limit, declaration.key_origin(LayoutKey::Location), || {
-                format!("the last location of `{name}`")
-            });
-        }
     }
 
     pub fn check_component(&mut self, declaration: &Declaration) {

@@ -320,7 +320,7 @@ impl<'a> Checker<'a> {
             _ => {
                 storage == Storage::Buffer
                     || storage == Storage::Uniform
-                        && (flag == Flags::NONPRIVATE
+                        && ((Flags::NONPRIVATE | Flags::NONTEMPORAL).contains(flag)
                             || flag == Flags::READONLY
                                 && self.language.is_vulkan()
                                 && self.is_block(specifier))
