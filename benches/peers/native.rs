@@ -54,7 +54,7 @@ pub fn library(peer: &str, shaders: &[&Shader], rounds: u32) -> Result<Vec<Optio
     Ok(times.lines().map(|line| line.parse().ok().map(Duration::from_nanos)).collect())
 }
 
-/// Runs both commands on an even spread of the shaders of under 2 kB, and prints the most memory that each took.
+/// Runs both commands on an even spread of the shaders of under 2 kB, and prints their peak memory.
 pub fn processes(shaders: &[&Shader], rounds: u32) -> Result<Vec<Sample>> {
     let small: Vec<_> = shaders.iter().filter(|shader| shader.text.len() < 2000).collect();
     let validator = prefix()?.join("bin/glslangValidator");

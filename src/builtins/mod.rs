@@ -23,5 +23,4 @@ pub(crate) use op::{Op, OpFlags};
 pub(crate) use row::{FunctionRow, Signature};
 pub(crate) use shapes::{type_is_available, type_requirements};
 pub(crate) use state::struct_named;
-pub(crate) use variable::{Instance, Size};
 pub(crate) use variables::BuiltinVariable;

@@ -285,7 +285,8 @@ ops! {
         RayQueryGetIntersectionT "rayQueryGetIntersectionTEXT",
         RayQueryGetIntersectionInstanceCustomIndex "rayQueryGetIntersectionInstanceCustomIndexEXT",
         RayQueryGetIntersectionInstanceId "rayQueryGetIntersectionInstanceIdEXT",
-        RayQueryGetIntersectionInstanceShaderBindingTableRecordOffset "rayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetEXT",
+        RayQueryGetIntersectionInstanceShaderBindingTableRecordOffset
+            "rayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetEXT",
         RayQueryGetIntersectionGeometryIndex "rayQueryGetIntersectionGeometryIndexEXT",
         RayQueryGetIntersectionPrimitiveIndex "rayQueryGetIntersectionPrimitiveIndexEXT",
         RayQueryGetIntersectionBarycentrics "rayQueryGetIntersectionBarycentricsEXT",

@@ -70,6 +70,8 @@ fn overloads_are_those_of_the_specification() {
         overloads("matrixCompMult", &es100),
         ["mat2(mat2, mat2)", "mat3(mat3, mat3)", "mat4(mat4, mat4)"]
     );
+    let deprecated = overloads("texture2D", &Language::new(Version::desktop(330)));
+    assert_eq!(deprecated, ["vec4(sampler2D, vec2)", "vec4(sampler2D, vec2, float)"]);
     let core = Language::new(Version::desktop(460));
     for (name, overload) in [
         ("outerProduct", "mat2x3(vec3, vec2)"),
@@ -111,6 +113,6 @@ fn every_variable_is_found_by_name_and_can_be_declared() {
         let mut declare =
             |stage| variable.instantiate(stage, &language, &Resources::default(), &mut types, &mut names);
         let instance = Stage::ALL.into_iter().find_map(&mut declare).expect("some stage has it");
-        assert!(instance.value.is_some() || !variable.is_limit(), "{variable:?}");
+        assert!(instance.value.is_some() || !variable.name().starts_with("gl_Max"), "{variable:?}");
     }
 }

@@ -12,7 +12,7 @@ use crate::types::{
 
 /// The length of a built-in array.
 #[derive(Clone, Copy)]
-pub(crate) enum Size {
+pub(super) enum Size {
     Implicit,
     Fixed(u32),
     /// The name of a resource limit.
@@ -125,11 +125,6 @@ impl BuiltinVariable {
 
     pub fn all() -> impl Iterator<Item = BuiltinVariable> {
         ROWS.iter().map(|row| row.0)
-    }
-
-    /// Whether it is one of the `gl_Max*` constants, whose values the device decides.
-    pub fn is_limit(self) -> bool {
-        matches!(ROWS[self as usize].2.content, Content::Limit(_))
     }
 
     /// Whether `gl_PerVertex` has it as a member, in some version.

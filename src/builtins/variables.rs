@@ -1,8 +1,7 @@
 //! The table of built-in variables and constants.
 
-use super::Size;
-use super::Size::{Fixed, Implicit, Limit};
 use super::state::*;
+use super::variable::Size::{self, Fixed, Implicit, Limit};
 use super::variable::{
     Form, Home, array, constant, global, input, limit, output, per_vertex, plain, state, uniform,
 };
@@ -49,8 +48,8 @@ macro_rules! variables {
     (@text Out) => { "gl_out" };
     (@text $name:tt) => { concat!("gl_", stringify!($name)) };
     ($($name:tt: $form:expr, $homes:expr;)*) => {
-        /// A built-in variable or constant, named as in GLSL without `gl_`: `Position`, `FragCoord`, `VertexID`,
-        /// `In`, `MaxDrawBuffers`. Each spelling is its own, so `FragDepth` and `FragDepthEXT` are two.
+        /// A built-in variable or constant, named as in GLSL without `gl_`: `Position`, `VertexID`, `In`,
+        /// `MaxDrawBuffers`. Each spelling is its own, so `FragDepth` and `FragDepthEXT` are two.
         #[allow(non_camel_case_types)]
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub(crate) enum BuiltinVariable {
@@ -148,7 +147,8 @@ variables! {
     FragColor: plain(VEC4).medium(), [output(F, OLD_OUTPUTS)];
     FragData: array(VEC4, Limit("gl_MaxDrawBuffers")).medium(), [output(F, OLD_OUTPUTS)];
     SecondaryFragColorEXT: plain(VEC4).medium(), [output(F, SECOND_SOURCE)];
-    SecondaryFragDataEXT: array(VEC4, Limit("gl_MaxDualSourceDrawBuffersEXT")).medium(), [output(F, SECOND_SOURCE)];
+    SecondaryFragDataEXT: array(VEC4, Limit("gl_MaxDualSourceDrawBuffersEXT")).medium(),
+        [output(F, SECOND_SOURCE)];
     LastFragData: array(VEC4, Limit("gl_MaxDrawBuffers")).medium(), [input(F, FRAMEBUFFER_FETCH)];
     FragDepth: plain(FLOAT), [output(F, since(110, 300))];
     FragDepthEXT: plain(FLOAT), [output(F, with(&[EXT_frag_depth]))];
@@ -242,7 +242,7 @@ variables! {
     MaxFragmentInputVectors: limit(INT).medium(), [global(ALL, es(300))];
     MaxTextureImageUnits: limit(INT).medium(), [global(ALL, ALWAYS)];
     MaxCombinedTextureImageUnits: limit(INT).medium(), [global(ALL, ALWAYS)];
-    MaxVaryingFloats: limit(INT).medium(), [global(ALL, DESKTOP)];
+    MaxVaryingFloats: limit(INT).medium(), [global(ALL, DESKTOP.until_core(420))];
     MaxVaryingComponents: limit(INT).medium(), [global(ALL, desktop(130))];
     MaxVaryingVectors: limit(INT).medium(), [global(ALL, since(410, 100).until_es(300))];
     MaxDrawBuffers: limit(INT).medium(), [global(ALL, ALWAYS)];
@@ -280,7 +280,8 @@ variables! {
     MaxImageUnits: limit(INT).medium(), [global(ALL, IMAGES)];
     MaxImageSamples: limit(INT).medium(), [global(ALL, DESKTOP_IMAGES)];
     MaxCombinedImageUnitsAndFragmentOutputs: limit(INT).medium(), [global(ALL, DESKTOP_IMAGES)];
-    MaxCombinedShaderOutputResources: limit(INT).medium(), [global(ALL, since(430, 310).or(&[ARB_ES3_1_compatibility]))];
+    MaxCombinedShaderOutputResources: limit(INT).medium(),
+        [global(ALL, since(430, 310).or(&[ARB_ES3_1_compatibility]))];
     MaxCombinedImageUniforms: limit(INT).medium(), [global(ALL, IMAGES)];
     MaxVertexImageUniforms: limit(INT).medium(), [global(ALL, IMAGES)];
     MaxTessControlImageUniforms: limit(INT).medium(), [global(ALL, IMAGES)];
@@ -346,6 +347,8 @@ variables! {
     RayFlagsSkipAABBEXT: constant(UINT, 512), [global(ALL, with(&[EXT_ray_flags_primitive_culling]))];
     RayFlagsForceOpacityMicromap2StateEXT: constant(UINT, 1024), [global(ALL, MICROMAPS)];
     EnableOpacityMicromapEXT: constant(BOOL, 0), [global(ALL, with(&[EXT_opacity_micromap_ray_query_mode]))];
+    RayQueryCandidateIntersectionEXT: constant(UINT, 0), [global(ALL, RAY_QUERY)];
+    RayQueryCommittedIntersectionEXT: constant(UINT, 1), [global(ALL, RAY_QUERY)];
     RayQueryCommittedIntersectionNoneEXT: constant(UINT, 0), [global(ALL, RAY_QUERY)];
     RayQueryCommittedIntersectionTriangleEXT: constant(UINT, 1), [global(ALL, RAY_QUERY)];
     RayQueryCommittedIntersectionGeneratedEXT: constant(UINT, 2), [global(ALL, RAY_QUERY)];

@@ -274,11 +274,6 @@ impl Extension {
         in_version && (language.both_dialects || reach.dialect.is_none_or(|only| only == language.dialect))
     }
 
-    /// The one dialect that has it, if the other does not.
-    pub fn dialect(self) -> Option<Dialect> {
-        ROWS[self as usize].1.dialect
-    }
-
     /// All that enabling this also enables, directly or not.
     pub fn implies(self) -> &'static [Extension] {
         ROWS[self as usize].2

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use super::{Language, UnknownName};
-use crate::diagnostic::nearest_name;
 
 /// The resources of the device that shaders are checked against.
 ///

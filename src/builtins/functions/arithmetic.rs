@@ -39,7 +39,8 @@ pub(super) const ROWS: &[FunctionRow] = functions! {
         Cross: scalars(FLOATS), [gvec(3), gvec(3)] -> gvec(3);
         Refract: any(FLOATS), [genType, genType, scalar] -> genType;
         MatrixCompMult: MATRICES, [mat, mat] -> mat;
-        LessThan, LessThanEqual, GreaterThan, GreaterThanEqual: vectors(NUMBERS), [genType, genType] -> genBType;
+        LessThan, LessThanEqual, GreaterThan, GreaterThanEqual:
+            vectors(NUMBERS), [genType, genType] -> genBType;
         Equal, NotEqual: vectors(NUMBERS | B), [genType, genType] -> genBType;
         Any, All: vectors(B), [genType] -> bool;
         Not: vectors(B), [genType] -> genType;

@@ -15,7 +15,8 @@ pub(super) const ROWS: &[FunctionRow] = functions! {
         DFdx, DFdy, Fwidth: any(F32 | F16), [genType] -> genType;
     }
     desktop(450).or(&[ARB_derivative_control]), F => {
-        DFdxFine, DFdyFine, FwidthFine, DFdxCoarse, DFdyCoarse, FwidthCoarse: any(F32 | F16), [genType] -> genType;
+        DFdxFine, DFdyFine, FwidthFine, DFdxCoarse, DFdyCoarse, FwidthCoarse:
+            any(F32 | F16), [genType] -> genType;
     }
     with(&[KHR_compute_shader_derivatives]), C => {
         DFdx, DFdy, Fwidth, DFdxFine, DFdyFine, FwidthFine, DFdxCoarse, DFdyCoarse, FwidthCoarse:

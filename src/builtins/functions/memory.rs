@@ -64,7 +64,8 @@ pub(super) const ROWS: &[FunctionRow] = functions! {
     SCOPES, ALL => {
         AtomicAdd, AtomicMin, AtomicMax, AtomicAnd, AtomicOr, AtomicXor, AtomicExchange:
             scalars(I32 | U32 | I64 | U64), [scalar, scalar, int, int, int] -> scalar;
-        AtomicCompSwap: scalars(I32 | U32 | I64 | U64), [scalar, scalar, scalar, int, int, int, int, int] -> scalar;
+        AtomicCompSwap:
+            scalars(I32 | U32 | I64 | U64), [scalar, scalar, scalar, int, int, int, int, int] -> scalar;
         AtomicLoad: scalars(I32 | U32 | I64 | U64), [scalar, int, int, int] -> scalar;
         AtomicStore: scalars(I32 | U32 | I64 | U64), [scalar, scalar, int, int, int] -> void;
         ImageAtomicAdd, ImageAtomicMin, ImageAtomicMax, ImageAtomicAnd, ImageAtomicOr, ImageAtomicXor,
@@ -92,7 +93,9 @@ pub(super) const ROWS: &[FunctionRow] = functions! {
         ImageAtomicMin, ImageAtomicMax: images(F32), [Handle, Place, scalar, int, int, int] -> scalar;
     }
 
-    COUNTERS, ALL => { AtomicCounter, AtomicCounterIncrement, AtomicCounterDecrement: ONE, [ATOMIC_UINT] -> uint; }
+    COUNTERS, ALL => {
+        AtomicCounter, AtomicCounterIncrement, AtomicCounterDecrement: ONE, [ATOMIC_UINT] -> uint;
+    }
     desktop(460), ALL => {
         AtomicCounterAdd, AtomicCounterSubtract, AtomicCounterMin, AtomicCounterMax, AtomicCounterAnd,
         AtomicCounterOr, AtomicCounterXor, AtomicCounterExchange: ONE, [ATOMIC_UINT, uint] -> uint;
@@ -108,12 +111,16 @@ pub(super) const ROWS: &[FunctionRow] = functions! {
     }
 
     ALWAYS, TC.union(C) => { Barrier: ONE, [] -> void; }
-    since(420, 310).or(&[ARB_shader_image_load_store, ARB_compute_shader]), ALL => { MemoryBarrier: ONE, [] -> void; }
+    since(420, 310).or(&[ARB_shader_image_load_store, ARB_compute_shader]), ALL => {
+        MemoryBarrier: ONE, [] -> void;
+    }
     COMPUTE, ALL => { MemoryBarrierAtomicCounter, MemoryBarrierBuffer, MemoryBarrierImage: ONE, [] -> void; }
     with(&[EXT_split_barrier]), C => {
         ControlBarrierArrive, ControlBarrierWait: ONE, [] -> void;
         ControlBarrierArrive, ControlBarrierWait: ONE, [int, int, int, int] -> void;
     }
     COMPUTE, C => { MemoryBarrierShared, GroupMemoryBarrier: ONE, [] -> void; }
-    with(&[ARB_fragment_shader_interlock]), F => { BeginInvocationInterlock, EndInvocationInterlock: ONE, [] -> void; }
+    with(&[ARB_fragment_shader_interlock]), F => {
+        BeginInvocationInterlock, EndInvocationInterlock: ONE, [] -> void;
+    }
 };

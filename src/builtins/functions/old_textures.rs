@@ -10,17 +10,17 @@ const LOD_ANYWHERE: Availability =
     desktop(130).or(&[ARB_shader_texture_lod, EXT_gpu_shader4]).until_core(420).only(OpenGl);
 
 pub(super) const LOOKUPS: &[FunctionRow] = lookups! {
-    OLD, ALL, TEXELS => {
+    OLD, ALL, F32 => {
         Texture: "texture1D" (D1), "texture2D" (D2), "texture3D" (D3), "textureCube" (CUBE);
         TextureProj: "texture1DProj" (D1), "texture2DProj" (D2), "texture3DProj" (D3);
     }
-    OLD_DESKTOP, ALL, TEXELS => {
+    OLD_DESKTOP, ALL, F32 => {
         Texture: "texture2DRect" (RECT);
         TextureProj: "texture2DRectProj" (RECT);
         Shadow: "shadow1D" (D1_SHADOW), "shadow2D" (D2_SHADOW), "shadow2DRect" (RECT_SHADOW);
         ShadowProj: "shadow1DProj" (D1_SHADOW), "shadow2DProj" (D2_SHADOW), "shadow2DRectProj" (RECT_SHADOW);
     }
-    OLD, V, TEXELS => {
+    OLD, V, F32 => {
         TextureLod: "texture1DLod" (D1), "texture2DLod" (D2), "texture3DLod" (D3), "textureCubeLod" (CUBE);
         TextureProjLod: "texture1DProjLod" (D1), "texture2DProjLod" (D2), "texture3DProjLod" (D3);
     }
@@ -28,7 +28,7 @@ pub(super) const LOOKUPS: &[FunctionRow] = lookups! {
         ShadowLod: "shadow1DLod" (D1_SHADOW), "shadow2DLod" (D2_SHADOW);
         ShadowProjLod: "shadow1DProjLod" (D1_SHADOW), "shadow2DProjLod" (D2_SHADOW);
     }
-    LOD_ANYWHERE, V.complement(), TEXELS => {
+    LOD_ANYWHERE, V.complement(), F32 => {
         TextureLod: "texture1DLod" (D1), "texture2DLod" (D2), "texture3DLod" (D3), "textureCubeLod" (CUBE);
         TextureProjLod: "texture1DProjLod" (D1), "texture2DProjLod" (D2), "texture3DProjLod" (D3);
         ShadowLod: "shadow1DLod" (D1_SHADOW), "shadow2DLod" (D2_SHADOW);
@@ -57,6 +57,14 @@ pub(super) const LOOKUPS: &[FunctionRow] = lookups! {
         TextureLod: "texture1DArrayLod" (D1_ARRAY), "texture2DArrayLod" (D2_ARRAY);
         Shadow: "shadow1DArray" (D1_ARRAY_SHADOW), "shadow2DArray" (D2_ARRAY_SHADOW);
         ShadowLod: "shadow1DArrayLod" (D1_ARRAY_SHADOW);
+    }
+    SHADER4, ALL, I32 | U32 => {
+        Texture: "texture1D" (D1), "texture2D" (D2), "texture3D" (D3), "textureCube" (CUBE),
+            "texture2DRect" (RECT);
+        TextureProj: "texture1DProj" (D1), "texture2DProj" (D2), "texture3DProj" (D3),
+            "texture2DRectProj" (RECT);
+        TextureLod: "texture1DLod" (D1), "texture2DLod" (D2), "texture3DLod" (D3), "textureCubeLod" (CUBE);
+        TextureProjLod: "texture1DProjLod" (D1), "texture2DProjLod" (D2), "texture3DProjLod" (D3);
     }
     SHADER4, ALL, TEXELS => {
         TexelFetch: "texelFetch1D" (D1), "texelFetch2D" (D2), "texelFetch3D" (D3), "texelFetch2DRect" (RECT),
@@ -111,7 +119,8 @@ pub(super) const ROWS: &[FunctionRow] = functions! {
             samplers(D2_SHADOW).at_coordinates(), [Arguments] -> Texel;
     }
     with(&[OES_EGL_image_external]), ALL => {
-        Texture "texture2D", TextureProj "texture2DProj": samplers(EXTERNAL).at_coordinates(), [Arguments] -> Texel;
+        Texture "texture2D", TextureProj "texture2DProj":
+            samplers(EXTERNAL).at_coordinates(), [Arguments] -> Texel;
     }
     SHADER4, ALL => {
         TextureSize "textureSize1D": samplers(D1), [Handle, int] -> Dimensions;

@@ -128,7 +128,8 @@ pub(super) const ROWS: &[FunctionRow] = functions! {
     }
     with(&[ARB_sparse_texture2]), ALL => {
         SparseTextureGather: lookup(GATHERED | CUBES | RECT), [Arguments, int] -> Texel;
-        SparseTextureGatherOffset, SparseTextureGatherOffsets: lookup(GATHERED | RECT), [Arguments, int] -> Texel;
+        SparseTextureGatherOffset, SparseTextureGatherOffsets:
+            lookup(GATHERED | RECT), [Arguments, int] -> Texel;
         SparseTexelsResident: ONE, [int] -> bool;
     }
     ALWAYS.only(Vulkan), ALL => {

@@ -21,7 +21,7 @@ use crate::types::{ArraySize, Layout, Precision, QualifierFlags, Qualifiers, Sto
 /// The units of one stage.
 pub(super) fn check_globals(ast: &Ast, units: &[UnitId], reports: &mut Reports) {
     let mut comparison = Comparison::new(ast);
-    let mut declared: FxHashMap<(LinkName, Option<Storage>), Vec<(UnitId, VarId)>> = FxHashMap::default();
+    let mut declared: FxHashMap<_, Vec<(UnitId, VarId)>> = FxHashMap::default();
     for &unit in units {
         for here in ast.globals(unit).filter(|global| ast.is_user_declared(*global)) {
             let name = ast.link_name(here);
