@@ -322,9 +322,10 @@ codes! {
                 void main() { EmitStreamVertex(1); }",
     }
 
-    /// In OpenGL each element of an array of samplers takes a texture unit, so the array cannot be longer
-    /// than `gl_MaxCombinedTextureImageUnits`. An array texture holds many layers in one unit.
-    TOO_MANY_SAMPLERS = "E0618" {
+    /// A stage asks more of an OpenGL device than it has: a location past the last attribute or draw buffer,
+    /// too many clip and cull distances together, or an array of more samplers than there are texture units.
+    /// `--resource` describes a device with other limits.
+    DEVICE_LIMIT = "E0618" {
         command: "check --link a.frag",
         wrong: "uniform sampler2D tiles[1000];\nvoid main() { gl_FragColor = texture2D(tiles[9], vec2(0.0)); }",
         fixed: "uniform sampler2D tiles[10];\nvoid main() { gl_FragColor = texture2D(tiles[9], vec2(0.0)); }",

@@ -7,6 +7,7 @@ mod functions;
 mod layouts;
 mod locations;
 mod program;
+mod resources;
 mod varyings;
 
 pub(super) use difference::types_agree;
@@ -45,7 +46,7 @@ pub(crate) fn check_stages(ast: &Ast, reports: &mut Reports) {
         locations::check_stage(ast, unit, reports);
         builtins::check_outputs(ast, unit, reports);
         layouts::check_streams(ast, unit, reports);
-        program::check_sampler_arrays(ast, unit, reports);
+        resources::check_stage(ast, unit, reports);
     }
     for (producer, consumer) in ast.unit_ids().zip(ast.unit_ids().skip(1)) {
         varyings::check_interface(ast, producer, consumer, reports);

@@ -1,11 +1,10 @@
-//! Which stages, languages and resources can make one program.
+//! Which stages and languages can make one program.
 
 use super::start_of;
 use crate::ast::{Ast, UnitId};
-use crate::diagnostic::codes::link::{LANGUAGE_MIX, STAGE_SET, TOO_MANY_SAMPLERS};
+use crate::diagnostic::codes::link::{LANGUAGE_MIX, STAGE_SET};
 use crate::diagnostic::{Report, Reports};
-use crate::target::{Extension, Stage, Version};
-use crate::types::{Opaque, Storage, Type};
+use crate::target::{Stage, Version};
 
 pub(super) fn check_languages(ast: &Ast, reports: &mut Reports) {
     let family = |version: Version| (version.is_es(), version.number == 100);
@@ -57,28 +56,5 @@ pub(super) fn check_stage_set(ast: &Ast, reports: &mut Reports) {
         let message = format!("a program with a {} stage needs a {needed} stage", ast[unit].stage);
         let help = format!("add a `.{}` file, or compile each stage by itself", needed.extension());
         reports.push(Report::new(STAGE_SET, start_of(ast, unit), message).help(help));
-    }
-}
-
-/// An array of samplers takes a texture unit for each element. Other counts wait for the optimiser.
-pub(super) fn check_sampler_arrays(ast: &Ast, unit: UnitId, reports: &mut Reports) {
-    const LIMIT: &str = "gl_MaxCombinedTextureImageUnits";
-    let language = &ast[unit].language;
-    if language.is_vulkan() || language.extensions.contains(Extension::ARB_bindless_texture) {
-        return;
-    }
-    for uniform in ast.declared_with(unit, Storage::Uniform).filter(|it| !ast[*it].uses.is_empty()) {
-        let ty = ast.type_of(uniform);
-        if ty.is_array() && matches!(ast.types.innermost(ty), Type::Opaque(Opaque::Sampler(_))) {
-            let (count, limit) = (ast.types.component_count(ty), ast.options.resources.get(LIMIT, language));
-            if count > limit.max(0) as usize {
-                let message = format!(
-                    "`{}` needs {count} texture units, and the device has {limit}",
-                    ast.interface_name(uniform)
-                );
-                let help = format!("for a device with more, pass `--resource {LIMIT}={count}`");
-                reports.push(Report::new(TOO_MANY_SAMPLERS, ast[uniform].origin, message).help(help));
-            }
-        }
     }
 }
