@@ -23,7 +23,6 @@ pub(super) fn write(
     let needs_draw = reads_draw(shader);
     let mut options = Options {
         shader_model: ShaderModel::V6_6,
-        immediates_target: Some(register(0, slots.push_constants)),
         special_constants_binding: needs_draw.then(|| register(0, slots.extra)),
         restrict_indexing: false,
         force_loop_bounding: false,

@@ -30,7 +30,6 @@ pub(super) fn write(
     reflection: Option<&mut Reflection>,
 ) -> Result<Text, Box<dyn Error>> {
     let mut resources = EntryPointResources {
-        immediates_buffer: entry(slots.push_constants, BUFFERS, "buffers").unwrap_or(None),
         sizes_buffer: entry(slots.extra, BUFFERS, "buffers").unwrap_or(None),
         ..EntryPointResources::default()
     };

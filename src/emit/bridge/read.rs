@@ -16,8 +16,7 @@ use crate::target::{Stage, Target};
 const HEADER_WORDS: usize = 5;
 
 /// What WebGPU has, with its optional features.
-const WEBGPU: Capabilities = Capabilities::IMMEDIATES
-    .union(Capabilities::PRIMITIVE_INDEX)
+const WEBGPU: Capabilities = Capabilities::PRIMITIVE_INDEX
     .union(Capabilities::CLIP_DISTANCES)
     .union(Capabilities::STORAGE_TEXTURE_16BIT_NORM_FORMATS)
     .union(Capabilities::MULTISAMPLED_SHADING)

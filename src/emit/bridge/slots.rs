@@ -48,9 +48,7 @@ pub(super) struct Slots {
     target: Target,
     /// Each resource's kind, and its index or register.
     pub bound: BTreeMap<ResourceBinding, (Kind, u32)>,
-    /// The buffer index or `b` register of the push constants.
-    pub push_constants: u32,
-    /// That of the values which naga asks the host for.
+    /// The buffer index or `b` register of the values which naga asks the host for.
     pub extra: u32,
 }
 
@@ -58,15 +56,13 @@ impl Slots {
     /// HLSL's register is the binding, in the space of the set. Metal's tables are short, so each is filled
     /// from 0, in order of set and binding.
     pub fn choose(shaders: &[Shader], target: Target) -> Slots {
-        let globals = || {
-            shaders
-                .iter()
-                .flat_map(|it| it.module.global_variables.iter().map(|(_, global)| (&it.module, global)))
-        };
+        let globals = shaders
+            .iter()
+            .flat_map(|it| it.module.global_variables.iter().map(|(_, global)| (&it.module, global)));
         let slot = |(module, global): (&Module, &GlobalVariable)| {
             global.binding.map(|at| (at, (Kind::of(module, global), at.binding)))
         };
-        let mut bound: BTreeMap<ResourceBinding, (Kind, u32)> = globals().filter_map(slot).collect();
+        let mut bound: BTreeMap<ResourceBinding, (Kind, u32)> = globals.filter_map(slot).collect();
         if target == Target::Msl {
             let mut next: BTreeMap<char, u32> = BTreeMap::new();
             for (kind, index) in bound.values_mut() {
@@ -77,9 +73,8 @@ impl Slots {
         let buffers = bound
             .iter()
             .filter(|(at, (kind, _))| kind.letter(target) == 'b' && (at.group == 0 || target == Target::Msl));
-        let push_constants = buffers.map(|(_, (_, index))| index.saturating_add(1)).max().unwrap_or(0);
-        let has_push_constants = globals().any(|(_, global)| global.space == AddressSpace::Immediate);
-        Slots { target, bound, push_constants, extra: push_constants + u32::from(has_push_constants) }
+        let extra = buffers.map(|(_, (_, index))| index.saturating_add(1)).max().unwrap_or(0);
+        Slots { target, bound, extra }
     }
 
     fn describe(&self, slot: &mut Slot, kind: Kind, index: u32) {
@@ -94,10 +89,9 @@ impl Slots {
         let blocks = reflection.blocks.iter_mut().map(|block| &mut block.slot);
         for slot in blocks.chain(reflection.resources.iter_mut().map(|resource| &mut resource.slot)) {
             let at = slot.binding.map(|binding| ResourceBinding { group: slot.set.unwrap_or(0), binding });
-            let (kind, index) = at
-                .and_then(|at| self.bound.get(&at).copied())
-                .unwrap_or((Kind::Constants, self.push_constants));
-            self.describe(slot, kind, index);
+            if let Some((kind, index)) = at.and_then(|at| self.bound.get(&at)) {
+                self.describe(slot, *kind, *index);
+            }
         }
     }
 

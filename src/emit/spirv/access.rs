@@ -13,7 +13,7 @@ use crate::types::memory::Rules;
 use crate::types::{ArraySize, QualifierFlags, Scalar, Type};
 
 /// An array of more scalars than this is walked by a loop.
-const UNROLLED_SCALARS: usize = 256;
+const UNROLLED_SCALARS: usize = 64;
 
 impl Writer<'_> {
     pub fn load(&mut self, place: &mut Place) -> Id {

@@ -47,6 +47,7 @@ pub(super) fn extension_for(capability: Capability) -> Option<(&'static str, u32
                 AtomicFloat16MinMaxEXT | AtomicFloat32MinMaxEXT | AtomicFloat64MinMaxEXT => {
                     "SPV_EXT_shader_atomic_float_min_max"
                 }
+                SplitBarrierINTEL => "SPV_EXT_split_barrier",
                 Int64ImageEXT => "SPV_EXT_shader_image_int64",
                 SampleMaskPostDepthCoverage => "SPV_KHR_post_depth_coverage",
                 StencilExportEXT => "SPV_EXT_shader_stencil_export",

@@ -6,7 +6,7 @@ use super::capability::NEVER_CORE;
 use super::module::{Id, Words};
 use super::writer::Writer;
 use crate::builtins::BuiltinVariable;
-use crate::target::{Extension, LayoutKey, Stage};
+use crate::target::{Extension, LayoutKey, Stage, Target};
 use crate::types::{Layout, Qualifiers, Scalar, Storage, Type, Value};
 
 const SIZES: [(LayoutKey, LayoutKey); 3] = [
@@ -168,7 +168,9 @@ impl Writer<'_> {
     }
 
     fn layout_mode(&mut self, key: LayoutKey, value: u32, is_input: bool) {
-        if let Some((mode, capability)) = mode_of(key, self.stage, is_input) {
+        if key == LayoutKey::EarlyFragmentTests && self.options.target == Target::Wgsl {
+            self.refuse("`early_fragment_tests`", "the targets `spirv`, `msl` and `hlsl` have it");
+        } else if let Some((mode, capability)) = mode_of(key, self.stage, is_input) {
             // Vulkan does not allow `max_vertices = 0`, and a stage that emits nothing keeps any bound.
             self.mode(mode, &[value.max(1)][..usize::from(key.takes_value())]);
             capability.into_iter().for_each(|capability| self.module.require(capability));

@@ -8,7 +8,7 @@ use super::writer::Writer;
 use crate::ast::{BinaryOp, Constness, ExprFlags, ExprId, ExprKind, Hints, UnaryOp, deeper};
 use crate::builtins::OpFlags;
 use crate::target::Extension;
-use crate::types::{ArraySize, Constant, Precision, Scalar, Type, Value};
+use crate::types::{ArraySize, Constant, Precision, Scalar, Storage, Type, Value};
 
 /// The most nodes that are evaluated for nothing, to save a branch.
 const SPECULATED_NODES: usize = 8;
@@ -37,7 +37,9 @@ impl Writer<'_> {
     }
 
     pub fn values(&mut self, exprs: &[ExprId]) -> Words {
-        exprs.iter().map(|expr| self.value(*expr)).collect()
+        let mut values = Words::new();
+        exprs.iter().for_each(|expr| values.push(self.value(*expr)));
+        values
     }
 
     /// As [`Writer::value`], for a value that is only stored or converted to another width.
@@ -174,7 +176,7 @@ impl Writer<'_> {
             ExprKind::Constant(_) | ExprKind::Swizzle(_) | ExprKind::Construct(_) | ExprKind::Convert(_) => {
                 true
             }
-            ExprKind::Variable(variable) => ast[variable].qualifiers.storage != crate::types::Storage::Buffer,
+            ExprKind::Variable(variable) => ast[variable].qualifiers.storage != Storage::Buffer,
             ExprKind::Field(_) => matches!(ast.ty(ast[part].operands[0]), Type::Struct(_)),
             ExprKind::Unary(op) => !op.writes(),
             ExprKind::Binary(op) => !matches!(op, BinaryOp::Divide | BinaryOp::Remainder),

@@ -22,12 +22,15 @@ mod place;
 mod prepare;
 mod statement;
 mod switch;
+#[cfg(test)]
+mod tests;
 mod types;
 mod variable;
 mod varying;
 mod writer;
 
 pub(crate) use prepare::prepare;
+use smallvec::SmallVec;
 use writer::Writer;
 
 use crate::ast::{Ast, UnitId};
@@ -54,7 +57,7 @@ pub(crate) fn emit(
     reflection: Option<&mut Reflection>,
     reports: &mut Reports,
 ) -> Vec<Vec<u8>> {
-    let modules: Vec<Written> =
+    let modules: SmallVec<[Written; 2]> =
         ast.unit_ids().filter_map(|unit| write(ast, unit, names, options, reports)).collect();
     if modules.len() < ast.units.len() {
         return Vec::new();

@@ -23,7 +23,7 @@ pub(super) struct Section {
 }
 
 impl Section {
-    fn with_capacity(words: usize) -> Section {
+    pub fn with_capacity(words: usize) -> Section {
         Section { words: Vec::with_capacity(words), overflowed: false }
     }
 
@@ -35,8 +35,9 @@ impl Section {
     #[inline]
     pub fn push_parts(&mut self, opcode: Opcode, head: &[u32], tail: &[u32]) {
         self.open(opcode, head.len() + tail.len());
-        self.words.extend_from_slice(head);
-        self.words.extend_from_slice(tail);
+        // For so few words a loop is quicker than a call of `memcpy`.
+        head.iter().for_each(|word| self.words.push(*word));
+        tail.iter().for_each(|word| self.words.push(*word));
     }
 
     /// An instruction with a string among its operands. `text` holds no NUL.
@@ -58,17 +59,14 @@ impl Section {
     #[inline]
     fn open(&mut self, opcode: Opcode, operands: usize) {
         self.overflowed |= operands >= MAX_WORDS;
-        self.words.reserve(operands + 1);
         self.words.push(((operands + 1) as u32) << 16 | opcode as u32);
     }
 }
 
-/// A type or constant that is written once: where its operands lie in `Module::globals`.
+/// A type or constant that is written once: where its instruction starts in `Module::globals`.
 struct Interned {
     hash: u64,
-    opcode: Opcode,
-    ty: Id,
-    operands: std::ops::Range<usize>,
+    start: u32,
     id: Id,
 }
 
@@ -91,20 +89,21 @@ pub(super) struct Module {
 }
 
 impl Module {
-    pub fn new(minor: u32) -> Module {
+    /// `expressions` is about how many the stage has, which sizes the sections.
+    pub fn new(minor: u32, expressions: usize) -> Module {
         Module {
             minor,
             bound: 1,
             capabilities: SmallVec::new(),
             extensions: Vec::new(),
             imports: SmallVec::new(),
-            entry_point: Section::default(),
+            entry_point: Section::with_capacity(48),
             sources: Section::default(),
-            names: Section::with_capacity(192),
-            decorations: Section::with_capacity(192),
-            globals: Section::with_capacity(256),
-            functions: Section::default(),
-            interned: HashTable::with_capacity(56),
+            names: Section::with_capacity(96 + expressions),
+            decorations: Section::with_capacity(96 + expressions),
+            globals: Section::with_capacity(128 + 2 * expressions),
+            functions: Section::with_capacity(32 + 5 * expressions),
+            interned: HashTable::with_capacity(14 + expressions.min(1024) / 5),
         }
     }
 
@@ -172,18 +171,21 @@ impl Module {
     /// As [`Module::global`], but equal instructions share one id.
     pub fn intern(&mut self, opcode: Opcode, ty: Id, operands: &[u32]) -> Id {
         let hash = FxBuildHasher.hash_one((opcode as u32, ty, operands));
+        // A type has no type of its own, so its operands come one word sooner.
+        let head = 2 + usize::from(ty != 0);
+        let first = ((head + operands.len()) as u32) << 16 | opcode as u32;
         let same = |known: &Interned| {
-            known.opcode == opcode
-                && known.ty == ty
-                && self.globals.words[known.operands.clone()] == *operands
+            let words = &self.globals.words[known.start as usize..];
+            words[0] == first
+                && (ty == 0 || words[1] == ty)
+                && words[head..].iter().zip(operands).all(|(a, b)| a == b)
         };
         if let Some(known) = self.interned.find(hash, same) {
             return known.id;
         }
+        let start = self.globals.words.len() as u32;
         let id = self.global(opcode, ty, operands);
-        let end = self.globals.words.len();
-        let entry = Interned { hash, opcode, ty, operands: end - operands.len()..end, id };
-        self.interned.insert_unique(hash, entry, |known| known.hash);
+        self.interned.insert_unique(hash, Interned { hash, start, id }, |known| known.hash);
         id
     }
 
@@ -219,10 +221,11 @@ impl Module {
         if self.is_full() || sections.iter().any(|section| section.overflowed) {
             return None;
         }
-        let mut bytes = Vec::with_capacity(sections.iter().map(|section| section.words.len() * 4).sum());
+        let mut bytes: Vec<[u8; 4]> =
+            Vec::with_capacity(sections.iter().map(|section| section.words.len()).sum());
         for section in sections {
-            bytes.extend(section.words.iter().flat_map(|word| word.to_le_bytes()));
+            bytes.extend(section.words.iter().map(|word| word.to_le_bytes()));
         }
-        Some(bytes)
+        Some(bytes.into_flattened())
     }
 }

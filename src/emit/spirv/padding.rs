@@ -16,6 +16,7 @@ use spirv::{Decoration, Op as Opcode};
 use super::module::{Id, Words};
 use super::types::{Form, stored};
 use super::writer::Writer;
+use crate::target::Target;
 use crate::types::memory::{Packing, Rules};
 use crate::types::{ArraySize, Scalar, StructId, Type};
 
@@ -25,7 +26,10 @@ const NATURAL: Rules = Rules { packing: Packing::Std430, row_major: false };
 impl Writer<'_> {
     /// Whether a matrix is an array of its columns or rows.
     pub fn splits_matrix(&self, matrix: Type, rules: Rules) -> bool {
-        self.bridged && (rules.row_major || rules.matrix_stride(matrix) != NATURAL.matrix_stride(matrix))
+        // naga's HLSL for a stored matrix of two rows names a struct that it does not declare.
+        let trips_hlsl = self.options.target == Target::Hlsl && matches!(matrix, Type::Matrix(_, _, 2));
+        self.bridged
+            && (rules.row_major || trips_hlsl || rules.matrix_stride(matrix) != NATURAL.matrix_stride(matrix))
     }
 
     pub fn portable_matrix(&mut self, matrix: Type, rules: Rules) -> Id {

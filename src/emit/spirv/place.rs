@@ -211,9 +211,12 @@ impl Writer<'_> {
             [component] => self.extract(result, value, component.into()),
             _ if result == ty && components.iter().copied().eq(0..components.len() as u8) => value,
             _ => {
-                let operands: Words =
-                    [value, value].into_iter().chain(components.iter().map(|c| u32::from(*c))).collect();
-                self.op(Opcode::VectorShuffle, result, &operands)
+                let mut operands = [value; 6];
+                operands[2..]
+                    .iter_mut()
+                    .zip(components)
+                    .for_each(|(word, component)| *word = (*component).into());
+                self.op(Opcode::VectorShuffle, result, &operands[..2 + components.len()])
             }
         }
     }

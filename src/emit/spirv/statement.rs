@@ -6,7 +6,7 @@ use spirv::{Capability, LoopControl, Op as Opcode, SelectionControl};
 use super::module::Id;
 use super::place::{Binding, Place};
 use super::writer::Writer;
-use crate::ast::{BlockId, Hints, Loop, LoopKind, StmtId, StmtKind, VarId, deeper};
+use crate::ast::{BlockId, Hints, Loop, LoopKind, StmtId, StmtKind, VarId, VariableFlags, deeper};
 use crate::types::{Type, Value};
 
 /// How many `else if` nest before the rest of the chain starts again outside them. SPIR-V allows 1,023
@@ -118,8 +118,7 @@ impl Writer<'_> {
     pub fn initialize(&mut self, variable: VarId) {
         let declared = &self.ast[variable];
         // A constant is declared where it is used.
-        let is_constant =
-            declared.value.is_some() && !declared.flags.contains(crate::ast::VariableFlags::SPECIALIZATION);
+        let is_constant = declared.value.is_some() && !declared.flags.contains(VariableFlags::SPECIALIZATION);
         if let Some(initializer) = declared.initializer.filter(|_| !is_constant)
             && let Binding::Pointer(base, class, form) = self.binding(variable)
         {

@@ -7,6 +7,7 @@ use super::capability::arithmetic_for;
 use super::module::{Id, Words};
 use super::writer::Writer;
 use crate::ast::deeper;
+use crate::target::LayoutKey;
 use crate::types::memory::Rules;
 use crate::types::{ArraySize, Scalar, Storage, StructId, Type};
 
@@ -66,6 +67,7 @@ impl Writer<'_> {
             Type::Scalar(scalar) => self.numeric(scalar, 1, 1),
             Type::Vector(scalar, size) => self.numeric(scalar, 1, size),
             Type::Matrix(scalar, columns, rows) => self.numeric(scalar, columns, rows),
+            Type::Void => self.module.intern(Opcode::TypeVoid, 0, &[]),
             _ => self.other(ty, Form::Plain),
         }
     }
@@ -318,9 +320,13 @@ impl Writer<'_> {
     /// The storage class of a storage block. Before SPIR-V 1.3 it is `Uniform`, where that will do.
     pub fn buffer_class(&self, block: StructId) -> StorageClass {
         let qualifiers = self.ast.types[block].block.as_ref();
-        if qualifiers.is_some_and(|block| block.layout.has(crate::target::LayoutKey::BufferReference)) {
-            StorageClass::PhysicalStorageBuffer
-        } else if self.module.minor >= 3 || self.memory_model || self.holds_bits(Type::Struct(block), 8) {
+        // What a reference points to is decorated `Block`, even where it is also bound.
+        let is_referenced = qualifiers.is_some_and(|block| block.layout.has(LayoutKey::BufferReference));
+        if is_referenced
+            || self.module.minor >= 3
+            || self.memory_model
+            || self.holds_bits(Type::Struct(block), 8)
+        {
             StorageClass::StorageBuffer
         } else {
             StorageClass::Uniform

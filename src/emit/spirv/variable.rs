@@ -8,9 +8,9 @@ use super::place::{Binding, Place, Source};
 use super::types::Form;
 use super::writer::Writer;
 use crate::ast::{VarId, VariableFlags, deeper};
-use crate::target::LayoutKey;
+use crate::target::{LayoutKey, Target};
 use crate::types::memory::Rules;
-use crate::types::{ArraySize, Opaque, Precision, QualifierFlags, Storage, Type};
+use crate::types::{ArraySize, Opaque, Precision, QualifierFlags, Scalar, Storage, Type};
 
 const COHERENT: QualifierFlags = QualifierFlags::COHERENT
     .union(QualifierFlags::VOLATILE)
@@ -29,7 +29,6 @@ impl Writer<'_> {
             let is_needed = match ast.types.block_of(ty) {
                 // `gl_Position` and its like are variables of their own.
                 Some(block) if ast.types[block].builtin => false,
-                Some(block) if self.buffer_class(block) == StorageClass::PhysicalStorageBuffer => false,
                 _ if variable.builtin.is_some() => false,
                 _ if variable.flags.contains(VariableFlags::SPECIALIZATION) => true,
                 _ => {
@@ -255,8 +254,8 @@ impl Writer<'_> {
     }
 
     pub fn decorate_memory(&mut self, id: Id, member: Option<u32>, flags: QualifierFlags) {
-        // Under Vulkan's memory model each access says how coherent it is. naga's languages do not agree on it.
-        let says_coherence = !self.memory_model && self.options.target != crate::target::Target::Wgsl;
+        // Under Vulkan's memory model each access says how coherent it is. WGSL has no way to say it.
+        let says_coherence = !self.memory_model && self.options.target != Target::Wgsl;
         let decorations = [
             (Decoration::Coherent, says_coherence && flags.intersects(COHERENT)),
             (Decoration::Volatile, says_coherence && flags.contains(QualifierFlags::VOLATILE)),
@@ -284,7 +283,11 @@ impl Writer<'_> {
 
     pub fn name_variable(&mut self, id: Id, variable: VarId) {
         let (ast, names) = (self.ast, self.names);
-        self.name(id, names.variable(ast, variable));
+        match names.variable(ast, variable) {
+            // naga's languages name every instance of a block.
+            "" if self.bridged => self.name(id, &ast.interface_name(variable).to_lowercase()),
+            name => self.name(id, name),
+        }
     }
 
     #[inline]
@@ -294,9 +297,7 @@ impl Writer<'_> {
                 Type::Opaque(opaque) => {
                     opaque.image().is_some() || matches!(opaque, Opaque::SubpassInput { .. })
                 }
-                other => other
-                    .scalar()
-                    .is_some_and(|scalar| scalar.bits() == 32 && scalar != crate::types::Scalar::Bool),
+                other => other.scalar().is_some_and(|scalar| scalar.bits() == 32 && scalar != Scalar::Bool),
             };
             if relaxes {
                 self.module.decorate_part(id, member, Decoration::RelaxedPrecision, &[]);

@@ -9,7 +9,7 @@ use super::writer::Writer;
 use crate::ast::VarId;
 use crate::target::{LayoutKey, Stage};
 use crate::types::memory::{Packing, Rules};
-use crate::types::{Layout, QualifierFlags, Qualifiers, Storage, StructId, Type};
+use crate::types::{Layout, Member, QualifierFlags, Qualifiers, Storage, StructId, Type};
 
 /// Transform feedback packs values as the scalar rules do.
 const FEEDBACK: Rules = Rules { packing: Packing::Scalar, row_major: false };
@@ -58,7 +58,7 @@ impl Writer<'_> {
     pub fn member_locations(&self, block: StructId, first: Option<u32>) -> Vec<u32> {
         let types = &self.ast.types;
         let mut next = first.unwrap_or(0);
-        let locate = |member: &crate::types::Member| {
+        let locate = |member: &Member| {
             let location = member.qualifiers.layout.get(LayoutKey::Location).unwrap_or(next);
             next = location.saturating_add(types.location_count(member.ty, false));
             location
@@ -201,7 +201,7 @@ impl Writer<'_> {
     pub fn feedback_offsets(&self, block: StructId, layout: &Layout) -> Vec<Option<u32>> {
         let types = &self.ast.types;
         let mut next = layout.get(LayoutKey::XfbOffset);
-        let place = |member: &crate::types::Member| {
+        let place = |member: &Member| {
             let offset = member.qualifiers.layout.get(LayoutKey::XfbOffset).or(next)?;
             let extent = types.extent(member.ty, FEEDBACK);
             let offset = offset.next_multiple_of(extent.alignment);

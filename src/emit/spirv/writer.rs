@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use slotmap::SecondaryMap;
+use smallvec::SmallVec;
 use spirv::{Capability, Decoration, ExecutionMode, GlslStd450Op, Op as Opcode};
 
 use super::capability::Narrow;
@@ -50,14 +51,14 @@ pub(super) struct Writer<'a> {
     pub variables: SecondaryMap<VarId, Binding>,
     pub functions: SecondaryMap<FnId, Id>,
     /// Functions that have been called and not yet written.
-    pub called: Vec<FnId>,
+    pub called: SmallVec<[FnId; 4]>,
     /// The variables that hold constants which are indexed at run time, by the constant.
     pub tables: FxHashMap<Id, Id>,
     /// The built-in variables that have been declared, by their `BuiltIn` and storage class.
-    pub builtins: Vec<((u32, u32), Id)>,
+    pub builtins: SmallVec<[((u32, u32), Id); 4]>,
     /// What the entry point lists.
-    pub interface: Vec<Id>,
-    pub modes: Vec<(ExecutionMode, Words)>,
+    pub interface: SmallVec<[Id; 16]>,
+    pub modes: SmallVec<[(ExecutionMode, Words); 2]>,
     /// Globals whose initialisers must run at the start of `main`.
     pub late_globals: Vec<VarId>,
     pub flattened: Vec<Flattened>,
@@ -90,6 +91,8 @@ impl<'a> Writer<'a> {
             (_, VulkanVersion::V1_2) => 5,
             (_, VulkanVersion::V1_3) => 6,
         };
+        let expressions = ast.exprs.len() / ast.units.len();
+        let (variables, code) = (Section::with_capacity(64), Section::with_capacity(32 + 4 * expressions));
         Writer {
             ast,
             names,
@@ -100,18 +103,18 @@ impl<'a> Writer<'a> {
             bridged,
             memory_model,
             needs_memory_model: false,
-            module: Module::new(minor),
+            module: Module::new(minor, expressions),
             types: TypeIds::default(),
             narrow: Narrow::default(),
             lines: Lines::new(options),
-            body: Body::default(),
-            variables: SecondaryMap::with_capacity(ast.variables.capacity()),
-            functions: SecondaryMap::new(),
-            called: Vec::new(),
+            body: Body { variables, code, ..Body::default() },
+            variables: SecondaryMap::with_capacity(ast.variables.len() + 8),
+            functions: SecondaryMap::with_capacity(ast.functions.len() + 2),
+            called: SmallVec::new(),
             tables: FxHashMap::default(),
-            builtins: Vec::new(),
-            interface: Vec::new(),
-            modes: Vec::new(),
+            builtins: SmallVec::new(),
+            interface: SmallVec::new(),
+            modes: SmallVec::new(),
             late_globals: Vec::new(),
             flattened: Vec::new(),
             declarations: Vec::new(),

@@ -6,6 +6,7 @@ use super::super::module::{Id, Words};
 use super::super::operator::by_kind;
 use super::super::writer::Writer;
 use super::Call;
+use crate::ast::{ExprId, ExprKind};
 use crate::builtins::Op;
 use crate::types::{Scalar, Type};
 
@@ -194,7 +195,7 @@ impl Writer<'_> {
     fn interpolate(&mut self, instruction: GlslStd450Op, call: Call<'_>) -> Id {
         let ast = self.ast;
         self.module.require(Capability::InterpolationFunction);
-        let chooses_components = |expr: &crate::ast::ExprId| {
+        let chooses_components = |expr: &ExprId| {
             ast[*expr].operands.first().copied().filter(|base| ast.ty(*base).width().is_some())
         };
         let path: Vec<_> = std::iter::successors(Some(call.arguments[0]), chooses_components).collect();
@@ -208,9 +209,7 @@ impl Writer<'_> {
         let mut value = self.glsl(instruction, ast.ty(input), &operands);
         for step in path.windows(2).rev() {
             value = match ast[step[0]].kind {
-                crate::ast::ExprKind::Swizzle(swizzle) => {
-                    self.shuffle(value, ast.ty(step[1]), swizzle.components())
-                }
+                ExprKind::Swizzle(swizzle) => self.shuffle(value, ast.ty(step[1]), swizzle.components()),
                 _ => {
                     let index = self.value(ast[step[0]].operands[1]);
                     self.op(Opcode::VectorExtractDynamic, ast.ty(step[0]), &[value, index])

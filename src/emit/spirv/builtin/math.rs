@@ -6,7 +6,7 @@ use super::super::module::{Id, Words};
 use super::super::operator::{by_kind, opcode_of};
 use super::super::writer::Writer;
 use super::Call;
-use crate::ast::BinaryOp;
+use crate::ast::{BinaryOp, ExprId};
 use crate::builtins::Op;
 use crate::types::{Scalar, Type, Value};
 
@@ -162,7 +162,7 @@ impl Writer<'_> {
         opcode: Opcode,
         operands: &[u32],
         first: Type,
-        out: crate::ast::ExprId,
+        out: ExprId,
     ) -> Id {
         let second = self.ast.ty(out);
         let pair_type = self.pair(first, second);

@@ -2,13 +2,13 @@
 
 use spirv::{GlslStd450Op as Std, ImageFormat, Op as Opcode};
 
-use super::super::module::Id;
+use super::super::module::{Id, Words};
 use super::super::writer::Writer;
 use super::Call;
 use crate::ast::{Access, ExprId, ExprKind, VarId};
 use crate::builtins::{BuiltinVariable, Lookup, Op, Role};
 use crate::target::Target;
-use crate::types::{Dim, Image, Scalar, Type, Value};
+use crate::types::{Dim, Image, Scalar, Storage, Type, Value};
 
 const ELSEWHERE: &str = "the target `spirv` has it";
 
@@ -53,6 +53,16 @@ impl Writer<'_> {
                 };
                 let both = self.glsl(instruction, pair, &values);
                 self.extract(first, both, 0)
+            }
+            Op::OuterProduct => {
+                let (values, scalar) = (self.values(arguments), Type::Scalar(first.scalar()?));
+                let count = self.part_count(result);
+                let column = |index| {
+                    let factor = self.extract(scalar, values[1], index);
+                    self.arithmetic(Opcode::VectorTimesScalar, first, &[values[0], factor])
+                };
+                let columns: Words = (0..count).map(column).collect();
+                self.compose(result, &columns)
             }
             _ => return None,
         })
@@ -118,6 +128,8 @@ impl Writer<'_> {
             | DotAccSat
             | DotPacked4x8
             | DotPacked4x8AccSat
+            | ControlBarrierArrive
+            | ControlBarrierWait
             | DebugPrintf => Some(name()),
             _ => None,
         }
@@ -135,6 +147,7 @@ impl Writer<'_> {
             Dim::D1 if self.options.target == Target::Wgsl && (image.arrayed || image.shadow) => {
                 self.refuse("a 1D texture with layers or depth", "use a 2D texture that is one texel high");
             }
+            Dim::Cube if storage => self.refuse("a cube image", "use an `image2DArray`"),
             _ if storage && format == ImageFormat::Unknown => {
                 self.refuse("an image with no format", "name its format, as in `layout(rgba8)`");
             }
@@ -162,10 +175,10 @@ impl Writer<'_> {
             // There, every point is one pixel wide.
             PointSize if target != Target::Msl && ast.uses(id).all(sets_one) => return true,
             PointSize | PointCoord => target != Target::Msl,
-            CullDistance => target != Target::Hlsl,
-            ClipDistance => ast[id].qualifiers.storage == crate::types::Storage::In,
+            ClipDistance => target == Target::Hlsl || ast[id].qualifiers.storage == Storage::In,
             BaseVertex | BaseVertexARB | BaseInstance | BaseInstanceARB => target != Target::Msl,
-            DrawID
+            CullDistance
+            | DrawID
             | DrawIDARB
             | Layer
             | ViewportIndex

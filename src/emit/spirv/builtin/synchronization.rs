@@ -70,15 +70,11 @@ impl Writer<'_> {
                     &[],
                 ));
             }
-            Op::ControlBarrier | Op::MemoryBarrier if !call.arguments.is_empty() => {
-                let (scopes, semantics) = call.arguments.split_at(call.arguments.len() - 2);
-                let mut operands: Words = scopes.iter().map(|scope| self.written_scope(*scope)).collect();
-                operands.push(self.written_semantics(semantics, Memory::RELAXED));
-                return Some(self.effect(
-                    if scopes.len() == 2 { Opcode::ControlBarrier } else { Opcode::MemoryBarrier },
-                    &operands,
-                ));
+            Op::ControlBarrier => return Some(self.written_barrier(Opcode::ControlBarrier, call)),
+            Op::MemoryBarrier if !call.arguments.is_empty() => {
+                return Some(self.written_barrier(Opcode::MemoryBarrier, call));
             }
+            Op::ControlBarrierArrive | Op::ControlBarrierWait => return Some(self.split_barrier(call)),
             Op::Barrier if self.stage == Stage::Compute => {
                 (Some(Scope::Workgroup), Scope::Workgroup, Memory::WORKGROUP_MEMORY)
             }
@@ -113,6 +109,29 @@ impl Writer<'_> {
             if execution.is_some() { Opcode::ControlBarrier } else { Opcode::MemoryBarrier },
             &operands,
         ))
+    }
+
+    /// A barrier whose arguments are its scopes, then its storage classes and semantics.
+    fn written_barrier(&mut self, opcode: Opcode, call: Call<'_>) -> Id {
+        let (scopes, semantics) = call.arguments.split_at(call.arguments.len() - 2);
+        let mut operands: Words = scopes.iter().map(|scope| self.written_scope(*scope)).collect();
+        operands.push(self.written_semantics(semantics, MemorySemantics::RELAXED));
+        self.effect(opcode, &operands)
+    }
+
+    /// `SPV_EXT_split_barrier` has the numbers of Intel's extension.
+    fn split_barrier(&mut self, call: Call<'_>) -> Id {
+        self.module.require(Capability::SplitBarrierINTEL);
+        let (opcode, order) = match call.op {
+            Op::ControlBarrierArrive => (Opcode::ControlBarrierArriveINTEL, MemorySemantics::RELEASE),
+            _ => (Opcode::ControlBarrierWaitINTEL, MemorySemantics::ACQUIRE),
+        };
+        if !call.arguments.is_empty() {
+            return self.written_barrier(opcode, call);
+        }
+        let scope = self.scope(Scope::Workgroup as u32);
+        let semantics = self.uint((order | MemorySemantics::WORKGROUP_MEMORY).bits());
+        self.effect(opcode, &[scope, scope, semantics])
     }
 
     fn widest_scope(&self) -> Scope {

@@ -10,7 +10,7 @@ use rustc_hash::FxBuildHasher;
 
 use crate::ast::{Ast, Changes, ExprId, ExprKind, UnitId, VarId, VariableFlags};
 use crate::constant::evaluate;
-use crate::legacy::edit::{add_beside, changed, find_globals, remove_global};
+use crate::legacy::edit::{add_beside, find_globals, remove_global};
 use crate::reflect::{Note, Record};
 use crate::source::Name;
 use crate::target::LayoutKey;
@@ -32,7 +32,7 @@ pub(super) fn gather_uniforms(ast: &mut Ast, record: &mut Record) -> Changes {
         }
     }
     gather(ast, record, "Uniforms", qualifiers, &loose, |_| Layout::default());
-    changed(true, Changes::INTERFACE)
+    Changes::INTERFACE
 }
 
 /// Replaces `variables`, which are in order of stage, by the members of a new block, and returns its variables.

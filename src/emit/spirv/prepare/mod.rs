@@ -5,6 +5,7 @@ mod base_instance;
 mod close_constants;
 mod gather_uniforms;
 mod infer_access;
+mod push_constants;
 mod select_resources;
 mod split_resources;
 mod split_samplers;
@@ -40,6 +41,7 @@ pub(crate) fn prepare(
     let mut changes = Changes::empty();
     if target.is_bridged() {
         passes.run(ast, "select-resources", select_resources::select_resources);
+        changes |= passes.run(ast, "push-constants", |ast| push_constants::bind_push_constants(ast, record));
     }
     if matches!(target, Target::Wgsl | Target::Hlsl) {
         changes |= passes.run(ast, "base-instance", |ast| base_instance::subtract_base_instance(ast, record));
@@ -73,9 +75,7 @@ fn lacks_in_naga(ast: &Ast, call: ExprId) -> bool {
     ast[call].constness != Constness::Constant
         && matches!(
             ast[call].kind,
-            ExprKind::Builtin(
-                Inverse | OuterProduct | Modf | Frexp | UaddCarry | UsubBorrow | UmulExtended | ImulExtended
-            )
+            ExprKind::Builtin(Inverse | Modf | Frexp | UaddCarry | UsubBorrow | UmulExtended | ImulExtended)
         )
 }
 

@@ -18,7 +18,7 @@ use crate::legacy::edit::{add_beside, changed, find_globals};
 use crate::reflect::Record;
 use crate::source::Name;
 use crate::target::LayoutKey;
-use crate::types::{Opaque, Storage, Type};
+use crate::types::{Image, Opaque, Storage, Type};
 
 /// How far a sampler state's binding is from its texture's. It is fixed, so that variants agree.
 const DISTANCE: u32 = 100;
@@ -61,18 +61,12 @@ pub(super) fn split_samplers(ast: &mut Ast, record: &mut Record) -> Changes {
             *record.note(state) = record.note(texture).clone();
             for expr in lookups {
                 let state = ast.variable(state, ast[expr].origin);
-                ast[state].ty = Some(Type::Opaque(Opaque::SamplerState { shadow: image.shadow }));
-                let combined = ast.wrap_expr(expr, |ast, texture| ast.construct(ty, &[texture, state]));
-                ast[combined].ty = Some(ty);
+                ast.wrap_expr(expr, |ast, texture| ast.construct(ty, &[texture, state]));
             }
         }
-        // naga's languages have depth textures, which the resolver does not know. So this types what it changes.
-        ast[texture].ty = Some(Type::Opaque(Opaque::Texture(image)));
-        for expr in ast.uses(texture).collect::<Vec<ExprId>>() {
-            ast[expr].ty = ast[texture].ty;
-        }
+        // naga makes it a depth texture if it is compared with.
+        ast.retype_variable(texture, Type::Opaque(Opaque::Texture(Image { shadow: false, ..image })));
     }
-    ast.pending.clear();
     changed(!states.is_empty(), Changes::INTERFACE)
 }
 
