@@ -45,8 +45,7 @@ pub(crate) fn parse(ast: &mut Ast, input: &Input<'_>, reports: &mut Reports) -> 
 fn build(ast: &mut Ast, unit: UnitId, tokens: &Tokens, first: u32) -> Vec<(usize, Report)> {
     let limit = ast.options.limits.nesting;
     let found = constructs::find(&tokens.kinds, limit);
-    ast.exprs.reserve(tokens.kinds.len() * 2 / 3);
-    ast.stmts.reserve(tokens.kinds.len() / 6);
+    ast.reserve(tokens.kinds.len());
     let mut builder = Builder {
         ast,
         unit,
