@@ -61,6 +61,7 @@ impl Writer<'_> {
         }
         self.precise = node.flags.contains(ExprFlags::PRECISE);
         self.fresh = 0;
+        let beside = std::mem::take(&mut self.unqualified);
         let value =
             if node.operands.is_empty() { self.evaluate(expr) } else { deeper(|| self.evaluate(expr)) };
         if node.precision.is_some()
@@ -70,6 +71,9 @@ impl Writer<'_> {
         {
             self.relax(value, None, ast.ty(expr), node.precision);
         }
+        let is_number = || ast.ty(expr).scalar().is_some_and(|scalar| scalar != Scalar::Bool);
+        self.unqualified |=
+            beside || node.precision.is_none() && node.constness == Constness::Runtime && is_number();
         (self.origin, self.precise, self.fresh) = (outer.0, outer.1, 0);
         value
     }
@@ -78,6 +82,7 @@ impl Writer<'_> {
     fn may_relax(&self, expr: ExprId) -> bool {
         let ast = self.ast;
         match ast[expr].kind {
+            _ if self.unqualified => false,
             ExprKind::Builtin(op) if !op.flags().contains(OpFlags::READS_TEXTURE) => {
                 ast[expr].operands.iter().all(|operand| ast[*operand].precision != Some(Precision::High))
             }

@@ -70,6 +70,8 @@ pub(super) struct Writer<'a> {
     pub precise: bool,
     /// The result of the last instruction, if the expression being written made it.
     pub fresh: Id,
+    /// Whether the expression being written reads a number that has no precision, and so has the full one.
+    pub unqualified: bool,
     /// What is being written, for lines and errors.
     pub origin: Origin,
     pub errors: Vec<Report>,
@@ -121,6 +123,7 @@ impl<'a> Writer<'a> {
             specializing: false,
             precise: false,
             fresh: 0,
+            unqualified: false,
             origin: Origin::NONE,
             errors: Vec::new(),
         }

@@ -148,6 +148,12 @@ impl Writer<'_> {
 
     fn written_scope(&mut self, argument: ExprId) -> Id {
         let scope = self.written_word(argument);
+        if scope == Scope::Workgroup as u32
+            && self.vulkan
+            && !matches!(self.stage, Stage::Compute | Stage::TessControl)
+        {
+            self.refuse("`gl_ScopeWorkgroup` in a stage that has no work groups", "use `gl_ScopeDevice`");
+        }
         self.scope(scope)
     }
 
