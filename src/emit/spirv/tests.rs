@@ -48,8 +48,11 @@ fn calls(row: &'static FunctionRow, language: &Language) -> (String, String) {
     let (mut types, names) = (Types::default(), Interner::default());
     let (mut declarations, mut statements, mut count) = (String::new(), String::new(), 0);
     for signature in row.signatures(&mut types) {
-        let is_rectangle =
-            |ty: &Type| matches!(ty, Type::Opaque(it) if it.image().is_some_and(|it| it.dim == Dim::Rect));
+        let is_opengls = |ty: &Type| match ty {
+            Type::Opaque(Opaque::AtomicCounter) => true,
+            Type::Opaque(other) => other.image().is_some_and(|image| image.dim == Dim::Rect),
+            _ => false,
+        };
         if !signature.is_available(language) || signature.parameters.iter().any(is_opengls) {
             continue;
         }
