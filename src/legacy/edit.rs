@@ -210,6 +210,15 @@ pub(crate) fn make_private(ast: &mut Ast, variable: VarId) {
     ast[variable].flags = VariableFlags::GENERATED;
 }
 
+/// A plain global that takes over the uses of a built-in.
+pub(crate) fn private_copy(ast: &mut Ast, unit: UnitId, builtin: VarId, name: &str) -> VarId {
+    let (name, qualifiers) = (ast.names.intern(name), ast[builtin].qualifiers.clone());
+    let copy = add_global(ast, unit, name, ast.type_of(builtin), qualifiers, ast[builtin].origin);
+    make_private(ast, copy);
+    ast.redirect_uses(builtin, copy);
+    copy
+}
+
 pub(crate) fn main_body(ast: &Ast, unit: UnitId) -> Option<BlockId> {
     ast[ast.main(unit)?].body
 }

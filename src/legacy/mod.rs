@@ -157,7 +157,8 @@ fn run(
     let (mut found, mut all) = (None, Changes::empty());
     for (name, traits, applies, pass) in list {
         if applies(converter)
-            && (traits.is_all() || found.get_or_insert_with(|| Traits::of(ast)).intersects(*traits))
+            && (traits.is_all()
+                || found.get_or_insert_with(|| Traits::of(ast, converter)).intersects(*traits))
         {
             let changes = passes.run(ast, name, |ast| pass(ast, converter));
             found = found.filter(|_| changes.is_empty());

@@ -5,7 +5,7 @@
 //!
 //! - `Result`, and `First` to `Fourth` for the arguments.
 //! - `Floats`, `Ints`, `Uints` and `Bools`, which are as wide as the first argument.
-//! - `EACH(F)`, the list `F(x), F(y)` and so on to that width, and `LESS(a, b)`.
+//! - `EACH(F)`, the list `F(x), F(y)` and so on to that width or to the columns of the result, and `LESS(a, b)`.
 
 use std::fmt::Write;
 
@@ -57,6 +57,7 @@ impl Polyfills {
             _ = writeln!(text, "#define {name} {}", ast.types.display(ty, &ast.names));
         }
         if body.contains("EACH") {
+            let width = if let Type::Matrix(_, columns, _) = result { columns } else { width };
             _ = writeln!(text, "#define EACH(F) {}", &"F(x), F(y), F(z), F(w)"[..usize::from(width) * 6 - 2]);
         }
         if body.contains("LESS") {

@@ -44,10 +44,17 @@ bitflags::bitflags! {
 
 impl Traits {
     /// Reads the arenas straight through, which is several times faster than walking the tree.
-    pub fn of(ast: &Ast) -> Traits {
+    pub fn of(ast: &Ast, to: &Converter<'_>) -> Traits {
         let mut found = Traits::FUNCTIONS.when(ast.functions.len() > ast.units.len());
         for variable in ast.variables.values() {
             found |= Traits::of_variable(ast, variable);
+        }
+        // From Vulkan GLSL to SPIR-V, only declarations can need converting.
+        if to.is_spirv()
+            && !to.leaves_vulkan()
+            && ast.units.iter().all(|unit| unit.language.is_vulkan() && !unit.program_file)
+        {
+            return found;
         }
         for expr in ast.exprs.values() {
             found |= Traits::of_expr(ast, expr);

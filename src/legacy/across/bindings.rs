@@ -69,6 +69,11 @@ pub(crate) fn flatten_sets(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
         for variable in variables.into_iter().filter(|_| !stays) {
             to.record.note(variable).source_layout.set(LayoutKey::Binding, binding);
             edit_layout(ast, variable, |layout| layout.set(LayoutKey::Binding, given));
+            // A compiler refuses a unit that its device lacks, even if the element is never used.
+            if row == Row::Samplers && *free > row.guaranteed() {
+                edit_layout(ast, variable, |layout| _ = layout.remove(LayoutKey::Binding));
+                to.record.note(variable).unspelled.set(LayoutKey::Binding, given);
+            }
         }
     }
     Changes::INTERFACE

@@ -48,6 +48,15 @@ fn has(to: &Converter<'_>, stage: Stage, builtin: BuiltinVariable) -> bool {
 
 fn convert(ast: &mut Ast, to: &mut Converter<'_>, unit: UnitId, variable: VarId) -> bool {
     let (stage, Some(builtin)) = (ast[unit].stage, ast[variable].builtin) else { return false };
+    // After early tests a depth has no effect, and ES forbids writing one.
+    if builtin == FragDepth
+        && to.language.is_es()
+        && ast[unit].input_layout.has(LayoutKey::EarlyFragmentTests)
+    {
+        private_copy(ast, unit, variable, "depth");
+        remove_global(ast, unit, variable);
+        return true;
+    }
     if has(to, stage, builtin) {
         return (builtin == FragCoord && center_pixels(ast, to, variable))
             | drop_idle_redeclaration(ast, to, variable);
@@ -185,10 +194,8 @@ fn move_to_variables(ast: &mut Ast, unit: UnitId, block: VarId) {
         let builtin =
             BuiltinVariable::from_name(&ast.names[member.name]).and_then(|it| ast.find_builtin(unit, it));
         let Some(variable) = builtin.filter(|_| ast[block].builtin.is_none()) else { continue };
-        let says_more = member.ty.is_array()
-            || member.qualifiers.has(QualifierFlags::INVARIANT | QualifierFlags::PRECISE);
-        if says_more && ast[variable].declaration.is_none() && !ast[variable].uses.is_empty() {
-            ast[variable].qualifiers.flags |= member.qualifiers.flags;
+        ast[variable].qualifiers.flags |= member.qualifiers.flags;
+        if member.ty.is_array() && ast[variable].declaration.is_none() && !ast[variable].uses.is_empty() {
             let own = ast.declare(variable, None);
             ast.insert_before(declaration, own);
         }

@@ -172,9 +172,9 @@ impl Checker<'_, '_> {
                 self.reach(&takes, &extensions, ast[*operand].origin, Remedy::Nothing, construct);
             }
         }
-        // The specification of GLSL 1.10 gives these to the vertex stage, and glslang wants the extension.
+        // The specifications of GLSL 1.10 and 1.20 give these to the vertex stage, and glslang wants the extension.
         let lod = Extension::ARB_shader_texture_lod;
-        if self.language.version.number == 110
+        if matches!(self.language.version.number, 110 | 120)
             && op.lookup().is_some_and(|lookup| lookup.contains(Lookup::LOD))
             && is_permitted(lod, self.to.options, &self.language, self.vouched)
         {
@@ -186,9 +186,15 @@ impl Checker<'_, '_> {
             let is_input = ast
                 .root_variable(operands[0])
                 .is_some_and(|root| ast[root].qualifiers.storage == Storage::In);
-            let is_part = matches!(ast[operands[0]].kind, ExprKind::Swizzle(_) | ExprKind::Field(_));
-            if !is_input || is_part && self.language.is_es() {
-                let is_free = |language: &Language| !language.is_es() && language.version.number >= 440;
+            let mut path =
+                std::iter::successors(Some(operands[0]), |part| ast[*part].operands.first().copied());
+            let is_part = path.any(|part| match ast[part].kind {
+                ExprKind::Field(_) => ast.types.block_of(ast.ty(ast[part].operands[0])).is_none(),
+                ExprKind::Variable(_) => false,
+                _ => !ast.ty(ast[part].operands[0]).is_array(),
+            });
+            let is_free = |language: &Language| !language.is_es() && language.version.number >= 440;
+            if !is_input || is_part && !is_free(&self.language) {
                 self.refuse(
                     &is_free,
                     origin,

@@ -1,7 +1,7 @@
 //! What the target must have for a stage, its variables and their types.
 
 use super::{Checker, Remedy};
-use crate::builtins::type_requirements;
+use crate::builtins::{functions_named, type_is_available, type_requirements};
 use crate::diagnostic::codes::legacy as codes;
 use crate::legacy::down::{can_pass, is_assigned, sites_of};
 use crate::legacy::prelude::*;
@@ -180,6 +180,7 @@ impl Checker<'_, '_> {
         {
             self.feature(Feature::BindlessHandles, origin);
         }
+        self.uniform_name(variable, origin);
         if !matches!(ast.types.innermost(ty), Type::Opaque(Opaque::Image(_)))
             || qualifiers.storage != Storage::Uniform
         {
@@ -187,9 +188,8 @@ impl Checker<'_, '_> {
         }
         let format = qualifiers.layout.iter().map(|it| it.0).find(|key| key.is_format());
         let is_one_way = qualifiers.has(QualifierFlags::READONLY | QualifierFlags::WRITEONLY);
-        let images = |language: &Language| {
-            !language.is_es() && crate::builtins::type_is_available(ast.types.innermost(ty), language)
-        };
+        let images =
+            |language: &Language| !language.is_es() && type_is_available(ast.types.innermost(ty), language);
         match format {
             None if self.language.is_es() => {
                 self.refuse(&images, origin, Remedy::Nothing, "an image with no format")
@@ -208,6 +208,32 @@ impl Checker<'_, '_> {
                     "an image of several channels that is both read and written",
                 );
             }
+        }
+    }
+
+    /// From ES 3.00 on no global can hide a built-in function, so such a uniform is renamed. A host that reads no
+    /// reflection would go on setting the old name, to no effect and with no error.
+    fn uniform_name(&mut self, variable: VarId, origin: Origin) {
+        let (ast, node) = (self.ast, &self.ast[variable]);
+        let is_value = node.qualifiers.storage == Storage::Uniform
+            && !ast.types.innermost(ast.type_of(variable)).is_opaque();
+        let hides = |language: &Language| !language.is_es() || language.version.number == 100;
+        if !is_value
+            || hides(&self.language)
+            || self.to.options.reflect
+            || !ast.block_members(variable).is_empty()
+        {
+            return;
+        }
+        let name = &ast.names[node.name];
+        if functions_named(name).any(|row| row.availability.allows(&self.language)) {
+            let remedy = Remedy::Option("--reflect", "tells the host the name that it gets instead");
+            self.refuse(
+                &hides,
+                origin,
+                remedy,
+                format!("a uniform with the name of the built-in function `{name}`"),
+            );
         }
     }
 

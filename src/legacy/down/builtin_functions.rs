@@ -60,7 +60,10 @@ pub(crate) fn polyfill_builtins(ast: &mut Ast, to: &mut Converter<'_>) -> Change
         let arguments = operand_types(ast, expr);
         let can_run = ast[expr].constness == Constness::Constant
             || polyfill_of(op).is_none_or(|it| it.1.allows(&to.language));
-        can_run && spelling(op, &arguments, &ast.types, &to.language, ast[unit].stage).is_none()
+        // GLSL 1.40 has `inverse`, and glslang only from 1.50.
+        let is_doubtful = op == Op::Inverse && to.language.version.number == 140;
+        can_run
+            && (is_doubtful || spelling(op, &arguments, &ast.types, &to.language, ast[unit].stage).is_none())
     })
 }
 

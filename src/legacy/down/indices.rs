@@ -59,7 +59,7 @@ pub(crate) fn unmet_demand(ast: &Ast, to: &Converter<'_>, unit: UnitId, expr: Ex
         ast.types.contains(ty, &|ty| matches!(ty, Type::Opaque(opaque) if test(opaque)))
     };
     let feature = match storage {
-        Some(Storage::Out) if stage == Stage::Fragment && ast.ty(base).is_array() => {
+        Some(Storage::Out) if stage == Stage::Fragment && is_color(ast, base) => {
             Some(Feature::DynamicOutputIndexing)
         }
         Some(Storage::Uniform) if ast.types.block_of(ty).is_some() => {
@@ -83,6 +83,15 @@ pub(crate) fn unmet_demand(ast: &Ast, to: &Converter<'_>, unit: UnitId, expr: Ex
     let is_uniform = storage == Some(Storage::Uniform) && matches!(ast[base].kind, ExprKind::Variable(_));
     let is_free = stage == Stage::Vertex && is_uniform && feature.is_none();
     (!is_free && !is_index_expression(ast, index)).then_some(Demand::ConstantOrLoopIndex)
+}
+
+/// Whether it is a whole fragment output. Compilers treat the components of a vector as they do elements.
+fn is_color(ast: &Ast, base: ExprId) -> bool {
+    let ExprKind::Variable(output) = ast[base].kind else { return false };
+    matches!(
+        ast[output].builtin,
+        None | Some(BuiltinVariable::FragData | BuiltinVariable::SecondaryFragDataEXT)
+    )
 }
 
 /// Whether it is made of constants and loop indices.

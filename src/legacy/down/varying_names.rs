@@ -28,8 +28,9 @@ pub(crate) fn match_varyings_by_name(ast: &mut Ast, to: &mut Converter<'_>) -> C
             && !ast[variable].flags.contains(VariableFlags::ASSIGNED_LOCATION);
         let places_members = members.iter().any(|member| member.qualifiers.layout.has(LayoutKey::Location));
         let splits = flattens_varying(ast, to, variable);
-        is_written && (splits || !has(LayoutKey::Location, Sites::IN_VARIABLE))
-            || places_members && (splits || !has(LayoutKey::Location, Sites::IN_MEMBER))
+        // Blocks got their locations when their members did.
+        let site = if members.is_empty() { Sites::IN_VARIABLE } else { Sites::IN_MEMBER };
+        (is_written || places_members) && (splits || !has(LayoutKey::Location, site))
             || layout.has(LayoutKey::Component) && !has(LayoutKey::Component, Sites::IN_VARIABLE)
     };
     if !varyings.iter().any(is_unspelled) {

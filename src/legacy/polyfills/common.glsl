@@ -8,7 +8,7 @@ Result round_even(First x) {
     Floats below = floor(x);
     Floats rest = x - below;
     Floats odd = mod(below, 2.0);
-    return below + max(Floats(LESS(Floats(0.5), rest)), odd * step(0.5, rest));
+    return below + max(Floats(LESS(Floats(0.5), rest)), odd - odd * Floats(LESS(rest, Floats(0.5))));
 }
 
 //# modf

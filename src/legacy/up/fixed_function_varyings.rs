@@ -16,7 +16,6 @@ use smallvec::SmallVec;
 
 use super::fixed_function_state::is_fixed_function;
 use super::standin_name;
-use crate::ast::Variable;
 use crate::legacy::prelude::*;
 use crate::reflect::reflection::Purpose;
 
@@ -124,7 +123,7 @@ impl Varyings<'_, '_> {
         let count = ast.types.length(ast.type_of(old)).unwrap_or(0);
         let sets: Vec<VarId> =
             (0..count).map(|set| self.get(ast, unit, &like, (TexCoord, Some(set)), None)).collect();
-        let array = private_copy(ast, unit, old);
+        let array = private_copy(ast, unit, old, "coordinates");
         let copies = |ast: &mut Ast| -> Vec<StmtId> {
             let copy = |(set, varying): (u32, &VarId)| {
                 let (base, varying) = (read(ast, array), read(ast, *varying));
@@ -232,20 +231,10 @@ impl Varyings<'_, '_> {
     }
 }
 
-/// A global that takes over the uses of a built-in.
-fn private_copy(ast: &mut Ast, unit: UnitId, builtin: VarId) -> VarId {
-    let Variable { name, origin, .. } = ast[builtin];
-    let name = ast.names.intern(&standin_name(&ast.names[name]));
-    let copy = add_global(ast, unit, name, ast.type_of(builtin), Qualifiers::default(), origin);
-    make_private(ast, copy);
-    ast.redirect_uses(builtin, copy);
-    copy
-}
-
 /// The bits that enable clip planes also enable clip distances.
 fn clip_by_distance(ast: &mut Ast, unit: UnitId, clip_vertex: VarId) {
     let origin = ast.uses(clip_vertex).next().map_or(Origin::NONE, |first| ast[first].origin);
-    let vertex = private_copy(ast, unit, clip_vertex);
+    let vertex = private_copy(ast, unit, clip_vertex, "clip_vertex");
     let [Some(planes), Some(distances)] = [ClipPlane, ClipDistance].map(|it| ast.builtin_variable(unit, it))
     else {
         return;

@@ -10,7 +10,7 @@
 //!
 //! The `vec4` is that of OpenGL's default depth texture mode.
 
-use crate::builtins::Lookup;
+use crate::builtins::{Lookup, functions_of};
 use crate::legacy::prelude::*;
 
 pub(crate) fn convert_shadow_lookups(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
@@ -18,7 +18,9 @@ pub(crate) fn convert_shadow_lookups(ast: &mut Ast, to: &mut Converter<'_>) -> C
     let other_form = |ast: &Ast, expr: ExprId| {
         let ExprKind::Builtin(op) = ast[expr].kind else { return None };
         let lookup = op.lookup().filter(|lookup| lookup.contains(Lookup::WIDENED) != widens)?;
-        (!widens || ast.ty(expr) == Type::FLOAT).then(|| (lookup ^ Lookup::WIDENED).op())?
+        let exists =
+            |op: &Op| functions_of(*op).any(|row| row.exact(&operand_types(ast, expr), &ast.types).is_some());
+        (!widens || ast.ty(expr) == Type::FLOAT).then(|| (lookup ^ Lookup::WIDENED).op())?.filter(exists)
     };
     let picks = |ast: &Ast, _, expr| other_form(ast, expr).is_some();
     rewrite_exprs(ast, picks, |ast, _, expr| {

@@ -21,8 +21,8 @@ void main() {
         switch (x++ + i) {
         case 2:
             switch (y) {
-            case 1: continue;
-            case 4: if (i == 1) continue; color.b += 1.0;
+            case 1: break;
+            case 4: if (i == 1) break; color.b += 1.0;
             case 5: color.b += 2.0; break;
             }
         case 3:
