@@ -62,7 +62,7 @@ const CONVERSIONS: &[Conversion] = &[
     ("color-outputs", Traits::COLOR_BUILTINS, |to| to.lacks_color_builtins(), up::declare_color_outputs),
     ("shadow-lookups", Traits::SHADOWS, |to| !to.keeps_language(), up::convert_shadow_lookups),
     ("coordinates", ANY, |to| to.moves_coordinates(), across::convert_coordinates),
-    ("subpass-inputs", Traits::SEPARATE_SAMPLERS, |to| to.leaves_vulkan(), across::fetch_subpass_inputs),
+    ("subpass-inputs", Traits::SEPARATE_SAMPLERS, |to| to.leaves_vulkan() || to.options.target.is_bridged(), across::fetch_subpass_inputs),
     ("combined-samplers", Traits::SEPARATE_SAMPLERS, |to| to.leaves_vulkan(), across::combine_samplers),
     ("builtin-variables", ANY, |to| to.is_gl(), across::convert_builtin_variables),
     ("varying-names", Traits::LAYOUTS, |to| to.is_gl(), down::match_varyings_by_name),
@@ -73,12 +73,14 @@ const CONVERSIONS: &[Conversion] = &[
     ("unsigned-integers", Traits::UNSIGNED, |to| to.takes_unsigned_as_signed(), down::sign_integers),
     ("interface-types", Traits::RICH_INTERFACE, |to| to.is_gl(), down::split_interface_types),
     ("fragment-outputs", ANY, |to| to.lacks(Feature::FragmentOutputs), down::write_color_builtins),
+    ("precision", ANY, |to| to.is_gl() && to.language.is_es(), across::widen_builtins),
     ("block-offsets", Traits::BLOCKS, |to| to.is_gl(), down::pad_blocks),
     ("layouts", Traits::LAYOUTS, |to| to.is_gl(), down::move_layouts),
     ("loops", Traits::LOOPS, |to| to.keeps_appendix_a(), down::bound_loops),
     ("switches", Traits::SWITCHES, |to| to.lacks(Feature::Switch), down::rewrite_switches),
     ("non-square-matrices", Traits::NON_SQUARE, |to| to.lacks(Feature::NonSquareMatrices), down::pad_matrices),
     ("builtin-functions", Traits::NEWER_BUILTINS, |to| to.is_gl(), down::polyfill_builtins),
+    ("precision", Traits::NEWER_BUILTINS, |to| to.is_gl() && to.language.is_es(), across::widen_results),
     ("integer-operators", Traits::INTEGER_OPERATORS, |to| to.lacks(Feature::BitwiseOperators), down::rewrite_integer_operators),
     ("matrix-constructors", Traits::MATRIX_FROM_MATRIX, |to| to.lacks(Feature::MatrixFromMatrix), down::spell_matrix_constructors),
     ("scalar-swizzles", Traits::SCALAR_SWIZZLES, |to| to.lacks(Feature::ScalarSwizzle), down::rewrite_scalar_swizzles),
@@ -100,7 +102,6 @@ const FINAL_CONVERSIONS: &[Conversion] = &[
     INDICES,
     WHOLE_ARRAYS,
     AGGREGATE_CHOICES,
-    ("precision", ANY, |to| to.language.is_es(), across::agree_precisions),
 ];
 
 /// Converts a linked program for the target, and gives each unit of a GLSL target its language.
@@ -112,10 +113,10 @@ pub(crate) fn convert(
     reports: &mut Reports,
 ) {
     let Some(mut converter) = Converter::new(ast, options, record, reports) else { return };
-    if converter.keeps_language() && !converter.moves_coordinates() {
-        return;
-    }
-    let changes = run(CONVERSIONS, ast, &mut converter, passes);
+    let is_idle = converter.keeps_language() && !converter.moves_coordinates();
+    let changes = if is_idle { Changes::empty() } else { run(CONVERSIONS, ast, &mut converter, passes) };
+    // Here too, since the stages' uniforms are later made to agree, at the lower precision.
+    check::refuse_highp(ast, &mut converter, false);
     if converter.is_gl() {
         for unit in &mut ast.units {
             // Until `finish`, these are the extensions that the source vouches for.

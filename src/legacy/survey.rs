@@ -114,6 +114,7 @@ impl Traits {
             }
             ExprKind::Construct(_) | ExprKind::Convert(_) => {
                 Traits::MATRIX_FROM_MATRIX.when(ty.is_matrix() && first().is_matrix())
+                    | Traits::INITIALIZERS.when(expr.operands.is_empty())
             }
             ExprKind::Select | ExprKind::Sequence => Traits::AGGREGATE_CHOICES,
             ExprKind::Builtin(Op::Ftransform) => Traits::FIXED_FUNCTION,

@@ -23,6 +23,7 @@ TARGETS = [*(f"glsl{glsl}" for glsl in DESKTOP), "essl100", "essl300", "essl310"
 APPENDIX_A = re.compile(r"^(\w+Loops|general\w+Indexing) 1", re.M)
 ERROR = re.compile(r"error\[(E\d+)\]: (.*)")
 FILES_A_CALL = 200
+TIMEOUT_SECONDS = 30
 DOCS = Path(__file__).resolve().parents[2] / "docs" / "targets.md"
 
 
@@ -56,7 +57,7 @@ def cause_of(code: str, message: str) -> str:
 
 def convert(shader: Shader, target: str, folder: Path, arguments: list[str]) -> Result:
     command = [os.environ["GLKILN"], "compile", str(shader.path), "--dialect", shader.dialect, "--target", target]
-    run = subprocess.run([*command, "-w", "--message-format", "short", *arguments], capture_output=True, text=True, errors="replace")
+    run = subprocess.run([*command, "-w", "--message-format", "short", *arguments], capture_output=True, text=True, errors="replace", timeout=TIMEOUT_SECONDS)
     if run.returncode == 0:
         output = folder / f"{target}-{shader.path.parent.name}-{shader.path.name}"
         output.write_text(run.stdout)

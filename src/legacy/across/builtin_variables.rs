@@ -42,6 +42,11 @@ pub(crate) fn convert_builtin_variables(ast: &mut Ast, to: &mut Converter<'_>) -
     changed(any, Changes::VARIABLES)
 }
 
+/// The name that a built-in has without an extension.
+pub(crate) fn plain_synonym(builtin: BuiltinVariable) -> BuiltinVariable {
+    SYNONYMS.iter().find(|synonyms| synonyms.contains(&builtin)).map_or(builtin, |synonyms| synonyms[0])
+}
+
 fn has(to: &Converter<'_>, stage: Stage, builtin: BuiltinVariable) -> bool {
     builtin.availability(stage).is_some_and(|availability| availability.allows(&to.language))
 }

@@ -10,10 +10,10 @@ mod subpass_inputs;
 mod varying_qualifiers;
 
 pub(super) use bindings::flatten_sets;
-pub(super) use builtin_variables::convert_builtin_variables;
+pub(super) use builtin_variables::{convert_builtin_variables, plain_synonym};
 pub(super) use combined_samplers::combine_samplers;
 pub(super) use coordinates::convert_coordinates;
 pub(crate) use opaque_parameters::bind_opaque_parameters;
-pub(super) use precision::agree_precisions;
+pub(super) use precision::{widen_builtins, widen_results};
 pub(super) use subpass_inputs::fetch_subpass_inputs;
 pub(super) use varying_qualifiers::agree_varying_qualifiers;

@@ -1,89 +1,98 @@
-//! Settles the precisions that ES demands to be equal, and those that conversions left open.
+//! Keeps full precision where ES gives a built-in less than the source did.
 //!
 //! ```glsl
-//! uniform highp vec3 eye;     // before, from one block in two stages
-//! uniform mediump vec3 eye;
+//! color = fract(gl_FragCoord * 0.37);         // before, on desktop
 //!
-//! uniform highp vec3 eye;     // after, in both
+//! highp vec4 frag_coord = gl_FragCoord;       // after, in ES 1.00
+//! color = fract(frag_coord * 0.37);
 //! ```
 //!
-//! What a conversion adds is at full precision. Under `--no-highp` that is `mediump` in a fragment stage.
-
-use rustc_hash::FxHashMap;
+//! An operation takes the precision of its operands, so without the copy all that follows would be `mediump`.
 
 use crate::legacy::prelude::*;
-use crate::source::Name;
 
-pub(crate) fn agree_precisions(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
-    if ast.options.no_highp {
-        for unit in ast.unit_ids().filter(|unit| ast[*unit].stage == Stage::Fragment).collect::<Vec<UnitId>>()
-        {
-            lower_additions(ast, to, unit);
+use BuiltinVariable::{FragColor, FragCoord, PointCoord, SampleID, SamplePosition};
+
+const COPIES: [(BuiltinVariable, &str); 5] = [
+    (FragCoord, "frag_coord"),
+    (PointCoord, "point_coord"),
+    (SamplePosition, "sample_position"),
+    (SampleID, "sample_id"),
+    (FragColor, "frag_color"),
+];
+
+pub(crate) fn widen_builtins(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
+    let mut any = false;
+    for unit in ast.unit_ids() {
+        if ast.options.no_highp && ast[unit].stage == Stage::Fragment {
+            continue;
+        }
+        for (builtin, name) in COPIES {
+            any |= ast
+                .find_builtin(unit, builtin)
+                .is_some_and(|variable| copy(ast, to, unit, variable, builtin, name));
         }
     }
-    if ast.units.len() > 1 && to.is_gl() {
-        let mut first: FxHashMap<Name, VarId> = FxHashMap::default();
-        for (_, uniform) in find_globals(ast, |_, it| it.qualifiers.storage == Storage::Uniform) {
-            let block = ast.types.block_of(ast.type_of(uniform));
-            let other = *first
-                .entry(block.map_or(ast[uniform].name, |block| ast.types[block].name))
-                .or_insert(uniform);
-            if other != uniform {
-                let shared = higher(ast[other].qualifiers.precision, ast[uniform].qualifiers.precision);
-                (ast[other].qualifiers.precision, ast[uniform].qualifiers.precision) = (shared, shared);
-                agree_members(ast, ast.type_of(other), ast.type_of(uniform));
-            }
-        }
+    changed(any, Changes::VARIABLES)
+}
+
+fn copy(
+    ast: &mut Ast,
+    to: &Converter<'_>,
+    unit: UnitId,
+    variable: VarId,
+    builtin: BuiltinVariable,
+    name: &str,
+) -> bool {
+    let made = builtin.instantiate(
+        Stage::Fragment,
+        &to.language,
+        &ast.options.resources,
+        &mut ast.types,
+        &mut ast.names,
+    );
+    let given = made.and_then(|made| made.qualifiers.precision).unwrap_or(Precision::High);
+    let wanted = ast[variable].qualifiers.precision.unwrap_or(Precision::High);
+    if given >= wanted || !ast.uses(variable).any(|used| ast.access(used).reads()) {
+        return false;
     }
-    Changes::empty()
-}
-
-/// No precision is full precision.
-fn higher(a: Option<Precision>, b: Option<Precision>) -> Option<Precision> {
-    a.zip(b).map(|(a, b)| a.max(b))
-}
-
-fn agree_members(ast: &mut Ast, a: Type, b: Type) {
-    let (Type::Struct(a), Type::Struct(b)) = (ast.types.innermost(a), ast.types.innermost(b)) else { return };
-    for index in (0..ast.types[a].members.len().min(ast.types[b].members.len())).filter(|_| a != b) {
-        let [(first, one), (second, other)] = [a, b].map(|id| {
-            let member = &ast.types[id].members[index];
-            (member.ty, member.qualifiers.precision)
-        });
-        for id in [a, b] {
-            ast.types[id].members[index].qualifiers.precision = higher(one, other);
-        }
-        agree_members(ast, first, second);
-    }
-}
-
-fn lower_additions(ast: &mut Ast, to: &Converter<'_>, unit: UnitId) {
-    let is_internal = |ast: &Ast, origin: Origin| {
-        ast.sources.span(origin).is_none_or(|span| ast.sources.file(span.file).internal)
+    let copy = private_copy(ast, unit, variable, name);
+    (ast[copy].qualifiers.precision, ast[variable].qualifiers.precision) = (Some(wanted), Some(given));
+    ast.retype_variable(copy, ast.type_of(copy));
+    let store = |ast: &mut Ast, target: VarId, source: VarId| {
+        let value = read(ast, source);
+        vec![ast.store(target, value)]
     };
-    let is_number =
-        |ast: &Ast, ty: Type| ast.types.innermost(ty).scalar().is_some_and(|scalar| scalar != Scalar::Bool);
-    let mut variables = Vec::new();
-    for stmt in ast.all_statements(ast[unit].root).collect::<Vec<StmtId>>() {
-        match ast[stmt].kind {
-            StmtKind::Declare(variable) => variables.push(variable),
-            StmtKind::Function(function) => {
-                variables.extend(&ast[function].parameters);
-                if is_internal(ast, ast[function].origin)
-                    && ast[function].result.is_some_and(|ty| is_number(ast, ty))
-                {
-                    ast[function].result_precision.get_or_insert(Precision::Medium);
-                }
+    if ast[variable].qualifiers.storage == Storage::In {
+        let statements = store(ast, copy, variable);
+        at_entry(ast, unit, &statements);
+    } else {
+        at_exit(ast, unit, |ast| store(ast, variable, copy));
+    }
+    true
+}
+
+/// Whether ES gives a call's result less than full precision, whatever its arguments have.
+fn has_narrow_result(op: Op) -> bool {
+    op.result_precision(&[Some(Precision::High)]).is_some_and(|precision| precision < Precision::High)
+}
+
+/// `bitCount` is `lowp`, and so would be its product with a literal.
+pub(crate) fn widen_results(ast: &mut Ast, _: &mut Converter<'_>) -> Changes {
+    let mut changes = Changes::empty();
+    for unit in ast.unit_ids() {
+        let is_narrow = |expr: ExprId| {
+            matches!(ast[expr].kind, ExprKind::Builtin(op) if has_narrow_result(op))
+                && !ast[unit].language.is_es()
+        };
+        for call in find_exprs(ast, unit, is_narrow) {
+            if !fold(ast, call) && ast.can_hoist(call) {
+                let wide = ast.hoist(call, "wide", &Summaries::default());
+                ast[wide].qualifiers.precision = (!ast.options.no_highp).then_some(Precision::High);
+                ast.retype_variable(wide, ast.type_of(wide));
             }
-            _ => {}
+            changes = Changes::VARIABLES;
         }
     }
-    for variable in variables {
-        let is_added = ast[variable].flags.contains(VariableFlags::GENERATED)
-            || is_internal(ast, ast[variable].origin)
-            || to.record.get(variable).is_some_and(|note| note.purpose.is_some());
-        if is_added && ast[variable].qualifiers.precision.is_none() && is_number(ast, ast.type_of(variable)) {
-            ast[variable].qualifiers.precision = Some(Precision::Medium);
-        }
-    }
+    changes
 }

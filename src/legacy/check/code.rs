@@ -4,7 +4,7 @@ use super::extensions::is_permitted;
 use super::{Checker, Remedy};
 use crate::builtins::{Lookup, functions_of, spelling, type_is_available};
 use crate::diagnostic::codes::legacy as codes;
-use crate::legacy::down::{Demand, loop_index, unmet_demand};
+use crate::legacy::down::{Demand, can_polyfill, loop_index, unmet_demand};
 use crate::legacy::prelude::*;
 use crate::target::{Availability, Extension, Language, Target};
 
@@ -152,7 +152,11 @@ impl Checker<'_, '_> {
                 let types: Vec<String> = arguments.iter().map(|ty| ast.type_name(*ty)).collect();
                 format!("`{}({})`", op.name(), types.join(", "))
             };
-            if !self.reach(&has, &extensions, origin, remedy, construct) {
+            let version = self.language.version;
+            let can_express = |other: &Language| {
+                has(other) || other.version != version && can_polyfill(op, &arguments, other)
+            };
+            if !self.reach(&can_express, &extensions, origin, remedy, construct) {
                 return false;
             }
         }

@@ -3,6 +3,7 @@
 use super::{Checker, Remedy};
 use crate::builtins::{functions_named, type_is_available, type_requirements};
 use crate::diagnostic::codes::legacy as codes;
+use crate::legacy::across::plain_synonym;
 use crate::legacy::down::{can_pass, is_assigned, sites_of};
 use crate::legacy::prelude::*;
 use crate::target::Extension::{self, *};
@@ -119,9 +120,15 @@ impl Checker<'_, '_> {
 
     fn builtin(&mut self, builtin: BuiltinVariable, stage: Stage, origin: Origin) {
         let availability = builtin.availability(stage).unwrap_or(&Availability::NOWHERE);
-        self.need(availability, origin, Remedy::Nothing, || {
-            format!("`{}` in a {stage} stage", builtin.name())
-        });
+        if !availability.allows(&self.language) {
+            let plain = plain_synonym(builtin);
+            let has = |language: &Language| {
+                availability.allows(language)
+                    || plain.availability(stage).is_some_and(|it| it.allows(language))
+            };
+            let construct = || format!("`{}` in a {stage} stage", plain.name());
+            self.reach(&has, availability.extensions, origin, Remedy::Nothing, construct);
+        }
     }
 
     /// The control stage has these only as members, on the terms on which evaluation has them.

@@ -4,12 +4,24 @@ use crate::diagnostic::Report;
 use crate::diagnostic::codes::legacy as codes;
 use crate::legacy::prelude::*;
 
-pub(super) fn refuse_highp(ast: &Ast, to: &mut Converter<'_>, unit: UnitId) {
+/// Until the program `is_final`, what is unused may yet be removed.
+pub(crate) fn refuse_highp(ast: &Ast, to: &mut Converter<'_>, is_final: bool) {
+    let fragment = ast.unit_ids().find(|unit| ast[*unit].stage == Stage::Fragment);
+    let Some(unit) = fragment.filter(|_| ast.options.no_highp && to.language.is_es()) else { return };
+    // What a pass adds with no precision takes the highest that the stage has.
+    let is_added =
+        |origin: Origin| ast.sources.span(origin).is_none_or(|span| ast.sources.file(span.file).internal);
     let mut declared = Vec::new();
-    let variable = |id: VarId| (ast[id].name, ast.type_of(id), ast[id].qualifiers.precision, ast[id].origin);
+    let variable = |id: VarId| {
+        let is_generated = ast[id].flags.contains(VariableFlags::GENERATED);
+        let precision = ast[id].qualifiers.precision.or(is_generated.then_some(Precision::Medium));
+        (ast[id].name, ast.type_of(id), precision, ast[id].origin)
+    };
     for stmt in ast.all_statements(ast[unit].root) {
         match ast[stmt].kind {
-            StmtKind::Declare(id) if ast[id].builtin.is_none() => declared.push(variable(id)),
+            StmtKind::Declare(id) if ast[id].builtin.is_none() && (is_final || !ast[id].uses.is_empty()) => {
+                declared.push(variable(id))
+            }
             StmtKind::Function(id) => {
                 let function = &ast[id];
                 declared.push((
@@ -36,7 +48,10 @@ pub(super) fn refuse_highp(ast: &Ast, to: &mut Converter<'_>, unit: UnitId) {
                         .map(|it| (it.name, it.ty, it.qualifiers.precision, it.origin)),
                 );
             }
-            element if has_precision(element) && precision.is_none_or(|it| it == Precision::High) => {
+            element
+                if has_precision(element)
+                    && precision.map_or(!is_final && !is_added(origin), |it| it == Precision::High) =>
+            {
                 let message = format!(
                     "`{}` is `highp`, which `--no-highp` rules out in a fragment stage",
                     &ast.names[name]

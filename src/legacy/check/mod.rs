@@ -12,6 +12,7 @@ use super::prelude::*;
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::{Code, legacy as codes};
 use crate::target::{Availability, Extension, Extensions, Language, Target};
+pub(super) use high_precision::refuse_highp;
 
 pub(super) fn check(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
     let mut refused = FxHashSet::default();
@@ -25,10 +26,8 @@ pub(super) fn check(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
             let (language, requested) = (checker.language, checker.requested);
             (ast[unit].language, ast[unit].requested_extensions) = (language, requested);
         }
-        if ast.options.no_highp && ast[unit].stage == Stage::Fragment && ast[unit].language.is_es() {
-            high_precision::refuse_highp(ast, to, unit);
-        }
     }
+    refuse_highp(ast, to, true);
     if !to.reports.has_errors() {
         limits::check_limits(ast, to);
     }

@@ -39,7 +39,7 @@ pub(crate) fn wrap_inner_arrays(ast: &mut Ast, to: &mut Converter<'_>) -> Change
             _ => {}
         }
     }
-    let mut wrappers = Wrappers { by_array: FxHashMap::default(), precision: shared_precision(ast) };
+    let mut wrappers = Wrappers { by_array: FxHashMap::default() };
     retype(ast, to, |ast, ty| wrappers.map(ast, ty), |_, _| None);
     for element in elements {
         ast.wrap_expr(element, |ast, element| ast.field(element, 0));
@@ -59,14 +59,9 @@ pub(crate) fn wrap_inner_arrays(ast: &mut Ast, to: &mut Converter<'_>) -> Change
     Changes::TYPES
 }
 
-/// One struct serves arrays of every precision, so it has the highest.
-fn shared_precision(ast: &Ast) -> Option<Precision> {
-    ast.options.no_highp.then_some(Precision::Medium)
-}
-
+/// One struct serves arrays of every precision, so it has full precision.
 struct Wrappers {
     by_array: FxHashMap<Type, Type>,
-    precision: Option<Precision>,
 }
 
 impl Wrappers {
@@ -77,10 +72,7 @@ impl Wrappers {
                 .type_name(inner)
                 .replace('[', "_")
                 .replace(|c: char| !c.is_alphanumeric() && c != '_', "");
-            let is_number =
-                ast.types.element(inner).and_then(Type::scalar).is_some_and(|it| it != Scalar::Bool);
-            let qualifiers =
-                Qualifiers { precision: self.precision.filter(|_| is_number), ..Qualifiers::default() };
+            let qualifiers = Qualifiers::default();
             let member = Member {
                 name: ast.names.intern("elements"),
                 ty: self.map(ast, inner),

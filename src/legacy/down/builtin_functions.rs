@@ -10,7 +10,7 @@
 use crate::builtins::spelling;
 use crate::legacy::polyfill::Polyfills;
 use crate::legacy::prelude::*;
-use crate::target::Availability;
+use crate::target::{Availability, Language};
 
 const INTEGERS: Availability = Availability::since(130, 300);
 const FLOAT_BITS: Availability = Availability::since(330, 300);
@@ -54,6 +54,16 @@ pub(crate) fn has_polyfill(op: Op, first: Type, last: Option<Type>) -> bool {
     !is_oldest_form && (polyfill_of(op).is_some() || plain_derivative(op).is_some())
 }
 
+/// Whether the language is enough for a polyfill of a call with these arguments.
+pub(crate) fn can_polyfill(op: Op, arguments: &[Type], language: &Language) -> bool {
+    arguments.iter().all(is_common) && polyfill_of(op).is_some_and(|it| it.1.allows(language))
+}
+
+/// Polyfills are for the types of 32 bits.
+fn is_common(ty: &Type) -> bool {
+    matches!(ty.scalar(), Some(Scalar::Bool | Scalar::Int | Scalar::Uint | Scalar::Float))
+}
+
 pub(crate) fn polyfill_builtins(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
     polyfill_calls(ast, &|ast, unit, expr| {
         let ExprKind::Builtin(op) = ast[expr].kind else { return false };
@@ -73,9 +83,6 @@ pub(crate) fn polyfill_calls(ast: &mut Ast, picks: &dyn Fn(&Ast, UnitId, ExprId)
     let picks = |ast: &Ast, unit, expr: ExprId| {
         let ExprKind::Builtin(op) = ast[expr].kind else { return false };
         let arguments = operand_types(ast, expr);
-        let is_common = |ty: &Type| {
-            matches!(ty.scalar(), Some(Scalar::Bool | Scalar::Int | Scalar::Uint | Scalar::Float))
-        };
         let has_one =
             arguments.first().is_some_and(|first| has_polyfill(op, *first, arguments.last().copied()));
         has_one && arguments.iter().all(is_common) && picks(ast, unit, expr)

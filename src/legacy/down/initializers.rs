@@ -32,6 +32,11 @@ pub(crate) fn convert_initializers(ast: &mut Ast, to: &mut Converter<'_>) -> Cha
             to.record.note(variable).default = evaluate(ast, value);
             ast.set_initializer(variable, None);
             any = true;
+        } else if storage != Storage::Shared
+            && matches!(ast[value].kind, ExprKind::Construct(_))
+            && ast[value].operands.is_empty()
+        {
+            any |= fold(ast, value);
         } else if is_runtime(ast, variable) {
             if to.lacks(Feature::RuntimeConstInitializers) {
                 ast[variable].qualifiers.flags -= QualifierFlags::CONST;

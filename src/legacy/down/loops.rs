@@ -109,6 +109,8 @@ fn declare_counter(ast: &mut Ast, stmt: StmtId) -> bool {
     inside.into_iter().for_each(|used| ast.set_kind(used, ExprKind::Variable(new)));
     ast.set_initializer(new, Some(value));
     ast.rewrite_stmt(store, StmtKind::Declare(new));
+    let is_idle = ast[old].uses.is_empty() && ast[old].initializer.is_none();
+    ast[old].declaration.filter(|_| is_idle).into_iter().for_each(|declaration| ast.delete_stmt(declaration));
     true
 }
 

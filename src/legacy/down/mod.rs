@@ -32,7 +32,7 @@ pub(super) use arrays_of_arrays::wrap_inner_arrays;
 pub(super) use block_offsets::pad_blocks;
 pub(super) use blocks::flatten_blocks;
 pub(crate) use builtin_functions::polyfill_calls;
-pub(super) use builtin_functions::{has_polyfill, polyfill_builtins};
+pub(super) use builtin_functions::{can_polyfill, has_polyfill, polyfill_builtins};
 pub(super) use fragment_outputs::write_color_builtins;
 pub(super) use indices::{Demand, select_elements, unmet_demand};
 pub(super) use initializers::convert_initializers;

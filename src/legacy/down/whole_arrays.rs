@@ -116,6 +116,7 @@ fn is_whole_operation(ast: &Ast, expr: ExprId) -> bool {
             holds_array(ast, ast.ty(ast[expr].operands[0]))
         }
         _ if !holds_array(ast, ast.ty(expr)) => false,
+        ExprKind::Construct(_) if ast[expr].operands.is_empty() => false,
         _ if matches!(ast[expr].parent, Parent::Initializer(_)) => true,
         ExprKind::Constant(_) | ExprKind::Construct(_) => {
             !matches!(parent, Some(ExprKind::Assign(None) | ExprKind::Construct(_)))
@@ -130,7 +131,7 @@ fn split(ast: &mut Ast, expr: ExprId) -> bool {
         _ if !ast.can_hoist(expr) => return false,
         (ExprKind::Binary(op), _) => compare_parts(ast, expr, op),
         (ExprKind::Select | ExprKind::Sequence, _) => _ = ast.expose(ast[expr].operands[1], &summaries),
-        (ExprKind::Assign(_), _) => split_assignment(ast, expr),
+        (ExprKind::Assign(_), _) => return split_assignment(ast, expr),
         (_, Parent::Initializer(variable)) => {
             let declaration = ast.expose(expr, &summaries);
             let end = ast.add_stmt(StmtKind::Break, ast[declaration].origin);
@@ -147,24 +148,32 @@ fn split(ast: &mut Ast, expr: ExprId) -> bool {
     true
 }
 
-fn split_assignment(ast: &mut Ast, expr: ExprId) {
+fn split_assignment(ast: &mut Ast, expr: ExprId) -> bool {
     let (summaries, value) = (Summaries::default(), ast[expr].operands[1]);
     let root = ast.root_variable(ast[expr].operands[0]);
     let reads_target = || {
         ast.subexpressions(value)
             .any(|part| matches!(ast[part].kind, ExprKind::Variable(it) if Some(it) == root))
     };
+    if matches!(ast[value].kind, ExprKind::Construct(_)) && ast[value].operands.is_empty() {
+        return false;
+    }
     let is_direct =
         matches!(ast[value].kind, ExprKind::Constant(_) | ExprKind::Construct(_)) || is_path(ast, value);
     if !is_direct || ast.has_side_effects(value) || !is_path(ast, value) && reads_target() {
         ast.hoist(value, "array", &summaries);
-        return;
+        return true;
     }
     let anchor = ast.expose(expr, &summaries);
     pin_path(ast, ast[expr].operands[0], anchor);
     let target = ast[expr].operands[0];
     store_parts(ast, target, value, anchor);
-    if is_statement(ast, expr, anchor) { ast.delete_stmt(anchor) } else { ast.replace_expr(expr, target) }
+    if is_statement(ast, expr, anchor) {
+        ast.delete_stmt(anchor);
+    } else {
+        ast.replace_expr(expr, target);
+    }
+    true
 }
 
 /// Puts a store to each part of `target` before `anchor`. It takes the operands of a constructor.
@@ -190,7 +199,7 @@ fn store_parts(ast: &mut Ast, target: ExprId, value: ExprId, anchor: StmtId) {
                     ast[value].origin,
                 )
             }
-            ExprKind::Construct(_) if !ast[value].operands.is_empty() => ast[value].operands[index as usize],
+            ExprKind::Construct(_) => ast[value].operands[index as usize],
             _ => {
                 let whole = ast.copy_expr(value);
                 part(ast, whole, ty, index)
