@@ -8,6 +8,7 @@ use crate::legacy::down::{can_pass, is_assigned, sites_of};
 use crate::legacy::prelude::*;
 use crate::target::Extension::{self, *};
 use crate::target::{Availability, Language, Sites};
+use crate::types::Direction;
 
 const UNSIGNED: Remedy = Remedy::Option("--unsigned-as-signed", "writes `uint` as `int`");
 const SMOOTH: Remedy = Remedy::Option("--flat-as-smooth", "interpolates it like any other varying");
@@ -181,11 +182,17 @@ impl Checker<'_, '_> {
         {
             self.feature(Feature::RuntimeDescriptorArrays, origin);
         }
-        if !qualifiers.storage.is_interface()
-            && !matches!(qualifiers.storage, Storage::Parameter(_))
-            && ty.is_opaque()
+        let is_block = ast.types.block_of(ty).is_some();
+        let is_bound =
+            !is_block && matches!(qualifiers.storage, Storage::Uniform | Storage::Parameter(Direction::In));
+        if !is_bound
+            && ast.types.contains(ty, &|ty| matches!(ty, Type::Opaque(Opaque::Sampler(_) | Opaque::Image(_))))
         {
             self.feature(Feature::BindlessHandles, origin);
+        }
+        if is_block && self.language.is_es() && ast.types.dimensions(ty).count() > 1 {
+            let has = |language: &Language| !language.is_es() && Feature::ArraysOfArrays.is_in(language);
+            self.refuse(&has, origin, Remedy::Nothing, "an array of arrays of blocks");
         }
         self.uniform_name(variable, origin);
         if !matches!(ast.types.innermost(ty), Type::Opaque(Opaque::Image(_)))

@@ -37,10 +37,13 @@ const UNEVEN: &[(Extension, u16)] = &[
     (ARB_explicit_uniform_location, NEVER),
     (ARB_fragment_coord_conventions, NEVER),
     (ARB_gpu_shader5, NEVER),
+    (ARB_gpu_shader_int64, 400),
+    (ARB_shader_atomic_counters, NEVER),
     (ARB_shader_bit_encoding, 150),
     (ARB_shader_draw_parameters, 440),
     (ARB_shader_image_load_store, 150),
     (ARB_shader_image_size, 420),
+    (ARB_shader_stencil_export, 140),
     (ARB_shader_storage_buffer_object, 420),
     (ARB_shader_subroutine, NEVER),
     (ARB_shader_texture_image_samples, 430),
@@ -52,8 +55,8 @@ const UNEVEN: &[(Extension, u16)] = &[
     (ARB_uniform_buffer_object, NEVER),
     (EXT_blend_func_extended, NEVER),
     (EXT_clip_cull_distance, NEVER),
-    (EXT_scalar_block_layout, NEVER),
     (EXT_shader_explicit_arithmetic_types_float64, NEVER),
+    (EXT_shader_explicit_arithmetic_types_int64, 400),
     (EXT_shader_image_load_formatted, NEVER),
     (EXT_texture_array, NEVER),
     (EXT_texture_offset_non_const, NEVER),
@@ -69,12 +72,13 @@ pub(super) fn exists_in(extension: Extension, target: Target, language: &Languag
             (Target::WebGl1, _) => WEBGL1.contains(&extension),
             (Target::WebGl2, _) => WEBGL2.contains(&extension),
             (_, OES_EGL_image_external) => language.version.number == 100,
-            // The first has spellings of its own, and the others have only a form in SPIR-V.
+            // The first has spellings of its own, the second is a profile, and the others are for Vulkan.
             (
                 _,
                 EXT_gpu_shader4
                 | ARB_compatibility
                 | EXT_debug_printf
+                | EXT_scalar_block_layout
                 | EXT_nonuniform_qualifier
                 | EXT_multiview
                 | EXT_device_group,

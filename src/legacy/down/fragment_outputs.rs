@@ -25,7 +25,8 @@ pub(crate) fn write_color_builtins(ast: &mut Ast, to: &mut Converter<'_>) -> Cha
         let is_shifted = [LayoutKey::Index, LayoutKey::Component]
             .iter()
             .any(|key| qualifiers.layout.get(*key).unwrap_or(0) != 0);
-        let is_float = ast.types.innermost(ast.type_of(output)).scalar() == Some(Scalar::Float);
+        let ty = ast.type_of(output);
+        let is_float = ast.types.as_array(ty).map_or(ty, |array| array.0).scalar() == Some(Scalar::Float);
         is_float && !is_shifted && !qualifiers.has(QualifierFlags::FETCH)
     };
     if outputs.is_empty() || !outputs.iter().all(fits) {

@@ -14,7 +14,6 @@
 
 use rustc_hash::FxHashSet;
 
-use super::loop_index;
 use crate::ast::Substitution;
 use crate::legacy::prelude::*;
 use crate::types::Direction;
@@ -94,12 +93,13 @@ fn is_color(ast: &Ast, base: ExprId) -> bool {
     )
 }
 
-/// Whether it is made of constants and loop indices.
+/// Whether it is made of constants and loop indices. By now a loop has the form of Appendix A, or is refused.
 pub(super) fn is_index_expression(ast: &Ast, expr: ExprId) -> bool {
     ast.subexpressions(expr).all(|part| match ast[part].kind {
         ExprKind::Variable(variable) if ast[part].constness != Constness::Constant => {
             let outer = ast[variable].declaration.and_then(|declaration| ast.outer_stmt(declaration));
-            matches!(outer.map(|outer| ast[outer].kind), Some(StmtKind::Loop(header)) if loop_index(ast, header) == Some(variable))
+            let home = ast[variable].declaration.and_then(|declaration| ast[declaration].parent);
+            matches!(outer.map(|outer| ast[outer].kind), Some(StmtKind::Loop(header)) if header.init == home)
         }
         ExprKind::Call(_) | ExprKind::Assign(_) | ExprKind::Sequence => false,
         ExprKind::Unary(op) => !op.writes(),

@@ -46,6 +46,12 @@ fn declare_output(ast: &mut Ast, to: &mut Converter<'_>, unit: UnitId, old: VarI
     let wish = if index == 0 { wish.to_owned() } else { format!("{wish}Secondary") };
     let name = to.interface_name(ast, &wish, &wish);
     let new = add_global(ast, unit, name, ty, ast[old].qualifiers.clone(), Origin::NONE);
+    // An index such as `gl_MaxDrawBuffers - 1` must keep the value that sized the array.
+    for element in ast.uses(old).filter_map(|it| ast.parent_expr(it)).collect::<Vec<ExprId>>() {
+        if ast[element].kind == ExprKind::Index && length.is_some() {
+            fold(ast, ast[element].operands[1]);
+        }
+    }
     if length == Some(1) {
         for element in ast.uses(old).filter_map(|it| ast.parent_expr(it)).collect::<Vec<ExprId>>() {
             ast.rewrite_expr(element, ExprKind::Variable(new), &[]);
