@@ -147,6 +147,8 @@ impl Spread<'_> {
         let node = &ast[parent];
         match node.kind {
             ExprKind::Length => return,
+            // A vote or a broadcast is how a shader makes a value uniform.
+            ExprKind::Builtin(op) if op.flags().contains(OpFlags::CONVERGENT) => return,
             ExprKind::Field(member) => {
                 let block = ast.types.block_of(ast.ty(node.operands[0]));
                 if block.is_some_and(|block| {
