@@ -54,6 +54,9 @@ enum List {
     Constants,
 }
 
+/// What makes the entries of two stages one: their list, name, set and binding.
+type Identity<'a> = (List, &'a str, Option<u32>, Option<u32>);
+
 struct Reflector<'a> {
     ast: &'a Ast,
     names: &'a Names,
@@ -62,8 +65,8 @@ struct Reflector<'a> {
     target: Target,
     is_vulkan: bool,
     no_note: &'a Note,
-    /// The index of what an earlier stage has listed, by name, set and binding.
-    listed: FxHashMap<(List, &'a str, Option<u32>, Option<u32>), usize>,
+    /// The index of what an earlier stage has listed.
+    listed: FxHashMap<Identity<'a>, usize>,
     reflection: Reflection,
 }
 

@@ -1,13 +1,15 @@
 #!/usr/bin/env python3
 """Runs every program of shaders/ for every GL and WebGL target, and compares the results.
 
-Needs $GLKILN, Mesa's EGL and chromium. Programs are bound through reflection alone. The reference picture is
-that of `glsl450` at -O0. Block layouts must be those that Mesa reports.
+Needs $GLKILN, Mesa's EGL, chromium and glslangValidator. Programs are bound through reflection alone.
+The reference picture is that of `glsl450` at -O0. Block layouts must be those that Mesa reports.
 """
 
 import argparse
 import multiprocessing
+import subprocess
 import sys
+import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,6 +45,7 @@ WEBGL_RUNS = [
     for target, glsl in (("webgl1", 100), ("webgl2", 300))
     for arguments in ((), ("-O0",), ("--minify",))
 ]
+ALSO_GLSLANG = ("essl100", "essl300", "essl320", "glsl120", "glsl330")
 LAYOUTS = scene.Case("layouts", (str(Path(__file__).resolve().with_name("layouts.comp")),))
 
 # By the name of a case: its picture, or why it failed.
@@ -61,6 +64,14 @@ def compile_all(run: Run, cases: list[scene.Case], results: Results) -> list[tup
     return compiled
 
 
+def link_with_glslang(compiled: Compiled) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        for extension, text in compiled.stages.items():
+            Path(folder, f"a.{extension}").write_bytes(text)
+        run = subprocess.run(["glslangValidator", "-l", *Path(folder).iterdir()], capture_output=True, text=True)
+    assert run.returncode == 0, run.stdout
+
+
 def run_on_mesa(run: Run) -> tuple[Results, int]:
     """Also counts the members of blocks that it compared with Mesa's."""
     gl, members = Context(run.es, run.glsl), 0
@@ -68,6 +79,8 @@ def run_on_mesa(run: Run) -> tuple[Results, int]:
     for case, compiled in compile_all(run, [*scene.CASES, scene.COMPUTE, *[LAYOUTS] * (run == REFERENCE)], results):
         reflection = compiled.reflection
         try:
+            if run.target in ALSO_GLSLANG:
+                link_with_glslang(compiled)
             program = gl_host.link(gl, compiled)
             # ES 3.0 lacks the queries.
             if not run.es or run.glsl > 300:

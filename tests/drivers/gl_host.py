@@ -17,7 +17,8 @@ DATA_SIZE, MEMBER_COUNT, MEMBERS = 0x9303, 0x9304, 0x9305
 OFFSET, ARRAY_STRIDE, MATRIX_STRIDE, IS_ROW_MAJOR = 0x92FC, 0x92FE, 0x92FF, 0x9300
 TEXTURE_2D, TEXTURE0, RGBA, UNSIGNED_BYTE, FLOAT = 0x0DE1, 0x84C0, 0x1908, 0x1401, 0x1406
 LINEAR_AND_CLAMPED = {0x2800: 0x2601, 0x2801: 0x2601, 0x2802: 0x812F, 0x2803: 0x812F}
-FRAMEBUFFER, RENDERBUFFER, COLOR_ATTACHMENT0, DEPTH_ATTACHMENT, DEPTH_COMPONENT24 = 0x8D40, 0x8D41, 0x8CE0, 0x8D00, 0x81A6
+FRAMEBUFFER, RENDERBUFFER = 0x8D40, 0x8D41
+COLOR_ATTACHMENT0, DEPTH_ATTACHMENT, DEPTH_COMPONENT24 = 0x8CE0, 0x8D00, 0x81A6
 DEPTH_TEST, COLOR_AND_DEPTH, TRIANGLES, PATCHES, ALL_BARRIERS = 0x0B71, 0x4100, 4, 14, -1
 
 
@@ -71,7 +72,10 @@ def _slots(entries: list[Json]) -> Iterator[tuple[Json, int, bool]]:
     free = (binding for binding in range(len(entries) + 1) if binding not in taken)
     for entry in entries:
         slot = entry.get("slot", {})
-        yield (entry, slot["binding"], slot.get("host_assigns", False)) if "binding" in slot else (entry, next(free), True)
+        if "binding" in slot:
+            yield entry, slot["binding"], slot.get("host_assigns", False)
+        else:
+            yield entry, next(free), True
 
 
 def real_blocks(reflection: Json) -> list[Json]:
@@ -142,7 +146,8 @@ def dispatch(gl: Context, program: int, reflection: Json, invocations: int) -> b
     gl.MemoryBarrier(ALL_BARRIERS)
     (block,) = (block for block in reflection["blocks"] if block["kind"] == "storage")
     size = len(pack_block(block))
-    address = gl.function("MapBufferRange", c_void_p)(BUFFER_TARGETS["storage"], c_ssize_t(0), c_ssize_t(size), MAP_READ)
+    map_range = gl.function("MapBufferRange", c_void_p)
+    address = map_range(BUFFER_TARGETS["storage"], c_ssize_t(0), c_ssize_t(size), MAP_READ)
     return ctypes.string_at(address, size)
 
 
@@ -183,7 +188,8 @@ def compare_layouts(gl: Context, program: int, reflection: Json) -> int:
         for member in query(blocks, index, [MEMBERS], count):
             text = ctypes.create_string_buffer(256)
             gl.GetProgramResourceName(program, members, member, len(text), None, text)
-            name, reported = text.value.decode(), query(members, member, [OFFSET, ARRAY_STRIDE, MATRIX_STRIDE, IS_ROW_MAJOR], 4)
+            name = text.value.decode()
+            reported = query(members, member, [OFFSET, ARRAY_STRIDE, MATRIX_STRIDE, IS_ROW_MAJOR], 4)
             assert leaves[name] == reported, f"{name} is at {reported}, not {leaves[name]}"
             compared += 1
     return compared

@@ -43,7 +43,8 @@ class Context:
         for function in (egl.eglGetPlatformDisplay, egl.eglCreateContext, egl.eglGetProcAddress):
             function.restype = c_void_p
         display = c_void_p(egl.eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS, None, None))
-        if not egl.eglInitialize(display, None, None) or not egl.eglBindAPI(EGL_OPENGL_ES_API if es else EGL_OPENGL_API):
+        api = EGL_OPENGL_ES_API if es else EGL_OPENGL_API
+        if not egl.eglInitialize(display, None, None) or not egl.eglBindAPI(api):
             raise DriverError(f"EGL did not start: {egl.eglGetError():#x}")
         version = ints(EGL_MAJOR_VERSION, major, EGL_MINOR_VERSION, minor, EGL_NONE)
         context = c_void_p(egl.eglCreateContext(display, None, None, version))
