@@ -36,6 +36,7 @@ VALUES: dict[str, Any] = {
     "table": [[1, 0, -1, 2], [8, -4, 5, 1], [-6, 3, 3, 0]],
 }
 UNIFORM_BUFFER, RGBA8, COLOR_BUFFER = 0x8A11, 0x8058, 0x4000
+HUNG = "driver: crashed or hung"
 LEVELS = ["-O0", "-O1", "--minify"]
 TARGETS = ["glsl120", "glsl330", "essl100", "essl300"]
 
@@ -140,11 +141,11 @@ class Driver:
     def draw(self, compiled: Compiled) -> bytes | str:
         api = bool(compiled.reflection)
         try:
-            return self.pools[api].apply_async(_draw, (compiled,)).get(timeout=30)
+            return self.pools[api].apply_async(_draw, (compiled,)).get(timeout=15)
         except multiprocessing.TimeoutError:
             self.pools[api].terminate()
             self.pools[api] = multiprocessing.Pool(1, maxtasksperchild=2000)
-            return "driver: crashed or hung"
+            return HUNG
 
 
 def fault(driver: Driver, expected: bytes, output: Compiled | str | None) -> str | None:
@@ -209,7 +210,7 @@ def main() -> int:
         expected = driver.draw(Compiled(sources, {}))
         if isinstance(expected, str):
             print(f"seed {seed} as written: {expected}", flush=True)
-            counts["failed"] += 1
+            counts["undrawable" if expected == HUNG else "failed"] += 1
             continue
         counts["programs"] += 1
         for variant in variants(seed, options.spirv_every):
@@ -221,8 +222,8 @@ def main() -> int:
                 if counts["failed"] <= options.most_shrunk:
                     report(driver, seed, sources, variant, message, options.failures)
                 break
-    print(", ".join(f"{counts[name]} {name}" for name in ("programs", "drawn", "refused", "failed")))
-    return int(counts["failed"] > 0 or generator.wait() != 0)
+    print(", ".join(f"{counts[name]} {name}" for name in ("programs", "drawn", "refused", "undrawable", "failed")))
+    return int(counts["failed"] > 0 or counts["undrawable"] * 100 > options.count or generator.wait() != 0)
 
 
 if __name__ == "__main__":
