@@ -71,8 +71,8 @@ impl Generator {
     pub(super) fn expression(&mut self, ty: &Ty, depth: u32) -> Expr {
         let made = match self.random.u8(..20) {
             _ if depth == 0 => None,
-            0..=2 => None,
-            3..=6 => self.call(Some(ty), depth - 1).map(|call| (call, STORED)),
+            0 | 1 => None,
+            2..=6 => self.call(Some(ty), depth - 1).map(|call| (call, STORED)),
             7 if !matches!(ty, Ty::Array(..)) => Some(self.selection(ty, depth - 1)),
             8 => self.side_effect(ty, depth - 1),
             9 | 10 => self.constructor(ty, depth - 1),
@@ -169,14 +169,14 @@ impl Generator {
     fn condition(&mut self, depth: u32) -> Expr {
         let text = match self.random.u8(..10) {
             0 => format!("(!{})", self.expression(&Ty::Bool, depth).0),
-            1..=3 => {
+            1..=4 => {
                 let mut ordered = Touched::default();
                 let left = self.earlier(&mut ordered, |generator| generator.expression(&Ty::Bool, depth)).0;
                 let right = self.expression(&Ty::Bool, depth).0;
                 self.unordered.add(&ordered);
                 format!("({left} {} {right})", self.pick(&["&&", "||"]))
             }
-            4 => {
+            6 => {
                 let ty = self.any_type();
                 let operators: &[&str] = if ty == Ty::Bool { &["^^", "==", "!="] } else { &["==", "!="] };
                 format!(
@@ -312,7 +312,7 @@ impl Generator {
     }
 
     /// Picks a variable that may be read or written here, and notes that it is.
-    fn variable(&mut self, writes: bool, test: impl Fn(&Variable) -> bool) -> Option<Variable> {
+    pub(super) fn variable(&mut self, writes: bool, test: impl Fn(&Variable) -> bool) -> Option<Variable> {
         let is_free =
             |id: &usize| !(self.unordered.writes.contains(id) || writes && self.unordered.reads.contains(id));
         let candidates = self

@@ -31,7 +31,8 @@ pub fn generate(seed: u64, renamed: bool) -> Program {
         switches: random.bool(),
         matrices: random.bool(),
         varying_block: random.u8(..3) == 0,
-        constants: random.u8(10..60),
+        constants: random.u8(5..45),
+        nesting: random.u8(10..45),
     };
     let mut generator = Generator { random, features, renamed, ..Generator::default() };
     let varyings: Vec<Ty> =
@@ -50,6 +51,8 @@ struct Features {
     varying_block: bool,
     /// The percentage of leaves that are literals.
     constants: u8,
+    /// The percentage of statements that are branches, loops or jumps.
+    nesting: u8,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -122,6 +125,8 @@ struct Generator {
     indent: usize,
     ids: usize,
     structs: Vec<Vec<Ty>>,
+    /// The few types that most values of a stage have, so that its variables and functions meet often.
+    palette: Vec<Ty>,
     functions: Vec<Function>,
     variables: Vec<Variable>,
     /// Where the innermost scope starts in `variables`.
@@ -132,6 +137,8 @@ struct Generator {
     result: Option<Ty>,
     may_return: bool,
     may_discard: bool,
+    /// Only some functions write the trace, since a call of one cannot stand in what is traced.
+    may_trace: bool,
     may_break: bool,
     may_continue: bool,
     /// How often the current statement may run in one call, and how many the function may have run so far.
@@ -144,7 +151,7 @@ const TRACE: usize = 0;
 
 impl Generator {
     fn stage(&mut self, varyings: &[Ty], is_vertex: bool) -> String {
-        (self.structs, self.functions, self.variables, self.scope) = Default::default();
+        (self.palette, self.structs, self.functions, self.variables, self.scope) = Default::default();
         self.may_discard = !is_vertex;
         self.keep(if self.features.es { "#version 300 es" } else { "#version 330" });
         if self.features.es {
@@ -181,10 +188,11 @@ impl Generator {
             self.line(&line);
             self.structs.push(members);
         }
-        for _ in 0..self.random.usize(..4) {
+        self.palette = (0..self.random.usize(1..4)).map(|_| self.any_type()).collect();
+        for _ in 0..self.random.usize(..5) {
             self.global();
         }
-        for _ in 0..self.random.usize(..if is_vertex { 3 } else { 6 }) {
+        for _ in 0..self.random.usize(..if is_vertex { 3 } else { 5 }) {
             self.function();
         }
         self.main(&varyings, is_vertex);
@@ -220,7 +228,8 @@ impl Generator {
     }
 
     fn function(&mut self) {
-        let result = self.chance(75).then(|| self.any_type());
+        let result = self.chance(80).then(|| if self.chance(20) { Ty::Bool } else { self.any_type() });
+        self.may_trace = self.chance(50);
         let directions = ["", "", "", "const ", "out ", "inout "];
         let parameters: Vec<(&str, Ty)> =
             (0..self.random.usize(..4)).map(|_| (self.pick(&directions), self.any_type())).collect();
@@ -251,6 +260,7 @@ impl Generator {
         first_stores.iter().for_each(|store| self.keep(store));
         let count = self.random.usize(..6);
         self.statements(count, 3);
+        self.observe_some(self.scope, 60);
         if let Some(result) = &result {
             let value = self.whole(|generator| generator.stored(result, 3));
             self.keep(&format!("return {value};"));
@@ -267,6 +277,7 @@ impl Generator {
         (self.scope, self.steps, self.repeats, self.result, self.may_return) =
             (self.variables.len(), 1, 1, None, false);
         let ((vertex_trace, _), varyings) = varyings.split_last().expect("the trace is passed");
+        self.may_trace = true;
         self.open("void main()");
         if !is_vertex {
             self.line(&format!("trace = floor({vertex_trace} + 0.5);"));
@@ -279,9 +290,12 @@ impl Generator {
         }
         let count = self.random.usize(3..if is_vertex { 7 } else { 12 });
         self.statements(count, 3);
-        for _ in 0..3 {
-            self.observe();
+        for function in self.functions.clone() {
+            self.steps = 0;
+            self.call_and_observe(function.result);
+            self.observe_some(0, 15);
         }
+        self.observe_some(0, 100);
         if is_vertex {
             for (name, ty) in varyings {
                 let value = self.whole(|generator| generator.stored(ty, 1));
@@ -295,6 +309,9 @@ impl Generator {
     }
 
     fn any_type(&mut self) -> Ty {
+        if !self.palette.is_empty() && self.chance(80) {
+            return self.pick(&self.palette.clone());
+        }
         match self.random.u8(..16) {
             0..=2 => Ty::Int(1),
             3 => Ty::Int(self.random.u8(2..=4)),

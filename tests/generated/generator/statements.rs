@@ -10,28 +10,19 @@ impl Generator {
             self.unordered = Touched::default();
             let depth = self.random.u32(..4);
             let nests = nesting > 0 && self.steps + 8 * self.repeats < STEPS;
-            match self.random.u8(..32) {
-                0..=7 => self.declaration(depth),
-                8..=10 => self.update(depth),
-                11..=13 => self.observe(),
-                14..=16 => {
-                    if let Some(effect) = self.call(None, depth).or_else(|| self.count()) {
-                        self.line(&format!("{effect};"));
-                    }
-                }
-                17..=19 if nests => self.branch(depth, nesting - 1),
-                20 | 21 if nests => self.repetition(nesting - 1),
-                22 if nests && self.features.switches => self.switch(depth, nesting - 1),
-                23 if nests => {
-                    self.open("");
-                    self.block(nesting - 1);
-                    self.close("");
-                }
-                24 | 25 => {
-                    let condition = self.expression(&Ty::Bool, depth).0;
-                    if let Some(jump) = self.jump() {
-                        self.line(&format!("if ({condition}) {jump}"));
-                    }
+            if self.chance(self.features.nesting) {
+                self.control(depth, nests.then(|| nesting - 1));
+                continue;
+            }
+            match self.random.u8(..16) {
+                0..=3 => self.declaration(depth),
+                4 => self.update(depth),
+                5 => self.observe(),
+                10 => self.rotate(),
+                6 | 7 => self.observe_some(0, 25),
+                8 | 9 => {
+                    let ty = self.chance(70).then(|| self.any_type());
+                    self.call_and_observe(ty);
                 }
                 _ => {
                     let ty = self.any_type();
@@ -40,6 +31,93 @@ impl Generator {
                     }
                 }
             }
+        }
+    }
+
+    fn control(&mut self, depth: u32, nesting: Option<u32>) {
+        match (self.random.u8(..12), nesting) {
+            (0..=2, Some(nesting)) => self.branch(depth.max(1), nesting),
+            (3..=6, Some(nesting)) => self.repetition(nesting),
+            (7 | 8, Some(nesting)) if self.features.switches => self.switch(depth, nesting),
+            (7, Some(nesting)) => {
+                self.open("");
+                self.block(nesting);
+                self.close("");
+            }
+            _ => {
+                let condition = self.expression(&Ty::Bool, depth.max(1)).0;
+                if let Some(jump) = self.jump() {
+                    self.jump_between_stores(&format!("if ({condition}) {jump}"));
+                }
+            }
+        }
+    }
+
+    /// Often with a store to one place on each side, of which only the jump keeps the first alive.
+    fn jump_between_stores(&mut self, jump: &str) {
+        let ty = self.any_type();
+        let target = self.whole(|generator| generator.place(&ty, true, 0)).filter(|_| self.chance(60));
+        let stores = [(); 2].map(|()| {
+            let value = self.whole(|generator| generator.stored(&ty, 0));
+            target.as_ref().map(|((target, _), _)| format!("{target} = {value};"))
+        });
+        let [before, after] = stores.each_ref().map(Option::as_deref);
+        [before, Some(jump), after].into_iter().flatten().for_each(|line| self.line(line));
+    }
+
+    /// Assigns an array its own elements in another order.
+    fn rotate(&mut self) {
+        let Some(array) = self.variable(true, |variable| {
+            variable.role == Role::Mutable && matches!(variable.ty, Ty::Array(..))
+        }) else {
+            return;
+        };
+        let Ty::Array(_, length) = array.ty else { return };
+        let elements: Vec<String> =
+            (1..=length).map(|index| format!("{}[{}]", array.name, index % length)).collect();
+        self.line(&format!("{} = {}({});", array.name, type_name(&array.ty), elements.join(", ")));
+    }
+
+    /// Calls a function with this result, or any function for its effects.
+    pub(super) fn call_and_observe(&mut self, result: Option<Ty>) {
+        match (
+            self.whole(|generator| generator.call(result.as_ref(), 2))
+                .or_else(|| self.count().filter(|_| result.is_none())),
+            result,
+        ) {
+            (Some(call), Some(ty)) => {
+                let declarator = self.declare(&ty, Role::Mutable);
+                self.line(&format!("{declarator} = {call};"));
+                self.observe_some(self.variables.len() - 1, 80);
+            }
+            (Some(effect), None) => self.line(&format!("{effect};")),
+            (None, _) => {}
+        }
+    }
+
+    /// Mixes some of the variables from `first` on into the trace.
+    pub(super) fn observe_some(&mut self, first: usize, percent: u8) {
+        for variable in self.variables[first..].to_vec() {
+            let changes = matches!(variable.role, Role::Mutable | Role::Counter);
+            if self.may_trace && changes && self.is_visible(&variable) && self.chance(percent) {
+                self.touch(&Touched { reads: [variable.id].into(), writes: [TRACE].into() });
+                self.observe_parts(&variable.name, &variable.ty);
+            }
+        }
+    }
+
+    fn observe_parts(&mut self, name: &str, ty: &Ty) {
+        match ty {
+            Ty::Struct(index) => {
+                for (index, member) in self.structs[*index].clone().iter().enumerate() {
+                    self.observe_parts(&format!("{name}.m{index}"), member);
+                }
+            }
+            Ty::Array(element, length) => {
+                let index = self.random.usize(..*length);
+                self.observe_parts(&format!("{name}[{index}]"), element);
+            }
+            _ => self.trace(name, ty),
         }
     }
 
@@ -82,28 +160,32 @@ impl Generator {
     }
 
     /// Mixes a value into the trace.
-    pub(super) fn observe(&mut self) {
+    fn observe(&mut self) {
+        if !self.may_trace {
+            return;
+        }
         let (width, depth) = (self.random.u8(1..=4), self.random.u32(..3));
         let ty = self.pick(&[Ty::Float(width), Ty::Float(width), Ty::Int(width), Ty::Bool]);
         self.unordered = Touched::default();
         self.touch(&Touched { writes: [TRACE].into(), ..Touched::default() });
         let value = self.bounded(&ty, depth, COMPUTED).0;
+        self.trace(&value, &ty);
+    }
+
+    fn trace(&mut self, value: &str, ty: &Ty) {
         let rest = match ty {
             Ty::Float(2) | Ty::Int(2) => ", 1.0, 2.0",
             Ty::Float(3) | Ty::Int(3) => ", 1.0",
             _ => "",
         };
-        self.line(&format!(
-            "trace = mod(trace.yzwx * 3.0 + {}({value}{rest}), 256.0);",
-            type_name(&Ty::Float(4))
-        ));
+        self.line(&format!("trace = mod(trace.yzwx * 3.0 + vec4({value}{rest}), 256.0);"));
     }
 
     fn jump(&mut self) -> Option<String> {
         match self.random.u8(..10) {
             0..=2 if self.may_break => Some("break;".into()),
-            3..=5 if self.may_continue => Some("continue;".into()),
-            6 if self.may_discard && self.chance(15) => Some("discard;".into()),
+            0..=5 if self.may_continue => Some("continue;".into()),
+            6 if self.may_discard && self.chance(10) => Some("discard;".into()),
             _ if self.may_return => Some(match self.result.clone() {
                 Some(result) => format!("return {};", self.whole(|generator| generator.stored(&result, 2))),
                 None => "return;".into(),
@@ -170,9 +252,10 @@ impl Generator {
             let (mut test, mut step) = (String::new(), String::new());
             if form >= 4 {
                 test = generator.whole(|generator| generator.expression(&Ty::Bool, 2)).0;
-                step = generator
-                    .whole(|generator| generator.call(None, 1))
-                    .map_or(step, |call| format!(", {call}"));
+                let ty = generator.any_type();
+                let effect = generator.whole(|generator| generator.call(None, 1));
+                let store = generator.whole(|generator| generator.assignment(&ty, 1));
+                step = [effect, store].into_iter().flatten().map(|part| format!(", {part}")).collect();
             }
             generator.variables[last].role = role;
             if form >= 5 {
@@ -189,7 +272,7 @@ impl Generator {
             });
             (generator.may_break, generator.may_continue) = (true, true);
             // The body of a `for` is the scope of its index, so it may not declare that name again.
-            let count = generator.random.usize(1..4);
+            let count = generator.random.usize(1..5);
             generator.statements(count, nesting);
             generator.close(&if form == 7 {
                 format!(" while (++{index} < {rounds} && {test});")
@@ -212,7 +295,7 @@ impl Generator {
         for label in &labels[..count] {
             self.open(label);
             self.block(nesting);
-            let trailer = self.pick(&["", " break;", " break;"]);
+            let trailer = self.pick(&["", " break;"]);
             self.close(trailer);
         }
         self.may_break = may_break;
