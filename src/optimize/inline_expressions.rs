@@ -66,7 +66,7 @@ struct Survey {
     inner_effects: Effects,
     reads: SmallVec<[(ExprId, VarId, Definition); 4]>,
     written: SmallVec<[VarId; 2]>,
-    unnamed_effects: Effects,
+    effects: Effects,
 }
 
 pub(super) fn inline_expressions(ast: &mut Ast, context: &mut Context) -> Changes {
@@ -158,8 +158,7 @@ impl Inliner<'_> {
             let ExprKind::Variable(variable) = ast[expr].kind else {
                 let effects = self.context.summaries.of_operation(ast, expr);
                 if effects.has_side_effects() {
-                    survey.unnamed_effects |=
-                        effects - Effects::WRITES_GLOBAL | self.context.summaries.unnamed(ast, expr);
+                    survey.effects |= effects;
                     ast.written_operands(expr)
                         .filter_map(|target| ast.root_variable(target))
                         .for_each(|root| survey.written.push(root));
@@ -195,7 +194,7 @@ impl Inliner<'_> {
             (Effects::WRITES_MEMORY, &mut self.memory_written),
             (Effects::DISCARDS, &mut self.jumped),
         ] {
-            if survey.unnamed_effects.contains(effect) {
+            if survey.effects.contains(effect) {
                 *time = self.clock;
             }
         }

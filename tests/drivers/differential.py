@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Draws generated programs as written and as compiled, and compares the pixels.
 
     cargo build --example generate
@@ -53,7 +54,8 @@ def variants(seed: int, spirv_every: int) -> list[Variant]:
     others = [Variant(target, LEVELS[(seed + index) % len(LEVELS)]) for index, target in enumerate(TARGETS)]
     if seed % spirv_every == 0:
         others.append(Variant("spirv", LEVELS[seed // spirv_every % 2]))
-    return [Variant("source", level) for level in LEVELS] + others
+    # With no room to grow, calls stay for the other passes to reason about.
+    return [Variant("source", level) for level in [*LEVELS, "--limit=inlining_growth=0"]] + others
 
 
 def compile_program(sources: Stages, variant: Variant) -> Compiled | str | None:

@@ -97,7 +97,8 @@ impl Generator {
 
     /// Mixes some of the variables from `first` on into the trace.
     pub(super) fn observe_some(&mut self, first: usize, percent: u8) {
-        for variable in self.variables[first..].to_vec() {
+        for index in first..self.variables.len() {
+            let variable = self.variables[index].clone();
             let changes = matches!(variable.role, Role::Mutable | Role::Counter);
             if self.may_trace && changes && self.is_visible(&variable) && self.chance(percent) {
                 self.touch(&Touched { reads: [variable.id].into(), writes: [TRACE].into() });
