@@ -53,7 +53,12 @@ fn calls(row: &'static FunctionRow, language: &Language) -> (String, String) {
             Type::Opaque(other) => other.image().is_some_and(|image| image.dim == Dim::Rect),
             _ => false,
         };
-        if !signature.is_available(language) || signature.parameters.iter().any(is_opengls) {
+        let interpolates_halves =
+            row.name.starts_with("interpolate") && signature.result.scalar() == Some(Scalar::Float16);
+        if !signature.is_available(language)
+            || interpolates_halves
+            || signature.parameters.iter().any(is_opengls)
+        {
             continue;
         }
         let parameters = &signature.parameters;

@@ -195,6 +195,9 @@ impl Writer<'_> {
     fn interpolate(&mut self, instruction: GlslStd450Op, call: Call<'_>) -> Id {
         let ast = self.ast;
         self.module.require(Capability::InterpolationFunction);
+        if call.result.scalar() == Some(Scalar::Float16) {
+            self.refuse(&format!("`{}` of 16 bits", call.op.name()), "declare the input with 32 bits");
+        }
         let chooses_components = |expr: &ExprId| {
             ast[*expr].operands.first().copied().filter(|base| ast.ty(*base).width().is_some())
         };

@@ -77,6 +77,9 @@ impl Writer<'_> {
                 return Some(name());
             }
             let image = opaque.image()?;
+            if image.shadow && image.dim == Dim::D1 && self.options.target != Target::Hlsl {
+                return Some("a depth comparison in a 1D texture".to_owned());
+            }
             return lookup.roles(image).into_iter().zip(call.arguments).find_map(
                 |(role, argument)| match role {
                     Role::Offset if lookup.contains(Lookup::FETCH) => None,
@@ -144,8 +147,8 @@ impl Writer<'_> {
     pub fn check_portable_image(&mut self, image: Image, storage: bool, format: ImageFormat) {
         match image.dim {
             Dim::Buffer => self.refuse("a buffer texture", "read a storage block"),
-            Dim::D1 if self.options.target == Target::Wgsl && (image.arrayed || image.shadow) => {
-                self.refuse("a 1D texture with layers or depth", "use a 2D texture that is one texel high");
+            Dim::D1 if self.options.target == Target::Wgsl && image.arrayed => {
+                self.refuse("a 1D texture with layers", "use a 2D texture that is one texel high");
             }
             Dim::Cube if storage => self.refuse("a cube image", "use an `image2DArray`"),
             _ if storage && format == ImageFormat::Unknown => {
