@@ -48,6 +48,9 @@ impl Writer<'_> {
     }
 
     pub fn null(&mut self, ty: Type) -> Id {
+        if self.ast.types.contains(ty, &|part| matches!(part, Type::Reference(_))) {
+            self.refuse("`{}` for a buffer reference", "construct the reference from `uvec2(0)`");
+        }
         let type_id = self.ty(ty);
         self.compute_with(ty);
         self.module.intern(Opcode::ConstantNull, type_id, &[])

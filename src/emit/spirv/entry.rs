@@ -83,6 +83,7 @@ impl Writer<'_> {
         });
         if self.memory_model {
             self.require_plain_vulkan(Capability::VulkanMemoryModel, "Vulkan's memory model");
+            self.require_since(Capability::VulkanMemoryModel, 3, "Vulkan's memory model");
         }
         self.write_source();
         self.write_modes();

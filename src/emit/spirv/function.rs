@@ -148,8 +148,14 @@ impl Writer<'_> {
                     written.push((copy, target));
                     pointer
                 }
-                Some(_) => {
+                Some(class) => {
                     let mut place = self.place(*argument);
+                    if class == StorageClass::Private && !place.chain.is_empty() {
+                        self.refuse(
+                            "an element of an array of ray queries as an argument",
+                            "pass the array and the index",
+                        );
+                    }
                     self.pointer(&mut place)
                 }
             });
