@@ -1,6 +1,6 @@
 //! Expressions: the order of evaluation, assignments, and the operators that skip an operand.
 
-use spirv::Op as Opcode;
+use spirv::{Op as Opcode, StorageClass};
 
 use super::module::{Id, Words};
 use super::place::Source;
@@ -236,6 +236,9 @@ impl Writer<'_> {
             (ArraySize::Runtime, ExprKind::Field(member)) => {
                 let Source::Place(mut block) = self.container(ast[array].operands[0]) else { return 0 };
                 let Type::Struct(id) = block.ty else { return 0 };
+                if block.class == StorageClass::PhysicalStorageBuffer {
+                    self.refuse("the length of an array behind a reference", "keep the count in the block");
+                }
                 let operands = [self.pointer(&mut block), self.slot(id, block.form, member).index];
                 self.op(Opcode::ArrayLength, Type::UINT, &operands)
             }
