@@ -59,7 +59,8 @@ impl Run {
 
     pub fn wants_warnings(&self, ast: &Ast) -> bool {
         let warnings = &ast.options.warnings;
-        !self.quiet && !self.reports.has_errors() && !(warnings.allow_all && warnings.deny.is_empty())
+        let is_silenced = warnings.allow_all && warnings.deny.is_empty();
+        !(self.quiet || is_silenced || self.reports.has_errors())
     }
 
     /// The warnings of a run that succeeded, or all the diagnostics of one that failed.

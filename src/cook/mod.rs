@@ -31,5 +31,4 @@ pub use manifest::Manifest;
 pub use run::{CookOptions, Progress, Summary};
 pub use shard::{Job, Shard, merge};
 #[cfg(feature = "lsp")]
-pub(crate) use uses::Use;
 pub use variant::{Axis, Value, Variant};

@@ -27,7 +27,7 @@ mod prelude {
     pub(crate) use crate::builtins::{BuiltinVariable, Op};
     pub(crate) use crate::resolve::resolve;
     pub(crate) use crate::source::Origin;
-    pub(crate) use crate::target::{Extensions, Feature, LayoutKey, Stage};
+    pub(crate) use crate::target::{Feature, LayoutKey, Stage};
     pub(crate) use crate::types::{
         ArraySize, Constant, Opaque, Precision, QualifierFlags, Qualifiers, Scalar, Storage, Type,
     };
@@ -42,7 +42,6 @@ use crate::target::{Extensions, Feature, OutputOptions};
 pub(crate) use across::bind_opaque_parameters;
 use converter::Converter;
 pub(crate) use down::polyfill_calls;
-pub(crate) use polyfill::Polyfills;
 use survey::Traits;
 
 /// A pass's name, what the program must have for it to matter, the targets that need it, and the pass.

@@ -46,11 +46,11 @@ impl Resolution<'_> {
 
     /// Converts a value, or says why that cannot be.
     #[inline]
-    pub(super) fn coerce(&mut self, expr: ExprId, to: Type) -> Result<(), Report> {
+    pub(super) fn coerce(&mut self, expr: ExprId, to: Type) -> Result<(), Box<Report>> {
         let from = self.ast.ty(expr);
         if from != to {
             if !self.conversions(expr).allows(from, to) {
-                return Err(self.mismatch(expr, to));
+                return Err(self.mismatch(expr, to).into());
             }
             self.add_conversion(expr, to);
         }
@@ -80,7 +80,7 @@ impl Resolution<'_> {
         }
     }
 
-    pub(super) fn require_condition(&self, expr: ExprId) -> Result<(), Report> {
+    pub(super) fn require_condition(&self, expr: ExprId) -> Result<(), Box<Report>> {
         match self.ast[expr].ty {
             None | Some(Type::BOOL) => Ok(()),
             Some(ty) => {
@@ -91,7 +91,7 @@ impl Resolution<'_> {
                 } else {
                     "compare it with something"
                 };
-                Err(report.label(format!("this is {}", self.quoted(ty))).help(help))
+                Err(report.label(format!("this is {}", self.quoted(ty))).help(help).into())
             }
         }
     }
@@ -111,7 +111,7 @@ impl Resolution<'_> {
             Some(variable) => {
                 report.related(self.ast[variable].origin, format!("declared as {}", self.quoted(declared)))
             }
-            None => report,
+            None => *report,
         })?;
         Ok(ty)
     }
@@ -176,29 +176,28 @@ impl Resolution<'_> {
                 (StmtKind::Return(Some(value)), Some(result)) if self.ast[value].ty.is_some() => {
                     self.check_return(value, result).map_err(|report| {
                         let name = self.text(self.ast[function].name);
-                        report.related(
-                            self.ast[function].origin,
-                            format!("`{name}` returns {}", self.quoted(result)),
-                        )
+                        let label = format!("`{name}` returns {}", self.quoted(result));
+                        report.related(self.ast[function].origin, label).into()
                     })
                 }
                 _ => Ok(()),
             };
-            self.faults.extend(checked.err());
+            self.faults.extend(checked.err().map(|report| *report));
         }
     }
 
-    fn check_return(&mut self, value: ExprId, result: Type) -> Result<(), Report> {
+    fn check_return(&mut self, value: ExprId, result: Type) -> Result<(), Box<Report>> {
         if result == Type::Void {
             return Err(Report::new(
                 TYPE_MISMATCH,
                 self.ast[value].origin,
                 "a `void` function cannot return a value",
-            ));
+            )
+            .into());
         }
         let language = self.language(self.ast[value].origin);
         if self.ast.ty(value) != result && !CONVERTED_RESULTS.allows(&language) {
-            return Err(self.mismatch(value, result));
+            return Err(self.mismatch(value, result).into());
         }
         self.coerce(value, result)
     }

@@ -13,7 +13,7 @@ pub(super) struct DefaultPrecisions {
     stack: Vec<(Type, Precision)>,
     /// Desktop OpenGL accepts precision qualifiers and ignores them.
     meaningful: bool,
-    /// The precision of what no statement covers. Desktop Vulkan has `highp`, where anything has less.
+    /// The precision of what no statement covers. On desktop it is `highp`, where anything has less.
     pub fallback: Option<Precision>,
 }
 
@@ -36,8 +36,9 @@ impl DefaultPrecisions {
         let lowers = |specifier: &Specifier| {
             written_precision(specifier).is_some_and(|written| written < Precision::High)
         };
-        let relaxed =
-            unit.language.is_vulkan() && !unit.language.is_es() && ast.specifiers.values().any(lowers);
+        // A program file is written for ES too, and `--no-highp` asks for less than desktop's precision.
+        let heeded = unit.language.is_vulkan() || unit.language.both_dialects || ast.options.no_highp;
+        let relaxed = heeded && !unit.language.is_es() && ast.specifiers.values().any(lowers);
         DefaultPrecisions {
             stack,
             meaningful: relaxed || unit.language.is_es(),

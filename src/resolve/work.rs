@@ -47,6 +47,12 @@ impl From<Report> for Stop {
     }
 }
 
+impl From<Box<Report>> for Stop {
+    fn from(report: Box<Report>) -> Stop {
+        Stop::Fault(report)
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Work {
     lists: [Vec<Item>; 4],

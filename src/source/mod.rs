@@ -6,6 +6,7 @@ mod map;
 mod origin;
 
 pub(crate) use interner::{Interner, Name};
+#[cfg(feature = "lsp")]
 pub(crate) use loader::normalize;
 pub use loader::{FileLoader, Include, Loader, MemoryLoader, NoIncludes, SourceText};
 pub(crate) use map::{LineDirective, SourceFile, SourceMap};

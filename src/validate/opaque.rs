@@ -174,7 +174,7 @@ impl Checker<'_> {
         *next = end;
         let before =
             self.counters.taken.range((binding, 0)..(binding, end)).next_back().map(|entry| *entry.1);
-        if start % COUNTER_BYTES != 0 {
+        if !start.is_multiple_of(COUNTER_BYTES) {
             self.error(
                 COUNTER_OFFSET,
                 origin,

@@ -59,7 +59,7 @@ pub(crate) fn refuse_highp(ast: &Ast, to: &mut Converter<'_>, is_final: bool) {
                 let help = match precision {
                     Some(_) => "declare it `mediump`, or choose with `#ifdef GL_FRAGMENT_PRECISION_HIGH`",
                     None => {
-                        "desktop GLSL computes at full precision: write the stage in GLSL ES to choose less"
+                        "desktop GLSL is `highp` unless it says less: from 1.30, write `precision mediump float;`"
                     }
                 };
                 // The first is enough: a default precision would otherwise be reported for every variable.
