@@ -53,7 +53,9 @@ impl Folder<'_> {
         let bits = |index| Some(to_bits(first.lane(index)?, scalar));
         match op {
             Op::BitCount => self.each(|index| Some(wrapped(bits(index)?.count_ones().into()))),
-            Op::BitfieldReverse => self.each(|index| Some(Value::Uint(bits(index)?.reverse_bits() >> 32))),
+            Op::BitfieldReverse => {
+                self.each(|index| Some(Value::Uint(bits(index)?.reverse_bits() >> (64 - scalar.bits()))))
+            }
             Op::FindLSB => self.each(|index| {
                 let bits = bits(index)?;
                 Some(wrapped(if bits == 0 { -1 } else { bits.trailing_zeros().into() }))
@@ -87,7 +89,7 @@ impl Folder<'_> {
     fn bit_field(&self, arguments: &[&Constant]) -> Option<(u32, u32)> {
         let [offset, count] = arguments else { return None };
         let (offset, count) = (offset.as_integer()?, count.as_integer()?);
-        let fits = offset >= 0 && count >= 0 && offset + count <= 32;
+        let fits = offset >= 0 && count >= 0 && offset + count <= self.result.scalar()?.bits().into();
         self.undefined_if(!fits);
         Some(if fits { (offset as u32, count as u32) } else { (0, 0) })
     }

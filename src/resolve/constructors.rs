@@ -1,11 +1,13 @@
 //! The typing rules of constructors.
 
+use smallvec::smallvec;
+
 use super::{Resolution, Stop};
-use crate::ast::{Constness, ExprId, ExprKind};
+use crate::ast::{Constness, ExprId, ExprKind, Operands};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::resolve::BAD_CONSTRUCTOR;
 use crate::target::Feature;
-use crate::types::{ArraySize, Image, Opaque, Scalar, Type};
+use crate::types::{ArraySize, Constant, Image, Opaque, Scalar, Type, Value};
 
 const HANDLE: Type = Type::Vector(Scalar::Uint, 2);
 const ADDRESS: Type = Type::Scalar(Scalar::Uint64);
@@ -20,7 +22,11 @@ impl Resolution<'_> {
         let ty = match ty {
             _ if count == 0 => return Err(self.bad_constructor(expr, ty, "it has no arguments")),
             Type::Scalar(_) | Type::Vector(..) | Type::Matrix(..) => {
-                self.gather_components(expr, ty).map(|()| ty)?
+                self.gather_components(expr, ty)?;
+                if ty == ADDRESS && self.fold_address(expr)? {
+                    return Ok(());
+                }
+                ty
             }
             Type::Array(_) => self.construct_array(expr, ty)?,
             Type::Struct(id) => {
@@ -39,6 +45,20 @@ impl Resolution<'_> {
         self.ast.set_kind(expr, ExprKind::Construct(ty));
         self.settle_operation(expr, ty);
         Ok(())
+    }
+
+    /// Makes `uint64_t(reference)` a constant if its address is one.
+    fn fold_address(&mut self, expr: ExprId) -> Result<bool, Stop> {
+        let argument = self.ast[expr].operands[0];
+        if self.unit.is_none() || !matches!(self.ast.ty(argument), Type::Reference(_)) {
+            return Ok(false);
+        }
+        let Some(address) = self.constant_address(argument)? else { return Ok(false) };
+        let constant =
+            self.ast.add_constant(Constant { ty: ADDRESS, components: smallvec![Value::Uint(address)] });
+        self.ast.reshape(expr, ExprKind::Constant(constant), Operands::new());
+        self.settle(expr, ADDRESS, Constness::Constant, None);
+        Ok(true)
     }
 
     fn gather_components(&self, expr: ExprId, ty: Type) -> Result<(), Stop> {
@@ -101,6 +121,13 @@ impl Resolution<'_> {
     }
 
     fn construct_handle(&mut self, expr: ExprId, ty: Type) -> Result<(), Stop> {
+        if let [only] = self.ast[expr].operands[..]
+            && self.ast.ty(only) == Type::Vector(Scalar::Int, 2)
+            && self.has_bits(expr, ty, HANDLE)
+            && ty.is_opaque()
+        {
+            self.coerce(only, HANDLE)?;
+        }
         let arguments: Vec<Type> =
             self.ast[expr].operands.iter().map(|argument| self.ast.ty(*argument)).collect();
         let fits = match (ty, arguments.as_slice()) {

@@ -8,6 +8,7 @@
 //! A node that can never settle leaves a fault, and all that wait for it stay silent. So each cause gives
 //! one diagnostic.
 
+mod addresses;
 mod coerce;
 mod constructors;
 mod defaults;

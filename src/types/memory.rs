@@ -189,6 +189,22 @@ impl Types {
         members
     }
 
+    /// What the address of a buffer reference to this block is a multiple of.
+    pub fn reference_alignment(&self, block: StructId) -> u32 {
+        self[block]
+            .block
+            .as_ref()
+            .and_then(|block| block.layout.get(LayoutKey::BufferReferenceAlign))
+            .unwrap_or(16)
+    }
+
+    /// The bytes that adding 1 to such a reference moves it by.
+    pub fn reference_stride(&self, block: StructId) -> u64 {
+        let placements = self[block].block.iter().flat_map(|it| self.placements(block, Rules::of(it, true)));
+        let size = placements.map(|member| member.end()).max().unwrap_or(0);
+        u64::from(size).next_multiple_of(self.reference_alignment(block).max(1).into())
+    }
+
     /// The locations that an input or output takes. A `dvec3` or `dvec4` takes two, unless it is a vertex
     /// input of OpenGL. The caller removes a per-vertex dimension first.
     pub fn location_count(&self, ty: Type, gl_vertex_input: bool) -> u32 {

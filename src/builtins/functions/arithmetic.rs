@@ -1,6 +1,6 @@
 //! Functions of numbers, vectors and matrices.
 
-use Scalar::{Double, Float, Float16, Int, Int16, Int64, Uint, Uint16, Uint64};
+use Scalar::{Double, Float, Float16, Int, Int8, Int16, Int64, Uint, Uint16, Uint64};
 
 use super::notation::*;
 
@@ -50,6 +50,11 @@ pub(super) const ROWS: &[FunctionRow] = functions! {
         Frexp, Ldexp: any(F64 | F16), [genType, genIType] -> genType;
         Mix: any(INTEGERS & !(I32 | U32)), [genType, genType, genBType] -> genType;
         BitCount, FindLSB, FindMSB: any(I64 | U64), [genType] -> gen_of(Int64);
+        BitCount, FindLSB, FindMSB: any(I16 | U16), [genType] -> gen_of(Int16);
+        BitCount, FindLSB, FindMSB: any(I8 | U8), [genType] -> gen_of(Int8);
+        BitfieldExtract: any(I8 | U8 | I16 | U16), [genType, int, int] -> genType;
+        BitfieldInsert: any(I8 | U8 | I16 | U16), [genType, genType, int, int] -> genType;
+        BitfieldReverse: any(I8 | U8 | I16 | U16), [genType] -> genType;
     }
     since(120, 300), ALL => {
         OuterProduct: MATRICES, [COLUMN, genType] -> mat;

@@ -5,7 +5,6 @@ use spirv::Op as Opcode;
 use super::module::{Id, Words};
 use super::writer::Writer;
 use crate::ast::{BinaryOp, UnaryOp, deeper};
-use crate::types::memory::Rules;
 use crate::types::{Scalar, StructId, Type, Value};
 
 const ADDRESS: Type = Type::Scalar(Scalar::Uint64);
@@ -193,13 +192,7 @@ impl Writer<'_> {
 
     /// The bytes from one block to the next, for arithmetic on references.
     fn reference_stride(&mut self, block: StructId, ty: Type) -> Id {
-        let types = &self.ast.types;
-        let placements = types[block]
-            .block
-            .iter()
-            .flat_map(|qualifiers| types.placements(block, Rules::of(qualifiers, true)));
-        let size = placements.map(|member| member.end()).max().unwrap_or(0);
-        self.filled(ty, Value::Uint(u64::from(size).next_multiple_of(self.reference_alignment(block).into())))
+        self.filled(ty, Value::Uint(self.ast.types.reference_stride(block)))
     }
 
     pub fn advance_reference(

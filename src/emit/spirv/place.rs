@@ -7,7 +7,6 @@ use super::types::Form;
 use super::writer::Writer;
 use crate::ast::{Constness, ExprId, ExprKind, Swizzle, deeper};
 use crate::builtins::Op;
-use crate::target::LayoutKey;
 use crate::types::{ArraySize, Dim, Opaque, QualifierFlags, Scalar, Storage, StructId, Type};
 
 /// What a variable became.
@@ -117,12 +116,7 @@ impl Writer<'_> {
         let class = StorageClass::PhysicalStorageBuffer;
         let place = Place::new(pointer, class, Type::Struct(block), self.referenced_form(block));
         let flags = self.ast.types[block].block.as_ref().map(|block| block.flags).unwrap_or_default();
-        Place { flags, alignment: self.reference_alignment(block), ..place }
-    }
-
-    pub fn reference_alignment(&self, block: StructId) -> u32 {
-        let qualifiers = self.ast.types[block].block.as_ref();
-        qualifiers.and_then(|block| block.layout.get(LayoutKey::BufferReferenceAlign)).unwrap_or(16)
+        Place { flags, alignment: self.ast.types.reference_alignment(block), ..place }
     }
 
     pub fn member(&mut self, mut place: Place, index: u32) -> Place {

@@ -80,6 +80,12 @@ impl Writer<'_> {
             let values = self.widened_arguments(call);
             return Some(self.glsl(instruction, result, &values));
         }
+        if scalar.is_integer()
+            && scalar.bits() < 32
+            && let Some(result) = self.narrow_bits(call, scalar)
+        {
+            return Some(result);
+        }
         if let Some(opcode) = core(op, scalar) {
             let values = self.widened_arguments(call);
             return Some(if matches!(op, Op::Mod | Op::OuterProduct) {
@@ -170,6 +176,37 @@ impl Writer<'_> {
         let (returned, given) = (self.extract(first, pair, 0), self.extract(second, pair, 1));
         self.give(out, given);
         returned
+    }
+
+    /// A function of the bits of an 8- or 16-bit integer. Vulkan's instructions take only 32 bits.
+    fn narrow_bits(&mut self, call: Call<'_>, scalar: Scalar) -> Option<Id> {
+        let Call { op, arguments, first, result } = call;
+        let narrow = match op {
+            Op::BitfieldInsert => 2,
+            Op::BitfieldExtract | Op::BitfieldReverse | Op::BitCount | Op::FindLSB | Op::FindMSB => 1,
+            _ => return None,
+        };
+        let wide = if scalar.is_signed() { Scalar::Int } else { Scalar::Uint };
+        let word = first.with_scalar(wide);
+        let mut values = self.values(arguments);
+        for value in &mut values[..narrow] {
+            *value = self.convert(*value, first, wide);
+        }
+        let spare = self.filled(word, Value::Int((32 - scalar.bits()).into()).convert(wide));
+        if matches!(op, Op::BitCount | Op::BitfieldReverse) {
+            // The copies of the sign must not count.
+            values[0] = self.op(Opcode::ShiftLeftLogical, word, &[values[0], spare]);
+        }
+        Some(match core(op, scalar) {
+            Some(opcode) => {
+                let found = self.op(opcode, word, &values);
+                self.convert(found, word, scalar)
+            }
+            None => {
+                let found = self.scan_bits(op, values[0], word);
+                self.convert(found, word.with_scalar(Scalar::Int), result.scalar()?)
+            }
+        })
     }
 
     /// `bitCount`, `findLSB` or `findMSB` of 32 bits. naga gives the result its operand's sign.
