@@ -84,6 +84,8 @@ bitflags::bitflags! {
         const DECLARED_IN_PLACE = 1 << 9;
         /// Its name is final, for the sake of the host or of another stage.
         const FIXED_NAME = 1 << 10;
+        /// A Vulkan resource that another stage's name would make OpenGL mistake for that stage's.
+        const OWN_NAME = 1 << 11;
     }
 }
 

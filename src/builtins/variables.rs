@@ -39,6 +39,14 @@ const VIEWPORTS: Availability = desktop(410).or(&[ARB_viewport_array, OES_viewpo
 const SAMPLES: Availability = since(400, 320).or(&[ARB_sample_shading, OES_sample_variables]);
 const MAX_SAMPLES: Availability = since(450, 320).or(&[ARB_ES3_1_compatibility, OES_sample_variables]);
 const DESKTOP_IMAGES: Availability = desktop(420).or(&[ARB_shader_image_load_store]);
+const GEOMETRY_IMAGES: Availability =
+    since(420, 320).or(&[ARB_shader_image_load_store, EXT_geometry_shader, OES_geometry_shader]);
+const GEOMETRY_COUNTERS: Availability =
+    since(420, 320).or(&[ARB_shader_atomic_counters, EXT_geometry_shader, OES_geometry_shader]);
+const TESSELLATION_IMAGES: Availability =
+    since(420, 320).or(&[ARB_shader_image_load_store, EXT_tessellation_shader, OES_tessellation_shader]);
+const TESSELLATION_COUNTERS: Availability =
+    since(420, 320).or(&[ARB_shader_atomic_counters, EXT_tessellation_shader, OES_tessellation_shader]);
 const FEEDBACK: Availability = desktop(440).or(&[ARB_enhanced_layouts]);
 const SHADING_RATE: Availability = with(&[EXT_fragment_shading_rate]);
 const MICROMAPS: Availability = with(&[EXT_opacity_micromap, EXT_opacity_micromap_ray_query_mode]);
@@ -284,20 +292,20 @@ variables! {
         [global(ALL, since(430, 310).or(&[ARB_ES3_1_compatibility]))];
     MaxCombinedImageUniforms: limit(INT).medium(), [global(ALL, IMAGES)];
     MaxVertexImageUniforms: limit(INT).medium(), [global(ALL, IMAGES)];
-    MaxTessControlImageUniforms: limit(INT).medium(), [global(ALL, IMAGES)];
-    MaxTessEvaluationImageUniforms: limit(INT).medium(), [global(ALL, IMAGES)];
-    MaxGeometryImageUniforms: limit(INT).medium(), [global(ALL, IMAGES)];
+    MaxTessControlImageUniforms: limit(INT).medium(), [global(ALL, TESSELLATION_IMAGES)];
+    MaxTessEvaluationImageUniforms: limit(INT).medium(), [global(ALL, TESSELLATION_IMAGES)];
+    MaxGeometryImageUniforms: limit(INT).medium(), [global(ALL, GEOMETRY_IMAGES)];
     MaxFragmentImageUniforms: limit(INT).medium(), [global(ALL, IMAGES)];
     MaxVertexAtomicCounters: limit(INT).medium(), [global(ALL, COUNTERS)];
-    MaxTessControlAtomicCounters: limit(INT).medium(), [global(ALL, COUNTERS)];
-    MaxTessEvaluationAtomicCounters: limit(INT).medium(), [global(ALL, COUNTERS)];
-    MaxGeometryAtomicCounters: limit(INT).medium(), [global(ALL, COUNTERS)];
+    MaxTessControlAtomicCounters: limit(INT).medium(), [global(ALL, TESSELLATION_COUNTERS)];
+    MaxTessEvaluationAtomicCounters: limit(INT).medium(), [global(ALL, TESSELLATION_COUNTERS)];
+    MaxGeometryAtomicCounters: limit(INT).medium(), [global(ALL, GEOMETRY_COUNTERS)];
     MaxFragmentAtomicCounters: limit(INT).medium(), [global(ALL, COUNTERS)];
     MaxCombinedAtomicCounters: limit(INT).medium(), [global(ALL, COUNTERS)];
     MaxVertexAtomicCounterBuffers: limit(INT).medium(), [global(ALL, COUNTERS)];
-    MaxTessControlAtomicCounterBuffers: limit(INT).medium(), [global(ALL, COUNTERS)];
-    MaxTessEvaluationAtomicCounterBuffers: limit(INT).medium(), [global(ALL, COUNTERS)];
-    MaxGeometryAtomicCounterBuffers: limit(INT).medium(), [global(ALL, COUNTERS)];
+    MaxTessControlAtomicCounterBuffers: limit(INT).medium(), [global(ALL, TESSELLATION_COUNTERS)];
+    MaxTessEvaluationAtomicCounterBuffers: limit(INT).medium(), [global(ALL, TESSELLATION_COUNTERS)];
+    MaxGeometryAtomicCounterBuffers: limit(INT).medium(), [global(ALL, GEOMETRY_COUNTERS)];
     MaxFragmentAtomicCounterBuffers: limit(INT).medium(), [global(ALL, COUNTERS)];
     MaxCombinedAtomicCounterBuffers: limit(INT).medium(), [global(ALL, COUNTERS)];
     MaxAtomicCounterBindings: limit(INT).medium(), [global(ALL, COUNTERS)];

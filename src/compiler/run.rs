@@ -8,9 +8,9 @@ use rustc_hash::FxHashSet;
 
 use crate::api::Error;
 use crate::ast::{Ast, Changes};
-use crate::diagnostic::{Diagnostic, Report, Reports};
+use crate::diagnostic::{Diagnostic, Reports};
 use crate::pass::{Observer, Passes};
-use crate::target::{OutputOptions, Warnings};
+use crate::target::OutputOptions;
 use crate::{emit, names};
 
 #[derive(Default)]
@@ -66,7 +66,7 @@ impl Run {
     /// The warnings of a run that succeeded, or all the diagnostics of one that failed.
     pub fn conclude(&mut self, ast: &mut Ast) -> Result<Vec<Diagnostic>, Error> {
         let mut reports = std::mem::take(&mut self.reports).into_vec();
-        reports.retain_mut(|report| keep(report, &ast.options.warnings));
+        reports.retain_mut(|report| ast.options.warnings.apply(report));
         // The shared text of a program file is checked once for each stage.
         let mut seen = FxHashSet::default();
         reports.retain(|report| {
@@ -96,14 +96,6 @@ impl Run {
             None => self.timings.push((pass, started.elapsed())),
         }
     }
-}
-
-/// Applies the user's choice of warnings to a report, and says whether it remains.
-fn keep(report: &mut Report, warnings: &Warnings) -> bool {
-    let Some(name) = report.code.warning.filter(|_| !report.is_error) else { return true };
-    let denied = warnings.deny.iter().any(|denied| denied == name);
-    report.is_error = denied || warnings.deny_all;
-    denied || !(warnings.allow_all || warnings.allow.iter().any(|allowed| allowed == name))
 }
 
 impl Observer for Run {

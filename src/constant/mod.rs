@@ -55,8 +55,7 @@ fn value_of(ast: &Ast, expr: ExprId) -> Option<Cow<'_, Constant>> {
 pub(crate) fn apply(types: &Types, kind: ExprKind, operands: &[&Constant], result: Type) -> Option<Constant> {
     let folder = Folder::new(types, result, Limits::default().constant_size)?;
     let value = folder.fold(kind, operands)?;
-    let is_finite = |value: &Value| !matches!(value, Value::Float(float) if !float.is_finite());
-    (!folder.undefined.get() && value.components.iter().all(is_finite)).then_some(value)
+    (!folder.undefined.get() && value.is_finite()).then_some(value)
 }
 
 /// One operation in progress.

@@ -30,5 +30,4 @@ pub use index::{Entry, Index};
 pub use manifest::Manifest;
 pub use run::{CookOptions, Progress, Summary};
 pub use shard::{Job, Shard, merge};
-#[cfg(feature = "lsp")]
 pub use variant::{Axis, Value, Variant};

@@ -15,8 +15,8 @@ use super::manifest::{Recipe, Settings};
 use super::scan::{Mentions, reachable_files};
 use super::search::{Search, name_from};
 use super::{CookError, Manifest, Variant};
-use crate::diagnostic::codes::cook::{UNREADABLE_SOURCE, UNUSED_AXIS};
-use crate::diagnostic::{Report, nearest_name};
+use crate::diagnostic::codes::cook::{DEFINED_AXIS, UNREADABLE_SOURCE, UNUSED_AXIS};
+use crate::diagnostic::{Diagnostic, Report, nearest_name};
 use crate::source::SourceText;
 use crate::target::InputOptions;
 
@@ -53,9 +53,15 @@ pub(super) struct TargetPlan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(manifest: &'a Manifest) -> Result<Plan<'a>, CookError> {
+    /// With the warnings about the manifest.
+    pub fn new(manifest: &'a Manifest) -> Result<(Plan<'a>, Vec<Diagnostic>), CookError> {
         let (plan, mistakes) = Plan::with_mistakes(manifest)?;
-        if mistakes.is_empty() { Ok(plan) } else { Err(manifest.mistakes(&mistakes)) }
+        let diagnostics = manifest.diagnose(&mistakes);
+        if mistakes.iter().any(|it| it.is_error) {
+            Err(CookError::Manifest(diagnostics))
+        } else {
+            Ok((plan, diagnostics))
+        }
     }
 
     /// As much of a plan as can be made.
@@ -163,6 +169,18 @@ impl<'a> ProgramPlan<'a> {
                 let message = format!("no source of program `{}` mentions `{}`", recipe.name, axis.name);
                 let near = nearest_name(&axis.name, mentions.names.iter().copied());
                 mistakes.push(Report::new(UNUSED_AXIS, *span, message).suggest(near));
+            } else if axis.values.len() > 1
+                && !mentions.valued.contains(&*axis.name)
+                && !in_defines(&axis.name)
+            {
+                let message =
+                    format!("program `{}` asks only whether `{}` is defined", recipe.name, axis.name);
+                let help = format!("test its value, with `#if {}`", axis.name);
+                let mut report =
+                    Report::new(DEFINED_AXIS, *span, message).label("it is, in every variant").help(help);
+                if recipe.targets.first().is_some_and(|settings| settings.input.warnings.apply(&mut report)) {
+                    mistakes.push(report);
+                }
             }
         }
         let is_constant = recipe.axes.iter().map(|axis| mentions.constants.contains(&*axis.name)).collect();

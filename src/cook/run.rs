@@ -109,7 +109,7 @@ impl Manifest {
         }
         // Sources are read only once the folder is ours, or an older text could overwrite a newer.
         let store = Store::open(folder.as_ref(), &progress)?;
-        let plan = Plan::new(self)?;
+        let (plan, mut diagnostics) = Plan::new(self)?;
         let cache = Cache::load(store.folder());
         let programs = plan.programs.iter().enumerate();
         let mut slots = programs
@@ -130,7 +130,7 @@ impl Manifest {
             let programs = plan.programs.par_iter().zip(&mut slots);
             pool.install(|| programs.try_for_each(|(program, slots)| worker.run(program, slots)))?;
         }
-        let diagnostics = std::mem::take(&mut *lock(&worker.tally)).finish(&pending, self.folder());
+        diagnostics.extend(std::mem::take(&mut *lock(&worker.tally)).finish(&pending, self.folder()));
         drop(pending);
 
         let (inputs, candidates) = plan.paths();

@@ -39,6 +39,8 @@ pub(super) fn reachable_files(sources: &[SourceText], loader: &Search, most: usi
 #[derive(Default)]
 pub(super) struct Mentions<'a> {
     pub names: FxHashSet<&'a str>,
+    /// The names whose value is used, and not only whether they are defined.
+    pub valued: FxHashSet<&'a str>,
     pub constants: FxHashSet<&'a str>,
 }
 
@@ -47,6 +49,9 @@ impl<'a> Mentions<'a> {
         let tokens: Vec<&str> = files.iter().flat_map(|file| tokens(&file.text).chain(["\n"])).collect();
         let mut mentions = Mentions::default();
         mentions.names.extend(tokens.iter().filter(|token| is_name(token)));
+        let is_only_tested =
+            |at: usize| matches!(tokens[..at], [.., "ifdef" | "ifndef" | "defined"] | [.., "defined", "("]);
+        mentions.valued.extend((0..tokens.len()).filter(|at| !is_only_tested(*at)).map(|at| tokens[at]));
 
         // A macro may hold the qualifier alone, or the whole declaration with the name as a parameter.
         let mut macros = FxHashMap::default();

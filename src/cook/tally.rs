@@ -6,7 +6,7 @@ use std::path::Path;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::manifest::Recipe;
+use super::manifest::{Recipe, with_keys};
 use crate::diagnostic::{Diagnostic, Location};
 use crate::target::Limits;
 
@@ -65,6 +65,7 @@ impl Seen {
         self.jobs.sort();
         self.jobs.dedup();
         let mut diagnostic = self.diagnostic;
+        diagnostic.help.iter_mut().for_each(|help| *help = with_keys(help));
         let mut programs = self.jobs.chunk_by(|a, b| a.program == b.program);
         for jobs in programs.by_ref().take(PROGRAMS_SHOWN) {
             let (recipe, all) = &compiled[jobs[0].program as usize];

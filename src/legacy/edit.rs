@@ -179,6 +179,7 @@ pub(crate) fn add_beside(
     let kept = VariableFlags::KEEP
         | VariableFlags::ASSIGNED_LOCATION
         | VariableFlags::ASSIGNED_BINDING
+        | VariableFlags::OWN_NAME
         | VariableFlags::SIZED_BY_STAGE
         | VariableFlags::STATICALLY_READ
         | VariableFlags::STATICALLY_WRITTEN;

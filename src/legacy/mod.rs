@@ -61,6 +61,7 @@ const CONVERSIONS: &[Conversion] = &[
     ("color-outputs", Traits::COLOR_BUILTINS, |to| to.lacks_color_builtins(), up::declare_color_outputs),
     ("shadow-lookups", Traits::SHADOWS, |to| !to.keeps_language(), up::convert_shadow_lookups),
     ("coordinates", ANY, |to| to.moves_coordinates(), across::convert_coordinates),
+    ("own-resources", ANY, |to| to.leaves_vulkan(), across::mark_own_resources),
     ("subpass-inputs", Traits::SEPARATE_SAMPLERS, |to| to.leaves_vulkan() || to.options.target.is_bridged(), across::fetch_subpass_inputs),
     ("combined-samplers", Traits::SEPARATE_SAMPLERS, |to| to.leaves_vulkan(), across::combine_samplers),
     ("builtin-variables", ANY, |to| to.is_gl(), across::convert_builtin_variables),

@@ -221,8 +221,11 @@ fn locate_uniforms(ast: &mut Ast, uniforms: &[VarId]) {
     }
     for variable in plain {
         if !ast[variable].qualifiers.layout.has(LayoutKey::Location) {
-            let location =
-                *located.entry(ast[variable].name).or_insert_with(|| slots.take(count(ast, variable)));
+            let location = if ast[variable].flags.contains(VariableFlags::OWN_NAME) {
+                slots.take(count(ast, variable))
+            } else {
+                *located.entry(ast[variable].name).or_insert_with(|| slots.take(count(ast, variable)))
+            };
             set_location(ast, variable, location);
         }
     }

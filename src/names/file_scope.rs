@@ -19,6 +19,8 @@ enum Space {
     /// What enters this unit, or leaves the one before it.
     Before(u32),
     Types,
+    /// A resource that no other stage shares. Its name must differ from all of theirs.
+    Own,
 }
 
 /// In the order in which they choose.
@@ -35,6 +37,7 @@ enum Rank {
 struct Wish {
     name: Name,
     rank: Rank,
+    space: Space,
     stages: Stages,
     holders: SmallVec<[Holder; 2]>,
 }
@@ -93,7 +96,8 @@ impl FileScope<'_, '_> {
     }
 
     fn add(&mut self, unit: UnitId, holder: Holder, rank: Rank, space: Space) -> usize {
-        let stages = self.stage(unit);
+        let stages =
+            if space == Space::Own && rank != Rank::Private { Stages::all() } else { self.stage(unit) };
         let mut name = holder.wish(self.ast);
         if let Holder::Struct(id) = holder
             && name.is_none()
@@ -114,7 +118,7 @@ impl FileScope<'_, '_> {
             }
         }
         if index == next {
-            self.wishes.push(Wish { name, rank, stages, holders: SmallVec::new() });
+            self.wishes.push(Wish { name, rank, space, stages, holders: SmallVec::new() });
         }
         let wish = &mut self.wishes[index];
         wish.rank = wish.rank.min(rank);
@@ -134,6 +138,7 @@ impl FileScope<'_, '_> {
         let (space, inner) = match storage {
             Storage::In => (Space::Before(unit.0), unit.0 > 0),
             Storage::Out => (Space::Before(unit.0 + 1), (unit.0 as usize) < ast.units.len() - 1),
+            _ if node.flags.contains(VariableFlags::OWN_NAME) => (Space::Own, false),
             _ => (Space::Host, false),
         };
         let layout = &node.qualifiers.layout;
@@ -313,7 +318,7 @@ impl FileScope<'_, '_> {
                 Holder::Function(function) => {
                     claims.functions.contains(taken) && self.add_overload(wish, function)
                 }
-                holder => self.is_block(holder) && claims.blocks.contains(taken),
+                holder => self.is_block(holder) && wish.space != Space::Own && claims.blocks.contains(taken),
             };
         fits && self.speller.is_legal(wish.name) && !self.clashes_with_builtin(wish)
     }

@@ -46,7 +46,7 @@ impl<'a> Reflector<'a> {
             }
             let (name, keys) = (self.name(variable), self.keys(variable));
             if let Some(index) = keys.note.block {
-                self.add_flattened_block(&self.record.flattened_blocks[index], stage);
+                self.add_flattened_block(index, stage);
             }
             // A stage has its own subroutine uniforms, and may have its own push constants.
             let is_own =
@@ -123,21 +123,28 @@ impl<'a> Reflector<'a> {
         }
     }
 
-    fn flattened_name(&self, flattened: &FlattenedBlock) -> &'a str {
-        let ast = self.ast;
-        ast.types.block_of(flattened.ty).map_or("", |id| &ast.names[ast.types[id].name])
+    /// Its name in the source, with a number if an earlier stage has another block of that name.
+    fn flattened_name(&self, which: usize) -> String {
+        let (ast, blocks) = (self.ast, &self.record.flattened_blocks);
+        let name =
+            |it: &FlattenedBlock| ast.types.block_of(it.ty).map_or("", |id| &ast.names[ast.types[id].name]);
+        let own = name(&blocks[which]);
+        match blocks[..which].iter().filter(|other| name(other) == own).count() {
+            0 => own.to_owned(),
+            earlier => format!("{own}_{earlier}"),
+        }
     }
 
-    fn add_flattened_block(&mut self, flattened: &FlattenedBlock, stage: Stage) {
+    fn add_flattened_block(&mut self, which: usize, stage: Stage) {
+        let flattened = &self.record.flattened_blocks[which];
         let Some(id) = self.ast.types.block_of(flattened.ty) else { return };
         let next = self.reflection.blocks.len();
-        let index =
-            *self.listed.entry((List::Flattened, self.flattened_name(flattened), None, None)).or_insert(next);
+        let index = *self.listed.entry((List::Flattened, "", None, Some(which as u32))).or_insert(next);
         if index == next {
             let note = Note { source_layout: flattened.qualifiers.layout.clone(), ..Note::default() };
             let keys = Keys { layout: &Default::default(), note: &note, unsaid: (false, false) };
             let block = self.block(id, flattened.ty, &flattened.qualifiers, &keys);
-            self.reflection.blocks.push(Block { flattened: true, ..block });
+            self.reflection.blocks.push(Block { name: self.flattened_name(which), flattened: true, ..block });
         }
         add_stage(&mut self.reflection.blocks[index].stages, stage);
     }
@@ -240,9 +247,7 @@ impl<'a> Reflector<'a> {
             source_type: self.describe.source_type(note, ty),
             location: keys.stated(LayoutKey::Location),
             source_location: note.unspelled.get(LayoutKey::Location),
-            block: note
-                .block
-                .map(|index| self.flattened_name(&self.record.flattened_blocks[index]).to_owned()),
+            block: note.block.map(|which| self.flattened_name(which)),
             default: stated.as_ref().or(note.default.as_ref()).map(numbers).unwrap_or_default(),
             host_assigns: stated.is_none() && note.default.is_some(),
             purpose: note.purpose.clone().or_else(|| self.subroutines(unit, ty)),

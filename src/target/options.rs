@@ -1,6 +1,7 @@
 //! What the user can ask of a compile.
 
 use super::{Dialect, Limits, Resources, Target, Version, VulkanVersion};
+use crate::diagnostic::Report;
 
 /// How sources are read and checked.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -40,6 +41,16 @@ pub struct Warnings {
     pub allow: Vec<String>,
     /// Names of warnings to make errors.
     pub deny: Vec<String>,
+}
+
+impl Warnings {
+    /// Makes a denied warning an error, and says whether the report remains.
+    pub(crate) fn apply(&self, report: &mut Report) -> bool {
+        let Some(name) = report.code.warning.filter(|_| !report.is_error) else { return true };
+        let denied = self.deny.iter().any(|denied| denied == name);
+        report.is_error = denied || self.deny_all;
+        denied || !(self.allow_all || self.allow.iter().any(|allowed| allowed == name))
+    }
 }
 
 /// How hard to optimise.

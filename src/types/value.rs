@@ -36,13 +36,20 @@ impl Value {
         let unused = 64 - to.bits();
         match to {
             Scalar::Bool => Value::Bool(float != 0.0),
-            Scalar::Float16 => Value::Float(half::f16::from_f64(float).to_f64()),
+            Scalar::Float16 => Value::Float(nearest_half(float)),
             Scalar::Float => Value::Float(f64::from(float as f32)),
             Scalar::Double => Value::Float(float),
             _ if to.is_signed() => Value::Int(integer << unused >> unused),
             _ => Value::Uint((integer as u64) << unused >> unused),
         }
     }
+}
+
+/// `half` rounds through a 32-bit float on some processors, and so rounds twice.
+fn nearest_half(value: f64) -> f64 {
+    let (_, exponent) = libm::frexp(value);
+    let step = libm::ldexp(1.0, exponent.max(-13) - 11);
+    half::f16::from_f64(libm::rint(value / step) * step).to_f64()
 }
 
 /// A value of any transparent type.
@@ -54,6 +61,11 @@ pub(crate) struct Constant {
 }
 
 impl Constant {
+    /// Whether it holds no infinity and no NaN.
+    pub fn is_finite(&self) -> bool {
+        !self.components.iter().any(|value| matches!(value, Value::Float(float) if !float.is_finite()))
+    }
+
     /// `value`, converted to `scalar`.
     pub fn scalar(scalar: Scalar, value: Value) -> Constant {
         Constant { ty: Type::Scalar(scalar), components: SmallVec::from_buf([value.convert(scalar)]) }

@@ -124,7 +124,11 @@ impl Cook {
 
         self.messages.show(&summary.diagnostics);
         if !self.quiet {
-            self.messages.status(describe("cooked", &summary, started));
+            self.messages.status(describe(
+                if summary.failed.is_empty() { "cooked" } else { "the output holds" },
+                &summary,
+                started,
+            ));
         }
         if !summary.failed.is_empty() {
             let names = summary.failed.iter().map(|name| format!("`{}`", name.escape_debug())).join(", ");

@@ -37,11 +37,9 @@ pub(crate) fn watch(mut run: impl FnMut() -> Vec<PathBuf>) -> Result<(), Failure
         }
 
         // Our own reading causes events too. When events are lost, anything may have changed.
+        let moves_one = |path: &PathBuf| entries.iter().any(|entry| entry.starts_with(path));
         let matters = |event: notify::Result<Event>| match event {
-            Ok(event) => {
-                event.need_rescan()
-                    || !event.kind.is_access() && event.paths.iter().any(|path| entries.contains(path))
-            }
+            Ok(event) => event.need_rescan() || !event.kind.is_access() && event.paths.iter().any(moves_one),
             Err(_) => true,
         };
         // A file that was saved during the run may have been in no watched folder yet.

@@ -60,6 +60,8 @@ pub(super) fn write_header(out: &mut dyn Write, model: &Model<'_>, stem: &str) -
             }
         }
         for item in &program.structs.list {
+            writeln!(out)?;
+            program.structs.tell_apart(item).iter().try_for_each(|line| writeln!(out, "// {line}"))?;
             write_struct(out, &own, item, &program.structs.list)?;
         }
     }
@@ -83,7 +85,7 @@ fn signature(prefix: &str, program: &Program<'_>) -> String {
 
 fn write_struct(out: &mut dyn Write, own: &str, item: &Struct, all: &[Struct]) -> io::Result<()> {
     let name = format!("{own}_{}", item.name);
-    writeln!(out, "\ntypedef struct {{")?;
+    writeln!(out, "typedef struct {{")?;
     for field in &item.fields {
         let element = match field.element {
             Element::Scalar(scalar) => scalar.c.to_owned(),

@@ -1,5 +1,7 @@
 //! Blocks as structs of plain numbers, with their padding spelled out.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 
 use super::names::{Scope, target_word};
@@ -58,6 +60,8 @@ pub(super) struct Struct {
     pub size: u32,
     alignment: u32,
     pub fields: Vec<Field>,
+    /// For a block: each target that lays it out so, with the first variant for which it does.
+    pub users: BTreeMap<Target, String>,
 }
 
 /// The structs of one program, each after those that it holds.
@@ -118,9 +122,23 @@ impl Structs {
         let is_same = |known: &Struct| known.source_name == source_name && known.fields == fields;
         Some(self.list.iter().position(is_same).unwrap_or_else(|| {
             let name = self.names.name(source_name);
-            self.list.push(Struct { name, source_name: source_name.to_owned(), size, alignment, fields });
+            self.list.push(Struct {
+                name,
+                source_name: source_name.to_owned(),
+                size,
+                alignment,
+                fields,
+                users: BTreeMap::new(),
+            });
             self.list.len() - 1
         }))
+    }
+
+    /// The lines of a comment that tell a struct from the others of its name, if there are any.
+    pub fn tell_apart(&self, item: &Struct) -> Vec<String> {
+        let namesakes = self.list.iter().filter(|other| other.source_name == item.source_name).count();
+        let line = |(target, user): (&Target, &String)| format!("For {target}: {}.", user.escape_default());
+        item.users.iter().filter(|_| namesakes > 1).map(line).collect()
     }
 
     fn shape(&mut self, member: &Member) -> Option<(Element, Vec<u32>)> {

@@ -10,7 +10,7 @@ use crate::cook::digest::FileName;
 use crate::cook::error::AtPath;
 use crate::cook::index::{Cooked, Row};
 use crate::cook::store::Store;
-use crate::cook::{Axis, CookError, Index, Value};
+use crate::cook::{Axis, CookError, Index, Value, Variant};
 use crate::reflection::{Reflection, Slot};
 use crate::target::Target;
 
@@ -68,11 +68,25 @@ impl<'a> Program<'a> {
     fn new(cooked: &'a Cooked, names: &mut Scope, store: &Store) -> Result<Program<'a>, CookError> {
         let mut structs = Structs::new();
         let mut values: BTreeMap<Target, BTreeMap<(String, String), BTreeSet<u32>>> = BTreeMap::new();
-        for (target, file) in cooked.rows.iter().map(|row| (row.target, row.reflection())).unique() {
+        for row in cooked.rows.iter().unique_by(|row| (row.target, row.reflection())) {
+            let (target, file) = (row.target, row.reflection());
             let path = store.folder().join(file.to_string());
             let reflection: Reflection = serde_json::from_slice(&store.read(file).at(&path)?).at(&path)?;
             for block in &reflection.blocks {
-                structs.add(&block.source_name, &block.members, block.size);
+                let Some(index) = structs.add(&block.source_name, &block.members, block.size) else {
+                    continue;
+                };
+                structs.list[index].users.entry(target).or_insert_with(|| {
+                    let stages = block.stages.iter().join(" and ");
+                    if cooked.axes.is_empty() {
+                        stages
+                    } else {
+                        format!(
+                            "{stages}, first with {}",
+                            Variant { axes: &cooked.axes, number: row.variant }
+                        )
+                    }
+                });
             }
             for (name, what, value) in constants(&reflection) {
                 values.entry(target).or_default().entry((name, what.to_owned())).or_default().insert(value);

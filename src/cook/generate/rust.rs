@@ -83,6 +83,8 @@ fn write_program(out: &mut dyn Write, model: &Model<'_>, program: &Program<'_>) 
         writeln!(out, "    }}")?;
     }
     for item in &program.structs.list {
+        writeln!(out)?;
+        program.structs.tell_apart(item).iter().try_for_each(|line| writeln!(out, "    // {line}"))?;
         write_struct(out, item, &program.structs.list)?;
     }
 
@@ -111,10 +113,7 @@ fn write_struct(out: &mut dyn Write, item: &Struct, all: &[Struct]) -> io::Resul
         };
         field.dimensions.iter().rev().fold(element, |inner, count| format!("[{inner}; {count}]"))
     };
-    writeln!(
-        out,
-        "\n    #[repr(C)]\n    #[derive(Clone, Copy, Debug, PartialEq)]\n    pub struct {name} {{"
-    )?;
+    writeln!(out, "    #[repr(C)]\n    #[derive(Clone, Copy, Debug, PartialEq)]\n    pub struct {name} {{")?;
     for field in fields {
         writeln!(out, "        pub {}: {},", field.name, spell(field, false))?;
     }

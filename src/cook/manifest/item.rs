@@ -62,7 +62,13 @@ impl<'a> Item<'a> {
 
     /// A table's entries, in the order that they were written.
     pub fn entries(self) -> Parsed<Vec<Item<'a>>> {
-        let table = self.value.get_ref().as_table().ok_or_else(|| self.expected("a table"))?;
+        let table = self.value.get_ref().as_table().ok_or_else(|| {
+            let example = match self.key {
+                "programs" | "target" => format!("[{}.NAME]", self.key),
+                key => format!("{key} = {{ NAME = ... }}"),
+            };
+            self.expected("a table").help(format!("write `{example}`"))
+        })?;
         let items =
             table.iter().map(|(key, value)| Item { key: key.get_ref(), key_span: span(key.span()), value });
         Ok(items.sorted_by_key(|item| item.key_span.start).collect())

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-pub(crate) use settings::Settings;
+pub(crate) use settings::{Settings, with_keys};
 
 use super::error::AtPath;
 use super::{Axis, CookError, Shard, Variant};
@@ -70,7 +70,7 @@ impl Manifest {
         let mut manifest =
             Manifest { path, text: text.into(), recipes: Vec::new(), generate: Generate::default() };
         (manifest.recipes, manifest.generate) =
-            read::read(text).map_err(|reports| manifest.mistakes(&reports))?;
+            read::read(text).map_err(|reports| CookError::Manifest(manifest.diagnose(&reports)))?;
         Ok(manifest)
     }
 
@@ -89,7 +89,7 @@ impl Manifest {
         self.path.parent().unwrap_or(Path::new(""))
     }
 
-    pub(super) fn mistakes(&self, reports: &[Report]) -> CookError {
+    pub(super) fn diagnose(&self, reports: &[Report]) -> Vec<Diagnostic> {
         let mut sources = SourceMap::default();
         sources.add_file(SourceFile {
             name: self.path.to_string_lossy().into(),
@@ -100,7 +100,7 @@ impl Manifest {
         });
         let names = Interner::default();
         let shown = reports.iter().take(crate::Limits::default().diagnostics);
-        CookError::Manifest(shown.map(|report| Diagnostic::new(report, &sources, &names)).collect())
+        shown.map(|report| Diagnostic::new(report, &sources, &names)).collect()
     }
 }
 

@@ -1,5 +1,7 @@
 //! The options of `compile`, as keys of a manifest.
 
+use itertools::Itertools;
+
 use super::item::{Item, Parsed};
 use crate::cook::Value;
 use crate::diagnostic::explanations;
@@ -96,6 +98,23 @@ impl Settings {
             warnings.deny.retain(|name| !names.contains(name));
         }
         set(self, item)
+    }
+}
+
+/// Advice that names flags of the command, with the keys that stand for them in a manifest.
+pub(crate) fn with_keys(help: &str) -> String {
+    let flags = help.split('`').skip(1).step_by(2).filter_map(|quoted| quoted.split([' ', '=']).next());
+    let key_of = |flag: &str| {
+        let name = match flag {
+            "-I" => "include".to_owned(),
+            "--resource" | "--limit" => format!("{}s", &flag[2..]),
+            _ => flag.strip_prefix("--")?.replace('-', "_"),
+        };
+        OPTIONS.iter().any(|(key, _)| *key == name).then(|| format!("`{name}`"))
+    };
+    match flags.filter_map(key_of).unique().join(" and ") {
+        keys if keys.is_empty() => help.to_owned(),
+        keys => format!("{help} (in the manifest: {keys})"),
     }
 }
 

@@ -73,4 +73,15 @@ codes! {
              variants = { BRIGHT = [0, 1] }"
         ),
     }
+
+    /// An axis that is a macro is defined in every variant, with `false` as 0. So `#ifdef` and `defined` are true
+    /// in all of them, and if nothing else names the axis, its variants are all the same.
+    DEFINED_AXIS = "W0901" {
+        warning: "always-defined-axis",
+        command: "cook kiln.toml",
+        wrong: "//// kiln.toml\ntargets = [\"glsl110\"]\n[programs.a]\nsources = [\"a.frag\"]\nvariants = { DIM = [0, 1] }\n\
+                //// a.frag\nvoid main() {\n#ifdef DIM\n    discard;\n#endif\n}",
+        fixed: "//// kiln.toml\ntargets = [\"glsl110\"]\n[programs.a]\nsources = [\"a.frag\"]\nvariants = { DIM = [0, 1] }\n\
+                //// a.frag\nvoid main() {\n#if DIM\n    discard;\n#endif\n}",
+    }
 }

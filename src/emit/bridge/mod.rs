@@ -6,6 +6,7 @@
 mod hlsl;
 mod msl;
 mod read;
+mod repair;
 mod slots;
 mod wgsl;
 
@@ -13,7 +14,7 @@ use super::spirv::Written;
 use crate::ast::Ast;
 use crate::diagnostic::Reports;
 use crate::reflect::Reflection;
-use crate::target::Target;
+use crate::target::{OutputOptions, Target};
 use read::Shader;
 use slots::Slots;
 
@@ -27,14 +28,18 @@ struct Text {
 pub(super) fn translate(
     ast: &Ast,
     modules: &[Written],
-    target: Target,
+    options: &OutputOptions,
     mut reflection: Option<&mut Reflection>,
     reports: &mut Reports,
 ) -> Option<Vec<Vec<u8>>> {
+    let target = options.target;
     let read =
         |(unit, module)| Shader::read(ast, unit, module, target).map_err(|report| reports.push(*report)).ok();
     let shaders: Vec<Option<Shader>> = ast.unit_ids().zip(modules).map(read).collect();
-    let shaders: Vec<Shader> = shaders.into_iter().collect::<Option<_>>()?;
+    let mut shaders: Vec<Shader> = shaders.into_iter().collect::<Option<_>>()?;
+    if target == Target::Hlsl {
+        repair::share_access(&mut shaders);
+    }
     let slots = Slots::choose(&shaders, target);
     if let Some(reflection) = reflection.as_deref_mut() {
         slots.reflect(reflection);
@@ -45,7 +50,9 @@ pub(super) fn translate(
         let written = match target {
             Target::Wgsl => wgsl::write(shader),
             Target::Msl => msl::write(shader, &slots, reflected),
-            _ => hlsl::write(shader, shaders.get(index + 1), &slots, reflected),
+            _ => {
+                hlsl::write(shader, shaders.get(index + 1).filter(|_| !options.separable), &slots, reflected)
+            }
         };
         let text =
             written.map_err(|fault| reports.push(read::turned_down(target, shader.origin, &*fault))).ok()?;

@@ -3,10 +3,11 @@
 use std::error::Error;
 
 use itertools::Itertools;
+use naga::Module;
 use naga::valid::{Capabilities, ModuleInfo, ShaderStages, SubgroupOperationSet, ValidationFlags, Validator};
-use naga::{Expression, ImageClass, ImageQuery, Module, TypeInner};
 use spirv::Op as Opcode;
 
+use super::repair;
 use crate::ast::{Ast, UnitId};
 use crate::diagnostic::Report;
 use crate::emit::spirv::{Written, refusal};
@@ -50,7 +51,10 @@ impl Shader {
                     (words.len() > 0).then(|| origin_at(written, written.bytes.len() / 4 - words.len() - 1));
                 turned_down(target, place.flatten().unwrap_or(origin), &fault)
             })?;
-        ask_for_layers(&mut module);
+        repair::ask_for_layers(&mut module);
+        if target != Target::Hlsl {
+            repair::ask_if_exchanged(&mut module);
+        }
         let capabilities = match target {
             Target::Wgsl => WEBGPU,
             Target::Msl => naga::back::msl::supported_capabilities(),
@@ -66,6 +70,9 @@ impl Shader {
             let places = fault.spans().filter_map(|(span, _)| origin_at(written, span.to_range()?.start / 4));
             turned_down(target, places.last().unwrap_or(origin), fault.as_inner())
         })?;
+        if target == Target::Msl {
+            repair::spell_level_zero(&mut module);
+        }
         Ok(Shader { stage: ast[unit].stage, module, info, origin })
     }
 }
@@ -104,33 +111,11 @@ fn origin_at(written: &Written, word: usize) -> Option<Origin> {
 pub(super) fn turned_down(target: Target, origin: Origin, fault: &dyn Error) -> Report {
     let causes: Vec<String> =
         std::iter::successors(Some(fault), |fault| (*fault).source()).map(ToString::to_string).collect();
+    if causes.iter().any(|cause| cause.contains("inconsistent comparison sampling")) {
+        let what = "a texture or sampler that is used both with and without a depth comparison";
+        return refusal(target, origin, what, "declare it twice, and bind the same one to both");
+    }
     let what = format!("this: naga says \"{}\"", causes.last().map_or("", String::as_str));
     let report = refusal(target, origin, &what, "the target `spirv` does not go through naga");
     if causes.len() > 1 { report.note(causes.iter().join(": ")) } else { report }
-}
-
-/// Our SPIR-V asks for the layers of an image by asking one that has no samples for its samples.
-fn ask_for_layers(module: &mut Module) {
-    let Module { functions, global_variables, types, .. } = module;
-    for (_, function) in functions.iter_mut() {
-        let is_multisampled = |image| match function.expressions[image] {
-            Expression::GlobalVariable(global) => matches!(
-                types[global_variables[global].ty].inner,
-                TypeInner::Image {
-                    class: ImageClass::Sampled { multi: true, .. } | ImageClass::Depth { multi: true },
-                    ..
-                }
-            ),
-            _ => true,
-        };
-        let questions = function.expressions.iter().filter_map(|(handle, expression)| match *expression {
-            Expression::ImageQuery { image, query: ImageQuery::NumSamples } if !is_multisampled(image) => {
-                Some((handle, image))
-            }
-            _ => None,
-        });
-        for (handle, image) in questions.collect::<Vec<_>>() {
-            function.expressions[handle] = Expression::ImageQuery { image, query: ImageQuery::NumLayers };
-        }
-    }
 }

@@ -26,7 +26,7 @@ impl Writer<'_> {
     pub fn widened(&mut self, expr: ExprId, like: Type) -> Id {
         let ty = self.ast.ty(expr);
         match (ty, like, self.ast.constant(expr)) {
-            (Type::Scalar(scalar), Type::Vector(..), Some(constant)) => {
+            (Type::Scalar(scalar), Type::Vector(..), Some(constant)) if constant.is_finite() => {
                 self.filled(like.with_scalar(scalar), constant.components[0])
             }
             _ => {
@@ -92,6 +92,11 @@ impl Writer<'_> {
 
     /// A shader that may only store narrow types has no constants of them, so it converts wide ones.
     fn stored_constant(&mut self, constant: &Constant) -> Id {
+        if self.bridged
+            && let Some(value) = self.not_finite(constant)
+        {
+            return value;
+        }
         let Some(scalar) = constant.ty.scalar().filter(|scalar| scalar.bits() < 32) else {
             return self.constant(constant);
         };

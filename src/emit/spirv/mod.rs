@@ -64,8 +64,7 @@ pub(crate) fn emit(
     }
     #[cfg(feature = "naga")]
     if options.target.is_bridged() {
-        return super::bridge::translate(ast, &modules, options.target, reflection, reports)
-            .unwrap_or_default();
+        return super::bridge::translate(ast, &modules, options, reflection, reports).unwrap_or_default();
     }
     modules.into_iter().map(|module| module.bytes).collect()
 }

@@ -33,8 +33,8 @@ pub(crate) fn flatten_sets(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
     if !ast.units.iter().any(|unit| unit.language.is_vulkan() || unit.language.both_dialects) {
         return Changes::empty();
     }
-    let mut slots: BTreeMap<(Row, u32, u32, String), Vec<VarId>> = BTreeMap::new();
-    for (_, variable) in
+    let mut slots: BTreeMap<(Row, u32, u32, String, Option<u32>), Vec<VarId>> = BTreeMap::new();
+    for (unit, variable) in
         find_globals(ast, |_, it| matches!(it.qualifiers.storage, Storage::Uniform | Storage::Buffer))
     {
         let ty = ast.types.innermost(ast.type_of(variable));
@@ -55,12 +55,19 @@ pub(crate) fn flatten_sets(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
         if let Some(binding) = source.get(LayoutKey::Binding).filter(|_| is_written) {
             // One texture needs a unit for each sampler state that it meets.
             let name = if note.combined.is_some() { ast.interface_name(variable) } else { "" };
-            let slot = (row, source.get(LayoutKey::Set).unwrap_or(0), binding, name.to_owned());
+            let is_own = !name.is_empty() && ast[variable].flags.contains(VariableFlags::OWN_NAME);
+            let slot = (
+                row,
+                source.get(LayoutKey::Set).unwrap_or(0),
+                binding,
+                name.to_owned(),
+                is_own.then_some(unit.0),
+            );
             slots.entry(slot).or_default().push(variable);
         }
     }
     let mut next: BTreeMap<Row, u32> = BTreeMap::new();
-    for ((row, set, binding, _), variables) in slots {
+    for ((row, set, binding, ..), variables) in slots {
         let count = variables.iter().map(|it| element_count(ast, ast.type_of(*it))).max().unwrap_or(1);
         let free = next.entry(row).or_default();
         let stays = set == 0 && binding >= *free && binding.saturating_add(count) <= row.guaranteed();

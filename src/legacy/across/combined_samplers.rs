@@ -20,6 +20,8 @@ struct Pair {
     texture: String,
     sampler: Option<String>,
     ty: Type,
+    /// The stage, if other stages mean something else by either name.
+    owner: Option<UnitId>,
 }
 
 struct Use {
@@ -43,8 +45,9 @@ pub(crate) fn combine_samplers(ast: &mut Ast, to: &mut Converter<'_>) -> Changes
             for expr in ast.all_exprs(ast[unit].root).collect::<Vec<ExprId>>() {
                 let Some((mut pair, found)) = pair_at(ast, unit, expr, bare) else { continue };
                 // A fetch ignores the sampler state, so it can share a unit with a lookup.
-                if let Some(shared) =
-                    pairs.keys().find(|it| bare && it.texture == pair.texture && it.ty == pair.ty)
+                if let Some(shared) = pairs
+                    .keys()
+                    .find(|it| bare && (&it.texture, it.ty, it.owner) == (&pair.texture, pair.ty, pair.owner))
                 {
                     pair = shared.clone();
                 }
@@ -103,7 +106,13 @@ fn pair_at(ast: &mut Ast, unit: UnitId, expr: ExprId, bare: bool) -> Option<(Pai
         }
     }
     let ty = with_innermost(ast, ast.type_of(texture), ty);
-    let pair = Pair { texture: ast.interface_name(texture).to_owned(), sampler: sampler_name, ty };
+    let is_own = state.into_iter().chain([texture]).any(|it| ast[it].flags.contains(VariableFlags::OWN_NAME));
+    let pair = Pair {
+        texture: ast.interface_name(texture).to_owned(),
+        sampler: sampler_name,
+        ty,
+        owner: is_own.then_some(unit),
+    };
     Some((pair, Use { unit, expr, texture, sampler: state }))
 }
 
@@ -123,6 +132,7 @@ fn declare(
         _ => ast[found.texture].name,
     };
     let combined = add_beside(ast, found.texture, name, pair.ty, ast[found.texture].qualifiers.clone());
+    ast[combined].flags.set(VariableFlags::OWN_NAME, pair.owner.is_some());
     let separate = |name: &String, variable: VarId| Separate {
         name: name.clone(),
         layout: ast[variable].qualifiers.layout.clone(),

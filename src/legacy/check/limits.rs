@@ -95,7 +95,13 @@ pub(super) fn check_limits(ast: &Ast, to: &mut Converter<'_>) {
 /// How many a stage needs, and the place of the variable that takes the most.
 fn measure(ast: &Ast, unit: UnitId, resource: &Resource) -> Option<(u32, Origin)> {
     let (mut items, mut largest) = (Items::new(), None);
-    for variable in ast.declared_with(unit, resource.storage).filter(|it| !ast[*it].uses.is_empty()) {
+    // ES 1.00 counts these as varyings.
+    let special = [BuiltinVariable::FragCoord, BuiltinVariable::PointCoord, BuiltinVariable::FrontFacing]
+        .into_iter()
+        .filter(|_| resource.storage == Storage::In && ast[unit].language.version == Version::es(100))
+        .filter_map(|builtin| ast.find_builtin(unit, builtin));
+    let variables = ast.declared_with(unit, resource.storage).chain(special);
+    for variable in variables.filter(|it| !ast[*it].uses.is_empty()) {
         let (ty, start) = (ast.type_of(variable), items.len());
         match resource.counted {
             Counted::Locations => items.push((4, ast.types.location_count(ty, true))),
@@ -134,7 +140,11 @@ fn list_items(ast: &Ast, ty: Type, count: u32, samplers: bool, items: &mut Items
         }
         Type::Opaque(Opaque::Sampler(_)) if samplers => items.push((4, count)),
         _ if samplers => {}
-        Type::Matrix(_, columns, rows) => {
+        Type::Matrix(_, mut columns, mut rows) => {
+            // ES packs it as the smallest square matrix that holds it.
+            if ast.units[0].language.is_es() {
+                (columns, rows) = (columns.max(rows), columns.max(rows));
+            }
             items.push((if rows == 3 { 3 } else { 4 }, count.saturating_mul(columns.into())))
         }
         _ => items.extend(ty.width().map(|width| (width, count))),

@@ -68,9 +68,11 @@ fn flatten(ast: &mut Ast, to: &mut Converter<'_>, unit: UnitId, variable: VarId,
     let block_name = ast.interface_name(variable).to_owned();
     let listed = is_uniform.then(|| {
         let blocks = &mut to.record.flattened_blocks;
-        let is_same =
-            |it: &FlattenedBlock| ast.types.block_of(it.ty).is_some_and(|it| is_alike(ast, it, block));
-        blocks.iter().position(is_same).unwrap_or_else(|| {
+        let is_same = |it: &FlattenedBlock| {
+            ast.types.block_of(it.ty).is_some_and(|it| ast.types[it].name == ast.types[block].name)
+        };
+        let is_own = ast[variable].flags.contains(VariableFlags::OWN_NAME);
+        blocks.iter().position(is_same).filter(|_| !is_own).unwrap_or_else(|| {
             blocks.push(FlattenedBlock { ty, qualifiers: outer.clone() });
             blocks.len() - 1
         })
@@ -108,12 +110,6 @@ fn flatten(ast: &mut Ast, to: &mut Converter<'_>, unit: UnitId, variable: VarId,
     if ast[variable].uses.is_empty() {
         remove_global(ast, unit, variable);
     }
-}
-
-/// Whether two stages declare one block. Push constants of one name may differ.
-fn is_alike(ast: &Ast, a: StructId, b: StructId) -> bool {
-    let names = |id: StructId| ast.types[id].members.iter().map(|member| member.name);
-    ast.types[a].name == ast.types[b].name && names(a).eq(names(b))
 }
 
 fn member_qualifiers(block: &Qualifiers, member: &Member) -> Qualifiers {

@@ -89,7 +89,7 @@ pub(super) struct Comparison<'a> {
 /// Compares the qualifiers of two members of blocks, given their type.
 pub(super) type MemberRule<'a> = &'a dyn Fn(&Qualifiers, &Qualifiers, Type) -> Agreement;
 
-pub(in crate::link) fn types_agree(ast: &Ast, here: Type, there: Type) -> bool {
+pub(crate) fn types_agree(ast: &Ast, here: Type, there: Type) -> bool {
     Comparison::new(ast).types(here, there, &|_, _, _| Ok(())).is_ok()
 }
 

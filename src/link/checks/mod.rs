@@ -10,7 +10,7 @@ mod program;
 mod resources;
 mod varyings;
 
-pub(super) use difference::types_agree;
+pub(crate) use difference::types_agree;
 pub(super) use locations::check_overlaps;
 use smallvec::SmallVec;
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use glkiln::{InputOptions, Optimization, OutputOptions, Stage, Target, Version};
+use glkiln::{Dialect, InputOptions, Optimization, OutputOptions, Stage, Target, Version};
 
 use crate::Failure;
 use crate::options::define;
@@ -106,6 +106,8 @@ impl Arguments {
                 _ => return Err(lacking(word)),
             }
         }
+        // Each file is compiled alone, so slots that glkiln chose for OpenGL's GLSL would not meet the next stage's.
+        all.input.dialect = (all.output.target == Target::Spirv).then_some(Dialect::Vulkan);
         // As glslc has it, optimising drops the names unless `-g` asks for them.
         all.output.strip = all.output.optimization == Optimization::On && !all.output.debug_info;
         // A build that passes with glslc and `-Werror` must not fail on warnings that glslc lacks.

@@ -97,12 +97,9 @@ impl Writer<'_> {
             Op::ImageStore => self.effect(Opcode::ImageWrite, &operands),
             Op::SparseImageLoad => {
                 self.module.require(Capability::SparseResidency);
-                self.with_second_result(
-                    Opcode::ImageSparseRead,
-                    &operands,
-                    Type::INT,
-                    call.arguments[call.arguments.len() - 1],
-                )
+                let texel = Type::Vector(opaque.image().map_or(Scalar::Float, |image| image.scalar), 4);
+                let out = call.arguments[call.arguments.len() - 1];
+                self.with_second_result(Opcode::ImageSparseRead, &operands, [Type::INT, texel], out)
             }
             _ => self.op(Opcode::ImageRead, call.result, &operands),
         }

@@ -119,18 +119,19 @@ impl Writer<'_> {
                 let value = self.value(arguments[0]);
                 let operands = self
                     .glsl_operands(if op == Op::Modf { Std::ModfStruct } else { Std::FrexpStruct }, &[value]);
-                self.with_second_result(Opcode::ExtInst, &operands, first, arguments[1])
+                let second = if op == Op::Modf { first } else { first.with_scalar(Scalar::Int) };
+                self.with_second_result(Opcode::ExtInst, &operands, [first, second], arguments[1])
             }
             Op::UaddCarry | Op::UsubBorrow => {
                 let values = self.values(&arguments[..2]);
                 let opcode = if op == Op::UaddCarry { Opcode::IAddCarry } else { Opcode::ISubBorrow };
-                self.with_second_result(opcode, &values, first, arguments[2])
+                self.with_second_result(opcode, &values, [first; 2], arguments[2])
             }
             Op::UmulExtended | Op::ImulExtended => {
                 let values = self.values(&arguments[..2]);
                 let opcode = if op == Op::UmulExtended { Opcode::UMulExtended } else { Opcode::SMulExtended };
-                let low = self.with_second_result(opcode, &values, first, arguments[2]);
-                self.give(arguments[3], low);
+                let low = self.with_second_result(opcode, &values, [first; 2], arguments[2]);
+                self.give(arguments[3], low, first);
                 0
             }
             Op::BitCount | Op::FindLSB | Op::FindMSB => {
@@ -167,14 +168,13 @@ impl Writer<'_> {
         &mut self,
         opcode: Opcode,
         operands: &[u32],
-        first: Type,
+        [first, second]: [Type; 2],
         out: ExprId,
     ) -> Id {
-        let second = self.ast.ty(out);
         let pair_type = self.pair(first, second);
         let pair = self.op_as(opcode, pair_type, operands);
         let (returned, given) = (self.extract(first, pair, 0), self.extract(second, pair, 1));
-        self.give(out, given);
+        self.give(out, given, second);
         returned
     }
 

@@ -46,8 +46,9 @@ impl Writer<'_> {
         })
     }
 
-    /// Writes an `out` argument.
-    fn give(&mut self, argument: ExprId, value: Id) {
+    /// Writes an `out` argument, whose type may be one that the parameter's converts to.
+    fn give(&mut self, argument: ExprId, value: Id, ty: Type) {
+        let value = self.ast.ty(argument).scalar().map_or(value, |to| self.convert(value, ty, to));
         let mut place = self.place(argument);
         self.store(&mut place, value);
     }

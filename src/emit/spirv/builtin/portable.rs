@@ -1,14 +1,15 @@
 //! Built-ins that naga lacks, or would translate to something else: written another way, or refused.
 
-use spirv::{GlslStd450Op as Std, ImageFormat, Op as Opcode};
+use spirv::{GlslStd450Op as Std, GroupOperation, ImageFormat, LoopControl, Op as Opcode, Scope};
 
+use super::super::constant::literal_words;
 use super::super::module::{Id, Words};
 use super::super::writer::Writer;
 use super::Call;
 use crate::ast::{Access, ExprId, ExprKind, VarId};
 use crate::builtins::{BuiltinVariable, Lookup, Op, Role};
 use crate::target::Target;
-use crate::types::{Dim, Image, Scalar, Storage, Type, Value};
+use crate::types::{Constant, Dim, Image, Scalar, Storage, Type, Value};
 
 const ELSEWHERE: &str = "the target `spirv` has it";
 
@@ -64,8 +65,55 @@ impl Writer<'_> {
                 let columns: Words = (0..count).map(column).collect();
                 self.compose(result, &columns)
             }
+            // The first active invocation is the one with none before it.
+            Op::SubgroupElect => {
+                let operands =
+                    [self.uint(Scope::Subgroup as u32), GroupOperation::ExclusiveScan as u32, self.uint(1)];
+                let before = [self.op(Opcode::GroupNonUniformIAdd, Type::UINT, &operands), self.uint(0)];
+                self.op(Opcode::IEqual, result, &before)
+            }
             _ => return None,
         })
+    }
+
+    /// naga has no literal for an infinity or a NaN, so floats that hold one are cast from their bits.
+    pub fn not_finite(&mut self, constant: &Constant) -> Option<Id> {
+        if constant.is_finite() {
+            return None;
+        }
+        let is_castable = constant.ty.width().is_some() && constant.ty.scalar() == Some(Scalar::Float);
+        if !is_castable || self.specializing || self.options.target == Target::Wgsl {
+            self.refuse("a constant that is infinite or not a number", "use a large number, such as 3.4e38");
+            return Some(0);
+        }
+        let bits = |value: &Value| Value::Uint(literal_words(Scalar::Float, *value)[0].into());
+        let components = constant.components.iter().map(bits).collect();
+        let bits = self.constant(&Constant { ty: constant.ty.with_scalar(Scalar::Uint), components });
+        Some(self.op(Opcode::Bitcast, constant.ty, &[bits]))
+    }
+
+    /// The exchange of WGSL and MSL may fail although the values were equal, so it is tried until it does not.
+    pub(super) fn persistent_exchange(&mut self, ty: Type, operands: &[u32]) -> Id {
+        let mut kept = self.temporary(ty);
+        let [start, body, next, merge] = [(); 4].map(|()| self.module.id());
+        self.branch(start);
+        self.start_block(start);
+        self.effect(Opcode::LoopMerge, &[merge, next, LoopControl::NONE.bits()]);
+        self.branch(body);
+        self.start_block(body);
+        let old = self.op(Opcode::AtomicCompareExchange, ty, operands);
+        self.store(&mut kept, old);
+        // `bridge/repair.rs` turns the first into "it was exchanged".
+        let outcomes = [
+            self.op(Opcode::IEqual, Type::BOOL, &[old, old]),
+            self.op(Opcode::INotEqual, Type::BOOL, &[old, operands[operands.len() - 1]]),
+        ];
+        let is_done = self.op(Opcode::LogicalOr, Type::BOOL, &outcomes);
+        self.end_block(Opcode::BranchConditional, &[is_done, merge, next]);
+        self.start_block(next);
+        self.branch(start);
+        self.start_block(merge);
+        self.load(&mut kept)
     }
 
     /// What about a call cannot pass through naga, if anything.
@@ -80,11 +128,23 @@ impl Writer<'_> {
             if image.shadow && image.dim == Dim::D1 && self.options.target != Target::Hlsl {
                 return Some("a depth comparison in a 1D texture".to_owned());
             }
+            let is_strict = self.options.target != Target::Hlsl;
+            let is_far = |offset: ExprId| {
+                let is_near =
+                    |value: &Value| value.as_integer().is_some_and(|value| (-8..8).contains(&value));
+                self.folded(offset).is_some_and(|offset| !offset.components.iter().all(is_near))
+            };
             return lookup.roles(image).into_iter().zip(call.arguments).find_map(
                 |(role, argument)| match role {
                     Role::Offset if lookup.contains(Lookup::FETCH) => None,
                     Role::Offset if self.folded(*argument).is_none() => {
                         Some("a texel offset that is not constant".to_owned())
+                    }
+                    Role::Offset if is_strict && is_far(*argument) => {
+                        Some("a texel offset outside -8 to 7".to_owned())
+                    }
+                    Role::Offset | Role::GradX | Role::Bias if is_strict && image.dim == Dim::D1 => {
+                        Some("an offset, a bias or gradients in a 1D texture".to_owned())
                     }
                     Role::Lod if image.shadow && self.is_constant(*argument, 0.0) => None,
                     Role::Lod | Role::Bias if image.shadow => {

@@ -85,7 +85,7 @@ impl Writer<'_> {
         Some(match output {
             Some(output) => {
                 let positions = self.op(opcode, ast.ty(output), &operands);
-                self.give(output, positions);
+                self.give(output, positions, ast.ty(output));
                 0
             }
             None if call.result == Type::Void => self.effect(opcode, &operands),

@@ -9,7 +9,7 @@ use super::super::writer::Writer;
 use super::Call;
 use crate::ast::ExprId;
 use crate::builtins::Op;
-use crate::target::Stage;
+use crate::target::{Stage, Target};
 use crate::types::{Opaque, QualifierFlags, Scalar, Type};
 
 /// An atomic's instruction, and how many values it takes.
@@ -212,6 +212,11 @@ impl Writer<'_> {
         operands.extend(values);
         if opcode == Opcode::AtomicStore {
             return Some(self.effect(opcode, &operands));
+        }
+        if opcode == Opcode::AtomicCompareExchange
+            && matches!(self.options.target, Target::Wgsl | Target::Msl)
+        {
+            return Some(self.persistent_exchange(ty, &operands));
         }
         let old = self.op(opcode, ty, &operands);
         // Alone of them all, this returns the new value.

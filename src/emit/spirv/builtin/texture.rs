@@ -156,7 +156,12 @@ impl Writer<'_> {
         Some(match texel {
             Some(texel) => {
                 self.module.require(Capability::SparseResidency);
-                self.with_second_result(opcode, &operands, Type::INT, texel)
+                self.with_second_result(
+                    opcode,
+                    &operands,
+                    [Type::INT, self.ast.ty(texel).with_scalar(image.scalar)],
+                    texel,
+                )
             }
             None => self.op(opcode, call.result, &operands),
         })

@@ -5,6 +5,7 @@ mod base_instance;
 mod close_constants;
 mod gather_uniforms;
 mod infer_access;
+mod lone_barriers;
 mod push_constants;
 mod select_resources;
 mod split_resources;
@@ -61,8 +62,11 @@ pub(crate) fn prepare(
     if target.is_bridged() {
         passes.run(ast, "split-samplers", |ast| split_samplers::split_samplers(ast, record));
         passes.run(ast, "builtin-functions", |ast| {
-            polyfill_calls(ast, &|ast, _, call| lacks_in_naga(ast, call))
+            polyfill_calls(ast, &|ast, _, call| lacks_in_naga(ast, call, target))
         });
+    }
+    if matches!(target, Target::Wgsl | Target::Msl) {
+        ast.unit_ids().for_each(|unit| lone_barriers::refuse_lone_barriers(ast, unit, target, reports));
     }
     if target == Target::Wgsl {
         passes.run(ast, "close-constants", close_constants::close_constants);
@@ -70,13 +74,17 @@ pub(crate) fn prepare(
     }
 }
 
-fn lacks_in_naga(ast: &Ast, call: ExprId) -> bool {
+fn lacks_in_naga(ast: &Ast, call: ExprId, target: Target) -> bool {
     use Op::*;
-    ast[call].constness != Constness::Constant
-        && matches!(
-            ast[call].kind,
-            ExprKind::Builtin(Inverse | Modf | Frexp | UaddCarry | UsubBorrow | UmulExtended | ImulExtended)
-        )
+    match ast[call].kind {
+        _ if ast[call].constness == Constness::Constant => false,
+        ExprKind::Builtin(Inverse | Modf | Frexp | UaddCarry | UsubBorrow | UmulExtended | ImulExtended) => {
+            true
+        }
+        // naga's do not clamp the lowest number to -1.
+        ExprKind::Builtin(UnpackSnorm2x16 | UnpackSnorm4x8) => target == Target::Hlsl,
+        _ => false,
+    }
 }
 
 /// Whether it is a uniform of a kind that Vulkan lacks.
