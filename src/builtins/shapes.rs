@@ -47,7 +47,7 @@ macro_rules! shapes {
     };
 }
 
-const RECTANGLES: Availability = desktop(140).or(&[ARB_texture_rectangle]);
+const RECTANGLES: Availability = desktop(140).or(&[ARB_texture_rectangle, EXT_gpu_shader4]);
 const ARRAYS: Availability = V130.or(&[EXT_texture_array, EXT_gpu_shader4]);
 const ARRAYS_1D: Availability = desktop(130).or(ARRAYS.extensions);
 const CUBE_ARRAYS: Availability =

@@ -82,7 +82,7 @@ impl Diagnostic {
         let mut line = self.location.as_ref().map_or_else(String::new, |location| format!("{location}: "));
         let severity = if self.is_error() { "error" } else { "warning" };
         let _ = write!(line, "{severity}[{}]: {}", self.code, self.message);
-        if !self.label.is_empty() {
+        if !self.message.starts_with(&self.label) {
             let _ = write!(line, ": {}", self.label);
         }
         for help in &self.help {

@@ -71,12 +71,12 @@ void main() {
     EXPECT(atomicCompSwap(total, 5u, 9u) * 100u + atomicCompSwap(total, 5u, 1u) * 10u + atomicMax(total, 2u), 599);
 
     // An `out` argument of a built-in may need a conversion.
-    float exponent, carry, high_word, low_word;
-    frexp(F(12.0), exponent);
-    EXPECT(exponent, 4);
-    uaddCarry(uint(N(-1)), 2u, carry);
+    float power, carried, high_word, low_word;
+    frexp(F(12.0), power);
+    EXPECT(power, 4);
+    uaddCarry(uint(N(-1)), 2u, carried);
     umulExtended(uint(N(-1)), 3u, high_word, low_word);
-    EXPECT(carry * 10.0 + high_word, 12);
+    EXPECT(carried * 10.0 + high_word, 12);
     total = 5u;
     EXPECT(atomicCompSwap(total, 4u, 9u) + atomicCompSwap(total, 5u, 7u) * 10u + total * 100u, 755);
 }
