@@ -115,21 +115,17 @@ fn compare(row: Row, shaders: &[&Shader], rounds: u32) -> Result<Vec<Sample>> {
     }
     let ours = row.ours(false);
     let mut samples = Vec::new();
-    // A few files at a time, so that both sides meet the machine in the same state.
-    for batch in shaders.chunks(16) {
-        let each =
-            |time: &dyn Fn(&Shader) -> Option<Duration>| batch.iter().map(|shader| time(shader)).collect();
+    // Few files at a time, so that both sides meet the machine in the same state.
+    let is_native = matches!(row, Row::Glslang | Row::Shaderc);
+    for batch in shaders.chunks(if is_native { 8 } else { 1 }) {
+        let first = batch[0];
         let theirs: Vec<Option<Duration>> = match row {
-            Row::NagaSpirv | Row::NagaSpirvO1 => {
-                each(&|shader| fastest(rounds, || rust_peers::naga_spirv(shader)))
+            Row::NagaSpirv | Row::NagaSpirvO1 => vec![fastest(rounds, || rust_peers::naga_spirv(first))],
+            Row::NagaGlsl | Row::NagaGlslO1 => vec![fastest(rounds, || rust_peers::naga_glsl(first))],
+            Row::Glslopt => {
+                let context = rust_peers::glslopt_context(first);
+                vec![context.and_then(|context| fastest(rounds, || rust_peers::glslopt(&context, first)))]
             }
-            Row::NagaGlsl | Row::NagaGlslO1 => {
-                each(&|shader| fastest(rounds, || rust_peers::naga_glsl(shader)))
-            }
-            Row::Glslopt => each(&|shader| {
-                let context = rust_peers::glslopt_context(shader)?;
-                fastest(rounds, || rust_peers::glslopt(&context, shader))
-            }),
             Row::Glslang => native::library("glslang", batch, rounds)?,
             _ => native::library("shaderc", batch, rounds)?,
         };

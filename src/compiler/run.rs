@@ -106,7 +106,7 @@ impl Observer for Run {
 
     fn finish(&mut self, pass: &'static str, ast: &Ast, changes: Changes) {
         self.record_time(pass);
-        self.changed |= !changes.is_empty();
+        self.changed |= !Changes::LAYOUTS.contains(changes);
         if self.dump_after.as_deref() == Some(pass) && !changes.is_empty() {
             let options = OutputOptions::default();
             let names = names::choose_names(ast, &options);

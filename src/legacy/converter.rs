@@ -84,6 +84,21 @@ impl<'a> Converter<'a> {
         self.is_gl() && !feature.is_in(&self.language)
     }
 
+    /// Whether some array needs an index that is a constant.
+    pub fn limits_indices(&self) -> bool {
+        use Feature::{
+            DynamicBufferBlockIndexing, DynamicOutputIndexing, DynamicSamplerIndexing,
+            DynamicUniformBlockIndexing,
+        };
+        let features = [
+            DynamicOutputIndexing,
+            DynamicUniformBlockIndexing,
+            DynamicBufferBlockIndexing,
+            DynamicSamplerIndexing,
+        ];
+        self.is_gl() && self.language.is_es() || features.into_iter().any(|feature| self.lacks(feature))
+    }
+
     pub fn lacks_fixed_function(&self) -> bool {
         !self.keeps_language() && !self.language.is_compatibility()
     }

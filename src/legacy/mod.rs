@@ -90,7 +90,8 @@ const CONVERSIONS: &[Conversion] = &[
     AGGREGATE_CHOICES,
 ];
 
-const INDICES: Conversion = ("indices", Traits::VARIABLE_INDICES, |to| to.is_gl(), down::select_elements);
+const INDICES: Conversion =
+    ("indices", Traits::VARIABLE_INDICES, |to| to.limits_indices(), down::select_elements);
 const WHOLE_ARRAYS: Conversion =
     ("whole-arrays", Traits::ARRAYS, |to| to.lacks(Feature::ArrayOperations), down::split_whole_arrays);
 const AGGREGATE_CHOICES: Conversion =
@@ -127,7 +128,7 @@ pub(crate) fn convert(
             unit.language = converter.language;
             unit.extension_changes.clear();
         }
-    } else if converter.is_spirv() && changes.contains(Changes::INTERFACE) {
+    } else if converter.is_spirv() && changes.intersects(Changes::INTERFACE | Changes::LAYOUTS) {
         assign_slots(ast, options.target, reports);
     }
 }
@@ -162,7 +163,7 @@ fn run(
                 || found.get_or_insert_with(|| Traits::of(ast, converter)).intersects(*traits))
         {
             let changes = passes.run(ast, name, |ast| pass(ast, converter));
-            found = found.filter(|_| changes.is_empty());
+            found = found.filter(|_| Changes::LAYOUTS.contains(changes));
             all |= changes;
         }
     }

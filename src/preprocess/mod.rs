@@ -253,7 +253,11 @@ impl<'a> Preprocessor<'a> {
             .last()
             .map_or(Span { file: self.file, start: 0, end: 0 }, |site| sources.outermost(*site));
         section.sites.push(TokenSite { span: Span { start: last.end, ..last }, expansion: None });
-        sources.tokens.extend_from_slice(&section.sites);
+        if sources.tokens.is_empty() {
+            sources.tokens = section.sites;
+        } else {
+            sources.tokens.extend_from_slice(&section.sites);
+        }
         let mut language = Language { extensions: Extensions::default(), ..self.language };
         for (position, extensions) in &mut section.extension_changes {
             *position += first;

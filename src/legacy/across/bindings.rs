@@ -83,5 +83,5 @@ pub(crate) fn flatten_sets(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
             }
         }
     }
-    Changes::INTERFACE
+    Changes::LAYOUTS
 }

@@ -17,6 +17,9 @@ use crate::source::Name;
 use crate::types::Member;
 
 pub(crate) fn mark_own_resources(ast: &mut Ast, _: &mut Converter<'_>) -> Changes {
+    if ast.units.len() == 1 {
+        return Changes::empty();
+    }
     let resources = find_globals(ast, |unit, it| {
         ast[unit].language.is_vulkan() && matches!(it.qualifiers.storage, Storage::Uniform | Storage::Buffer)
     });
