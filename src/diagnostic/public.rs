@@ -75,7 +75,7 @@ impl Diagnostic {
         let shown = shown_span(sources, report.place);
         let spelled = sources.site(report.place);
 
-        let mut related = Vec::new();
+        let (mut related, mut notes) = (Vec::new(), report.notes.clone());
         let mut site = spelled;
         while let Some(TokenSite { span, expansion: Some(id) }) = site
             && Some(span) != shown
@@ -85,6 +85,8 @@ impl Diagnostic {
             if is_users(sources, span) {
                 let label = format!("in the macro `{}`", &names[expansion.name]);
                 related.push(Related { location: locate(span), label });
+            } else {
+                notes.push(format!("`{}` is a macro that the options define", &names[expansion.name]));
             }
             site = Some(expansion.call);
         }
@@ -106,7 +108,7 @@ impl Diagnostic {
             label: report.label.clone(),
             included_from: successors(shown, includer).skip(1).map(locate).collect(),
             related,
-            notes: report.notes.clone(),
+            notes,
             help: report.help.clone(),
             replacement: (editable.zip(report.replacement.clone()))
                 .map(|(span, text)| Replacement { location: locate(span), text }),

@@ -11,6 +11,10 @@ use crate::parse::{Input, parse};
 use crate::source::{NoIncludes, SourceText};
 use crate::target::{InputOptions, Stage};
 
+#[expect(dead_code, reason = "only the fragment stage is used")]
+#[path = "../../tests/generated/generator/mod.rs"]
+mod generator;
+
 const CHAIN: &str = "#version 450
     const int KINDS = 2;
     const int COUNT = KINDS * int(max(2.0, 1.0));
@@ -83,6 +87,16 @@ fn every_order_of_the_resolvers_gives_the_same_tree_and_errors() {
             assert_eq!(describe(&other), describe(&ast));
             assert_eq!(other_messages, messages);
         }
+    }
+}
+
+#[test]
+fn any_order_gives_the_same_tree_for_generated_programs() {
+    for (seed, order) in (0..).zip(TURNS.into_iter().permutations(4)) {
+        let text = generator::generate(seed, false).fragment;
+        let [(ast, messages), (other, _)] = [TURNS, order.try_into().unwrap()].map(|it| resolved(&text, it));
+        assert_eq!(messages, [""; 0], "seed {seed}");
+        assert_eq!(describe(&other), describe(&ast), "seed {seed}");
     }
 }
 
