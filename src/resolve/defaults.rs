@@ -6,10 +6,23 @@
 use super::Resolution;
 use crate::ast::{BaseType, SpecifierId, StmtKind, SyntaxStmt, VarId};
 use crate::target::LayoutKey;
-use crate::types::{Layout, QualifierFlags, Storage};
+use crate::types::{Layout, Opaque, QualifierFlags, Storage, Type};
 
 /// The kinds of storage that have default layouts.
 const DEFAULTED: [Storage; 4] = [Storage::Uniform, Storage::Buffer, Storage::Shared, Storage::Out];
+
+/// For a key that says how the host sets a sampler or an image, the types that it is about.
+fn handle_test(key: LayoutKey) -> Option<fn(Type) -> bool> {
+    match key {
+        LayoutKey::BindlessSampler | LayoutKey::BoundSampler => {
+            Some(|ty| matches!(ty, Type::Opaque(Opaque::Sampler(_))))
+        }
+        LayoutKey::BindlessImage | LayoutKey::BoundImage => {
+            Some(|ty| matches!(ty, Type::Opaque(Opaque::Image(_))))
+        }
+        _ => None,
+    }
+}
 
 impl Resolution<'_> {
     pub(super) fn apply_defaults(&mut self) {
@@ -56,6 +69,7 @@ impl Resolution<'_> {
         for (key, value) in written.iter() {
             if key.is_packing()
                 || key.is_matrix_order()
+                || handle_test(key).is_some()
                 || matches!(key, LayoutKey::Stream | LayoutKey::XfbBuffer)
             {
                 defaults.set(key, value);
@@ -72,11 +86,18 @@ impl Resolution<'_> {
             Some(BaseType::Record(record)) if ast[record].is_block => Some(record),
             _ => None,
         };
-        let qualifiers = &mut ast[variable].qualifiers;
+        let ty = ast.type_of(variable);
+        let qualifiers = &mut ast.variables[variable].qualifiers;
+        for (key, _) in defaults.iter().filter(|_| record.is_none()) {
+            if handle_test(key).is_some_and(|is_handle| ast.types.contains(ty, &is_handle)) {
+                qualifiers.layout.inherit(key, 0);
+            }
+        }
         if record.is_some() || qualifiers.storage == Storage::Out {
             // Push constants are `std430` whatever the default for uniform blocks is.
             let keeps_packing = qualifiers.layout.has(LayoutKey::PushConstant);
-            for (key, value) in defaults.iter().filter(|(key, _)| !(keeps_packing && key.is_packing())) {
+            let applies = |key: LayoutKey| !(keeps_packing && key.is_packing()) && handle_test(key).is_none();
+            for (key, value) in defaults.iter().filter(|(key, _)| applies(*key)) {
                 qualifiers.layout.inherit(key, value);
             }
         }

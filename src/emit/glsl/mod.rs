@@ -23,7 +23,7 @@ pub(crate) use restore_precision::restore_precision;
 use crate::ast::{Ast, FnId, Unit, UnitId, VarId};
 use crate::builtins::BuiltinVariable;
 use crate::names::Names;
-use crate::target::{LayoutKey, OutputOptions, Profile};
+use crate::target::{Extension, LayoutKey, OutputOptions, Profile};
 use crate::types::{Layout, QualifierFlags};
 use lines::Lines;
 use qualifiers::DefaultPrecisions;
@@ -96,6 +96,11 @@ impl Writer<'_> {
         out.gap();
         self.precision_statements();
         self.out.gap();
+        // As in SPIR-V: ray flags are values, so only the extension shows that these may be set.
+        if unit.needed_extensions().any(|extension| extension == Extension::EXT_ray_flags_primitive_culling) {
+            self.out.push("layout(primitive_culling);");
+            self.out.end_line();
+        }
         self.default_layout(&unit.input_layout, "in;");
         self.default_layout(&unit.output_layout, "out;");
     }

@@ -8,8 +8,8 @@ use crate::builtins::{BuiltinVariable, Op};
 use crate::constant::evaluate;
 use crate::diagnostic::codes::link::{ARRAY_SIZE, LAYOUT_CONFLICT, MISSING_LAYOUT, STREAM};
 use crate::diagnostic::{Report, Reports};
-use crate::source::Place;
-use crate::target::{LayoutKey, Stage};
+use crate::source::{Origin, Place};
+use crate::target::{Extension, LayoutKey, Stage};
 use crate::types::{Layout, Storage};
 
 const LOCAL_SIZE: [LayoutKey; 3] = [LayoutKey::LocalSizeX, LayoutKey::LocalSizeY, LayoutKey::LocalSizeZ];
@@ -18,15 +18,36 @@ fn layout_of(unit: &Unit, storage: Storage) -> &Layout {
     if storage == Storage::In { &unit.input_layout } else { &unit.output_layout }
 }
 
-/// The `layout(...) in;` or `layout(...) out;` that has one of `keys`.
 fn place_of_key(ast: &Ast, unit: UnitId, storage: Storage, keys: &[LayoutKey]) -> Place {
-    let written = ast.statements(ast[unit].root).find_map(|stmt| match ast[stmt].kind {
+    declaration_of(ast, unit, storage, keys).map_or_else(|| start_of(ast, unit), Place::from)
+}
+
+/// The `layout(...) in;`, or the like for another storage, that has one of `keys`.
+fn declaration_of(ast: &Ast, unit: UnitId, storage: Storage, keys: &[LayoutKey]) -> Option<Origin> {
+    ast.statements(ast[unit].root).find_map(|stmt| match ast[stmt].kind {
         StmtKind::Syntax(SyntaxStmt::Defaults(id)) if ast[id].qualifiers.storage == storage => {
             keys.iter().any(|key| ast[id].qualifiers.layout.has(*key)).then_some(ast[id].origin)
         }
         _ => None,
-    });
-    written.map_or_else(|| start_of(ast, unit), Place::from)
+    })
+}
+
+pub(super) fn check_handle_defaults(ast: &Ast, units: &[UnitId], reports: &mut Reports) {
+    if units.iter().all(|unit| !ast[*unit].language.extensions.contains(Extension::ARB_bindless_texture)) {
+        return;
+    }
+    let find = |key| units.iter().find_map(|unit| declaration_of(ast, *unit, Storage::Uniform, &[key]));
+    for (bindless, bound) in [
+        (LayoutKey::BindlessSampler, LayoutKey::BoundSampler),
+        (LayoutKey::BindlessImage, LayoutKey::BoundImage),
+    ] {
+        if let Some((here, there)) = find(bindless).zip(find(bound)) {
+            let message =
+                format!("`{}` and `{}` are both the default of one stage", bindless.name(), bound.name());
+            let report = Report::new(LAYOUT_CONFLICT, here, message).related(there, "the other default");
+            reports.push(report.help("put one of them on the uniforms that need it"));
+        }
+    }
 }
 
 pub(super) fn check_agreement(ast: &Ast, units: &[UnitId], reports: &mut Reports) {

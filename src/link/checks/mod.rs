@@ -35,6 +35,7 @@ pub(crate) fn check_units(ast: &Ast, reports: &mut Reports) {
             layouts::check_agreement(ast, &units, reports);
         }
         units.iter().for_each(|unit| builtins::check_micromap_mode(ast, *unit, reports));
+        layouts::check_handle_defaults(ast, &units, reports);
         layouts::check_required(ast, &units, reports);
     }
 }
