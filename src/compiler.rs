@@ -79,6 +79,7 @@ pub(crate) fn translate(
     let mut record = Record::default();
 
     run.passes(|passes, _| passes.run(ast, "resolve", |_| Changes::all()));
+    optimize::check_kept(ast, options, &mut run.reports);
     run.phase("assign-slots", |reports| link::assign::assign_slots(ast, options.target, reports));
     run.proceed()?;
     if optimized {

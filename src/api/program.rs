@@ -115,6 +115,12 @@ impl Program {
         self.with_settings(settings)
     }
 
+    /// Why [`Program::specialize`] would not take this value, if it would not.
+    #[cfg(feature = "cook")]
+    pub(crate) fn refusal_of(&self, name: &str, value: &str) -> Option<Box<Report>> {
+        Settings::default().set(&self.constants, name, value).err()
+    }
+
     /// Compiles the program for a target.
     pub fn compile(&self, options: &OutputOptions) -> Result<Output, Error> {
         let mut program = self;

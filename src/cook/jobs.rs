@@ -13,9 +13,9 @@ use super::plan::ProgramPlan;
 use super::search::{Reads, Recorder, lock};
 use super::store::Store;
 use super::tally::{JobId, Tally};
-use super::{CookError, Progress, Shard};
+use super::{CookError, Manifest, Progress, Shard};
 use crate::api::{Compiler, Output, Program, Source};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Report};
 use crate::target::Target;
 
 /// One job. There may be millions, so it is small.
@@ -59,6 +59,7 @@ pub(super) fn slots(
 }
 
 pub(super) struct Worker<'a> {
+    manifest: &'a Manifest,
     store: &'a Store,
     progress: &'a (dyn Fn(Progress) + Sync),
     total: usize,
@@ -69,8 +70,14 @@ pub(super) struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(store: &'a Store, progress: &'a (dyn Fn(Progress) + Sync), total: usize) -> Worker<'a> {
+    pub fn new(
+        manifest: &'a Manifest,
+        store: &'a Store,
+        progress: &'a (dyn Fn(Progress) + Sync),
+        total: usize,
+    ) -> Worker<'a> {
         Worker {
+            manifest,
             store,
             progress,
             total,
@@ -123,6 +130,14 @@ impl<'a> Worker<'a> {
         let varied = plan.constants(plan.recipe.variant(slots[0].id.variant));
         let varied = varied.filter(|(name, _)| open.constants().any(|(known, _)| known == *name));
         let values: Vec<_> = fixed.chain(varied).collect();
+        let refused = values.iter().filter_map(|(name, value)| {
+            let report = open.refusal_of(name, value)?;
+            Some(Report { place: plan.recipe.place_of(name, value)?.into(), ..*report })
+        });
+        if let refused @ [_, ..] = &refused.collect::<Vec<_>>()[..] {
+            self.finish(slots, &self.manifest.diagnose(refused));
+            return Ok(());
+        }
         let specialized = match (!values.is_empty()).then(|| open.specialize(values)).transpose() {
             Ok(program) => program,
             Err(error) => {

@@ -16,8 +16,9 @@ use super::scan::{Mentions, reachable_files};
 use super::search::{Search, name_from};
 use super::{CookError, Manifest, Variant};
 use crate::diagnostic::codes::cook::{DEFINED_AXIS, UNREADABLE_SOURCE, UNUSED_AXIS};
+use crate::diagnostic::codes::driver::UNMATCHED_KEEP;
 use crate::diagnostic::{Diagnostic, Report, nearest_name};
-use crate::source::SourceText;
+use crate::source::{SourceText, Span};
 use crate::target::InputOptions;
 
 /// A different compiler may write different bytes.
@@ -79,7 +80,10 @@ impl<'a> Plan<'a> {
         let mut mistakes = Vec::new();
         let programs =
             manifest.recipes.iter().map(|recipe| ProgramPlan::new(recipe, &root, &mut search, &mut mistakes));
-        let programs = programs.sorted_by_key(|program| &program.recipe.name).collect();
+        let programs = programs.sorted_by_key(|program| &program.recipe.name).collect_vec();
+        if mistakes.iter().all(|mistake| mistake.code.id != UNREADABLE_SOURCE.id) {
+            mistakes.extend(unmatched_keeps(&programs));
+        }
         Ok((Plan { manifest, programs, searches: searches.into_values().collect() }, mistakes))
     }
 
@@ -109,6 +113,25 @@ impl<'a> Plan<'a> {
             candidates,
         )
     }
+}
+
+/// One `keep` may serve many programs and variants, and it is a mistake only if none has the name.
+fn unmatched_keeps(programs: &[ProgramPlan<'_>]) -> Vec<Report> {
+    let keeping = programs.iter().filter(|program| !program.recipe.kept.is_empty());
+    let keeping =
+        keeping.map(|program| (program.recipe, Mentions::of(&program.reachable).names)).collect_vec();
+    let unmatched = |kept @ (name, span): &(String, Span)| {
+        let served = || keeping.iter().filter(|(recipe, _)| recipe.kept.contains(kept));
+        if served().any(|(_, names)| names.contains(&**name)) {
+            return None;
+        }
+        let near = nearest_name(name, served().flat_map(|(_, names)| names).copied());
+        let mut report =
+            Report::new(UNMATCHED_KEEP, *span, format!("no source mentions `{name}`, which is to be kept"))
+                .suggest(near.map(|near| format!("{near:?}")).as_deref());
+        served().next()?.0.targets[0].input.warnings.apply(&mut report).then_some(report)
+    };
+    keeping.iter().flat_map(|(recipe, _)| &recipe.kept).unique().filter_map(unmatched).collect()
 }
 
 impl<'a> ProgramPlan<'a> {
@@ -196,6 +219,9 @@ impl<'a> ProgramPlan<'a> {
 
     pub fn input_options(&self, settings: &Settings, variant: Variant<'_>) -> InputOptions {
         let mut options = settings.input.clone();
+        // `unmatched_keeps` has looked at all variants together.
+        options.warnings.deny.retain(|name| Some(&**name) != UNMATCHED_KEEP.warning);
+        options.warnings.allow.extend(UNMATCHED_KEEP.warning.map(str::to_owned));
         for ((name, value), _) in
             variant.values().zip(&self.is_constant).filter(|(_, is_constant)| !**is_constant)
         {

@@ -122,7 +122,7 @@ impl Manifest {
             .map(|slots| slots.iter().filter(|slot| slot.done.is_none()).map(|slot| slot.id).collect_vec());
         let pending = plan.programs.iter().map(|program| program.recipe).zip(pending).collect_vec();
         let compiled = pending.iter().map(|(_, jobs)| jobs.len()).sum();
-        let worker = Worker::new(&store, &progress, compiled);
+        let worker = Worker::new(self, &store, &progress, compiled);
         if compiled > 0 {
             let threads = options.threads.map_or(0, |threads| threads.get().min(compiled));
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();

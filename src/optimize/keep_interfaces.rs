@@ -7,6 +7,9 @@
 
 use crate::ast::{Ast, Changes, UnitId, VarId, VariableFlags};
 use crate::builtins::BuiltinVariable;
+use crate::diagnostic::codes::driver::UNMATCHED_KEEP;
+use crate::diagnostic::{Report, Reports, nearest_name};
+use crate::source::Origin;
 use crate::target::{LayoutKey, OutputOptions, Stage};
 use crate::types::{Opaque, QualifierFlags, Storage, Type};
 
@@ -37,11 +40,6 @@ fn forces_sample_rate(ast: &Ast, variable: VarId) -> bool {
 fn is_kept(ast: &Ast, unit: UnitId, variable: VarId, options: &OutputOptions) -> bool {
     let node = &ast[variable];
     let members = || ast.block_members(variable).iter();
-    let is_named = |name: &String| {
-        name == ast.interface_name(variable)
-            || *name == ast.names[node.name]
-            || members().any(|member| *name == ast.names[member.name])
-    };
     let (is_first, is_last) = (unit.0 == 0, unit.0 as usize + 1 == ast.units.len());
     let needed = match node.qualifiers.storage {
         Storage::In => options.separable || is_first && (is_last || ast[unit].stage != Stage::Vertex),
@@ -63,7 +61,26 @@ fn is_kept(ast: &Ast, unit: UnitId, variable: VarId, options: &OutputOptions) ->
         }
         _ => node.qualifiers.layout.has(LayoutKey::ConstantId),
     };
-    needed || node.qualifiers.storage.is_interface() && options.keep.iter().any(is_named)
+    needed || options.keep.iter().any(|kept| host_names(ast, variable).any(|name| name == kept))
+}
+
+/// The names by which a host can ask to keep a global.
+fn host_names(ast: &Ast, variable: VarId) -> impl Iterator<Item = &str> {
+    let members = ast.block_members(variable).iter().map(|member| &ast.names[member.name]);
+    let names = [ast.interface_name(variable), &ast.names[ast[variable].name]].into_iter().chain(members);
+    names.filter(move |_| ast[variable].qualifiers.storage.is_interface())
+}
+
+/// Warns of each name that is to be kept, and that the program lacks.
+pub(crate) fn check_kept(ast: &Ast, options: &OutputOptions, reports: &mut Reports) {
+    let names =
+        || ast.unit_ids().flat_map(|unit| ast.globals(unit)).flat_map(|global| host_names(ast, global));
+    for kept in options.keep.iter().filter(|kept| !names().any(|name| name == *kept)) {
+        let message = format!("there is no uniform, block, input or output `{kept}` to keep");
+        let mut report = Report::new(UNMATCHED_KEEP, Origin::NONE, message);
+        report.help.extend(nearest_name(kept, names()).map(|near| format!("did you mean `{near}`?")));
+        reports.push(report);
+    }
 }
 
 /// Names one of the variables from [`mark_kept`] again, if the last use of all has gone.

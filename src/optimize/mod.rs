@@ -28,6 +28,7 @@ mod split_aggregates;
 mod unroll_loops;
 
 use context::Context;
+pub(crate) use keep_interfaces::check_kept;
 
 use crate::ast::{Ast, Changes};
 use crate::pass::Passes;

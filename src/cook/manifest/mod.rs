@@ -34,6 +34,10 @@ pub(crate) struct Recipe {
     pub axis_spans: Vec<Span>,
     /// Each is a list of conditions: the position of an axis, and that of a value on it.
     pub exclude: Vec<Vec<(usize, usize)>>,
+    /// Where the names of `keep` are written.
+    pub kept: Vec<(String, Span)>,
+    /// Where the entries of `spec` are written, each with its value.
+    pub specified: Vec<((String, String), Span)>,
     /// One for each target. There is at least one.
     pub targets: Vec<Settings>,
 }
@@ -116,6 +120,13 @@ impl Recipe {
 
     pub fn variants_in(&self, shard: Option<Shard>) -> impl Iterator<Item = Variant<'_>> {
         self.variants().filter(move |variant| shard.is_none_or(|shard| shard.holds(&self.name, *variant)))
+    }
+
+    /// Where the manifest gives a specialisation constant this value: as an axis, or under `spec`.
+    pub fn place_of(&self, name: &str, value: &str) -> Option<Span> {
+        let axis = self.axes.iter().position(|axis| axis.name == name).map(|at| self.axis_spans[at]);
+        let fixed = self.specified.iter().rfind(|((known, set), _)| known == name && set == value);
+        axis.or(fixed.map(|(_, span)| *span))
     }
 
     pub fn variant(&self, number: u32) -> Variant<'_> {

@@ -25,6 +25,14 @@ struct Scope<'a> {
     targets: Option<Vec<Target>>,
 }
 
+impl<'a> Scope<'a> {
+    /// Each place at which an option stands, for whatever target.
+    fn written(&self, key: &'static str) -> impl Iterator<Item = Item<'a>> {
+        let all = self.options.iter().chain(self.by_target.iter().map(|(_, item)| item));
+        all.copied().filter(move |item| item.key == key)
+    }
+}
+
 /// Gathers every mistake, so that one run shows them all.
 #[derive(Default)]
 struct Reader {
@@ -94,7 +102,7 @@ impl Reader {
         scope
     }
 
-    fn recipe(&mut self, program: Item<'_>, file: &Scope<'_>) -> Option<Recipe> {
+    fn recipe<'a>(&mut self, program: Item<'a>, file: &Scope<'a>) -> Option<Recipe> {
         let items = self.keep(program.entries())?;
         let had_mistakes = self.mistakes.len();
         let scope = self.scope(&items, PROGRAM_KEYS);
@@ -136,7 +144,15 @@ impl Reader {
             self.mistakes.push(report.help("split the program, or raise `limits.variants`"));
             return None;
         }
-        let recipe = Recipe { name: program.key.to_owned(), sources, axes, axis_spans, exclude, targets };
+        let written =
+            |key: &'static str| [file, &scope].into_iter().flat_map(move |scope| scope.written(key));
+        let kept =
+            written("keep").flat_map(|item| item.list(|item| Ok((item.text()?, item.span())))).flatten();
+        let specified = written("spec").flat_map(Item::entries).flatten();
+        let specified = specified
+            .filter_map(|item| Some(((item.key.to_owned(), item.value().ok()?.to_string()), item.key_span)));
+        let (name, kept, specified) = (program.key.to_owned(), kept.collect(), specified.collect());
+        let recipe = Recipe { name, sources, axes, axis_spans, exclude, kept, specified, targets };
         if let Some(item) = find(&items, "exclude").filter(|_| recipe.variants().next().is_none()) {
             self.mistakes.push(item.mistake(format!("every variant of `{}` is excluded", program.key)));
         }

@@ -14,4 +14,13 @@ codes! {
     /// The compiler failed inside. That is a fault in glkiln, whatever the shader says. The message names the
     /// pass and the file: please report it with them and the options. `-O0` may get round it meanwhile.
     INTERNAL = "E0003" { command: "", wrong: "", fixed: "" }
+    /// `--keep NAME`, or `keep` in a manifest, names a uniform, a block or one of its members, an input or an
+    /// output. This name is none of them, so the one that was meant may be removed. In a manifest it is enough
+    /// that one of the programs which the key serves mentions the name.
+    UNMATCHED_KEEP = "W0008" {
+        warning: "unmatched-keep",
+        command: "compile a.vert --keep scale",
+        wrong: "uniform float scales;\nvoid main() { gl_Position = gl_Vertex; }",
+        fixed: "uniform float scale;\nvoid main() { gl_Position = gl_Vertex; }",
+    }
 }
