@@ -50,15 +50,7 @@ impl Bindings {
                         && ast.path_inputs(argument).iter().all(|index| ast[*index].operands.is_empty())
                         && !Footprint::new(ast, &context.summaries, argument).conflicts_with(&footprint)
                 }
-                // Only the caller can name its local.
-                _ => {
-                    ast.read_effect(root) == Effects::READS_LOCAL
-                        && ast
-                            .subexpressions(call)
-                            .filter(|expr| ast.named_variable(*expr) == Some(root))
-                            .count()
-                            == 1
-                }
+                _ => is_unaliased(ast, call, root),
             };
             let by_reference = ast.is_opaque_value(argument) && !ast.is_written(parameter)
                 || is_candidate && ast.root_variable(argument).is_some_and(is_safe);
@@ -128,6 +120,12 @@ impl Bindings {
                 | Effects::CALLS,
         ) && !footprint.conflicts_with(&self.call)
     }
+}
+
+/// Whether a call can reach a variable through one argument alone. Only the caller can name its local.
+pub(super) fn is_unaliased(ast: &Ast, call: ExprId, variable: VarId) -> bool {
+    ast.read_effect(variable) == Effects::READS_LOCAL
+        && ast.subexpressions(call).filter(|expr| ast.named_variable(*expr) == Some(variable)).count() == 1
 }
 
 fn refer(ast: &mut Ast, parameter: VarId, argument: ExprId) {

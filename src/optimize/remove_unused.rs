@@ -11,10 +11,11 @@
 
 use rustc_hash::FxHashSet;
 
+use super::bind_arguments::is_unaliased;
 use super::context::{Context, when};
 use crate::ast::{Ast, Changes, ExprId, ExprKind, FnId, StmtKind, UnitId, VarId, VariableFlags};
 use crate::target::LayoutKey;
-use crate::types::Storage;
+use crate::types::{Direction, Storage};
 
 pub(super) fn remove_unused(ast: &mut Ast, context: &mut Context) -> Changes {
     let mut changes = Changes::empty();
@@ -28,9 +29,17 @@ fn remove_parameters(ast: &mut Ast, context: &Context, function: FnId) -> Change
     let mut changes = Changes::empty();
     for index in (0..ast[function].parameters.len()).rev() {
         let parameter = ast[function].parameters[index];
+        // Even an unused `inout` is copied back, over whatever else the call has written to its argument.
+        let is_copied_back = ast[parameter].qualifiers.storage == Storage::Parameter(Direction::InOut);
+        let can_go = |call: ExprId| {
+            let argument = ast[call].operands[index];
+            context.is_pure(ast, argument)
+                && (!is_copied_back
+                    || ast.root_variable(argument).is_some_and(|root| is_unaliased(ast, call, root)))
+        };
         if !ast[parameter].uses.is_empty()
             || !ast[function].implements.is_empty()
-            || !ast.calls(function).all(|call| context.is_pure(ast, ast[call].operands[index]))
+            || !ast.calls(function).all(can_go)
         {
             continue;
         }
