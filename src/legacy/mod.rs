@@ -60,6 +60,7 @@ const CONVERSIONS: &[Conversion] = &[
     ("fixed-function-state", Traits::FIXED_FUNCTION, |to| !to.keeps_language(), up::declare_state),
     ("color-outputs", Traits::COLOR_BUILTINS, |to| to.lacks_color_builtins(), up::declare_color_outputs),
     ("shadow-lookups", Traits::SHADOWS, |to| !to.keeps_language(), up::convert_shadow_lookups),
+    ("offset-comparisons", Traits::SHADOWS, |to| to.is_gl() && (to.language.is_es() || to.language.version.number < 430), down::complete_offset_comparisons),
     ("coordinates", ANY, |to| to.moves_coordinates(), across::convert_coordinates),
     ("own-resources", ANY, |to| to.leaves_vulkan(), across::mark_own_resources),
     ("subpass-inputs", Traits::SEPARATE_SAMPLERS, |to| to.leaves_vulkan() || to.options.target.is_bridged(), across::fetch_subpass_inputs),
