@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Compiles a corpus to every GLSL target. glslang must accept each output, and each refusal must be documented.
 
-Needs $GLKILN and glslangValidator (or $GLSLANG). The corpus folder holds `glsl-optimizer/`, whose shaders are all
+Needs $GLKILN and glslangValidator 16 (or $GLSLANG). The corpus folder holds `glsl-optimizer/`, whose shaders are all
 taken, and `manifests/spirv.tsv`, whose core vertex and fragment shaders are read as Vulkan GLSL.
 """
 
