@@ -69,23 +69,43 @@ pub(crate) fn link(ast: &mut Ast, settings: &Settings, run: &mut Run) -> Option<
     run.proceed()
 }
 
-/// Turns a linked program into the code of each stage.
-pub(crate) fn translate(
-    ast: &mut Ast,
-    options: &OutputOptions,
-    run: &mut Run,
-) -> Option<(Vec<Vec<u8>>, Option<Reflection>)> {
-    let optimized = options.optimization == Optimization::On;
-    let mut record = Record::default();
+/// The code of each stage, and reflection if it was asked for.
+pub(crate) type Translation = (Vec<Vec<u8>>, Option<Reflection>);
 
+/// Translates a linked program.
+pub(crate) fn translate(ast: &mut Ast, options: &OutputOptions, run: &mut Run) -> Option<Translation> {
     run.passes(|passes, _| passes.run(ast, "resolve", |_| Changes::all()));
     optimize::check_kept(ast, options, &mut run.reports);
     run.phase("assign-slots", |reports| link::assign::assign_slots(ast, options.target, reports));
     run.proceed()?;
-    if optimized {
-        run.passes(|passes, _| optimize::optimize(ast, options, passes));
+    if options.optimization == Optimization::On {
+        optimize(ast, options, run);
     }
+    convert_and_emit(ast, options, run)
+}
 
+/// Of the options it reads only `keep` and `separable`, so targets can share its result.
+pub(crate) fn optimize(ast: &mut Ast, options: &OutputOptions, run: &mut Run) {
+    run.passes(|passes, _| optimize::optimize(ast, options, passes));
+}
+
+/// [`translate`] of `linked`, given what [`optimize()`] made of it.
+pub(crate) fn translate_optimized(
+    ast: &mut Ast,
+    linked: &Ast,
+    options: &OutputOptions,
+    run: &mut Run,
+) -> Option<Translation> {
+    optimize::check_kept(linked, options, &mut run.reports);
+    run.phase("assign-slots", |reports| {
+        link::assign::assign_slots_as_in(ast, linked, options.target, reports)
+    });
+    run.proceed()?;
+    convert_and_emit(ast, options, run)
+}
+
+fn convert_and_emit(ast: &mut Ast, options: &OutputOptions, run: &mut Run) -> Option<Translation> {
+    let mut record = Record::default();
     let converted = run.passes(|passes: &mut Passes<'_>, reports| {
         legacy::convert(ast, options, &mut record, passes, reports);
         if !options.target.is_glsl() && !reports.has_errors() {
@@ -93,8 +113,8 @@ pub(crate) fn translate(
         }
     });
     run.proceed()?;
-    if optimized && converted {
-        run.passes(|passes, _| optimize::optimize(ast, options, passes));
+    if converted && options.optimization == Optimization::On {
+        optimize(ast, options, run);
     }
     run.passes(|passes, reports| {
         if options.target.is_glsl() {

@@ -85,3 +85,47 @@ fn glsl_output_gets_no_slot_that_the_source_lacks() {
         [("Camera", Some(0)), ("albedo", Some(0)), ("glow", None), ("heights", None), ("masks", None)];
     assert_eq!(bindings(&reflect(Target::Glsl450, "", &PROGRAM)), expected);
 }
+
+#[test]
+fn targets_that_share_an_optimisation_get_what_one_call_gives() {
+    let varyings = [
+        (
+            "b.vert",
+            "out vec2 unread; out float shade; void main() { unread = vec2(1); shade = gl_VertexID; }",
+        ),
+        (
+            "b.frag",
+            "in float shade; uniform float unused, gain; out vec4 c; void main() { c = vec4(shade * gain); }",
+        ),
+    ];
+    let bound = [
+        varyings[0],
+        (
+            "c.frag",
+            "layout(binding = 1) uniform sampler2D unused, albedo; in float shade; out vec4 c;
+             void main() { c = texture(albedo, vec2(shade)); }",
+        ),
+    ];
+    let mut input = InputOptions::default();
+    input.dialect = Some(Dialect::OpenGl);
+    let compiler = Compiler::new(input);
+    for files in [PROGRAM, varyings, bound] {
+        let sources =
+            files.map(|(name, text)| Source::new(name, format!("#version 450\n#define FLAT\n{text}")));
+        let program = compiler.load(&sources).unwrap();
+        for separable in [false, true] {
+            for target in [Target::Spirv, Target::Glsl330, Target::SpirvGl, Target::Essl300] {
+                let mut options = OutputOptions::new(target);
+                (options.reflect, options.separable) = (true, separable);
+                let [shared, alone] =
+                    [program.compile(&options), compiler.compile(&sources, &options)].map(|output| {
+                        let output = output.unwrap();
+                        let code: Vec<_> =
+                            output.shaders().iter().map(|shader| shader.bytes().to_vec()).collect();
+                        (code, output.reflection().unwrap().to_json())
+                    });
+                assert_eq!(shared, alone, "{target}, separable: {separable}");
+            }
+        }
+    }
+}

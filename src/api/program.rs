@@ -7,16 +7,18 @@ use std::time::Duration;
 use super::error::guarded;
 use super::{Error, ErrorKind, Output, Shader};
 use crate::ast::{Ast, Unit};
-use crate::compiler::{self, Run};
+use crate::compiler::{self, Run, Translation};
 use crate::diagnostic::codes::driver::BAD_REQUEST;
 use crate::diagnostic::{Diagnostic, Report};
+use crate::link::assign::slots_come_first;
 use crate::link::{OpenConstant, Settings};
 use crate::source::Origin;
-use crate::target::{OutputOptions, Stage, Target};
+use crate::target::{Optimization, OutputOptions, Stage, Target};
 
 /// Sources that have been parsed, checked and linked, with their specialisation constants open.
 ///
 /// It can be specialised, and compiled for any number of targets, without reading the sources again.
+/// Targets share the first optimisation, which the program keeps.
 ///
 /// ```
 /// use glkiln::{Compiler, OutputOptions, Source, Target};
@@ -42,7 +44,16 @@ pub struct Program {
     constants: Vec<OpenConstant>,
     /// This program with its open constants at their defaults, for targets that cannot leave them open.
     closed: OnceLock<Result<Arc<Program>, Error>>,
+    optimized: OnceLock<Result<Arc<Optimized>, Error>>,
     notes: Notes,
+}
+
+/// The first optimisation, which is the same for every target that keeps the same interface.
+struct Optimized {
+    ast: Ast,
+    notes: Notes,
+    keep: Vec<String>,
+    separable: bool,
 }
 
 /// What reading the sources left to be passed on with each output.
@@ -72,6 +83,7 @@ impl Program {
             parsed,
             settings,
             closed: OnceLock::new(),
+            optimized: OnceLock::new(),
         })
     }
 
@@ -128,7 +140,36 @@ impl Program {
             let close = || self.with_settings(self.settings.clone().closed()).map(Arc::new);
             program = self.closed.get_or_init(close).as_deref().map_err(Error::clone)?;
         }
-        translate(program.linked.clone(), program.notes.clone(), options)
+        match program.optimized_for(options)? {
+            Some(Optimized { ast, notes, .. }) => {
+                translate(ast.clone(), notes.clone(), options, |ast, run| {
+                    compiler::translate_optimized(ast, &program.linked, options, run)
+                })
+            }
+            None => translate_linked(program.linked.clone(), program.notes.clone(), options),
+        }
+    }
+
+    /// The shared optimisation, if these options can use it. The first compile that could decides what it keeps.
+    fn optimized_for(&self, options: &OutputOptions) -> Result<Option<&Optimized>, Error> {
+        if options.optimization != Optimization::On
+            || options.dump_after.is_some()
+            || slots_come_first(&self.linked, options.target)
+        {
+            return Ok(None);
+        }
+        let optimize = || {
+            let mut ast = self.linked.clone();
+            let mut run = Run { timings: self.notes.timings.clone(), ..Run::new(&ast) };
+            guarded(&mut ast, &mut run, |ast, run| {
+                compiler::optimize(ast, options, run);
+                Ok(())
+            })?;
+            let notes = Notes { timings: run.timings, ..self.notes.clone() };
+            Ok(Arc::new(Optimized { ast, notes, keep: options.keep.clone(), separable: options.separable }))
+        };
+        let optimized = self.optimized.get_or_init(optimize).as_deref().map_err(Error::clone)?;
+        Ok(Some(optimized).filter(|it| it.keep == options.keep && it.separable == options.separable))
     }
 
     /// [`Program::compile`] for a program that is needed no more, whose tree need not be copied.
@@ -136,7 +177,7 @@ impl Program {
         if self.must_close_for(options.target) {
             self = self.with_settings(self.settings.clone().closed())?;
         }
-        translate(self.linked, self.notes, options)
+        translate_linked(self.linked, self.notes, options)
     }
 
     fn with_settings(&self, settings: Settings) -> Result<Program, Error> {
@@ -157,7 +198,16 @@ impl Program {
     }
 }
 
-fn translate(mut ast: Ast, notes: Notes, options: &OutputOptions) -> Result<Output, Error> {
+fn translate_linked(ast: Ast, notes: Notes, options: &OutputOptions) -> Result<Output, Error> {
+    translate(ast, notes, options, |ast, run| compiler::translate(ast, options, run))
+}
+
+fn translate(
+    mut ast: Ast,
+    notes: Notes,
+    options: &OutputOptions,
+    pipeline: impl FnOnce(&mut Ast, &mut Run) -> Option<Translation>,
+) -> Result<Output, Error> {
     if !options.target.is_built_in() {
         let report =
             Report::new(BAD_REQUEST, Origin::NONE, format!("this build cannot write {}", options.target))
@@ -167,7 +217,7 @@ fn translate(mut ast: Ast, notes: Notes, options: &OutputOptions) -> Result<Outp
     let Notes { mut warnings, trace, timings } = notes;
     let mut run = Run { dump_after: options.dump_after.clone(), timings, ..Run::new(&ast) };
     let (code, reflection) = guarded(&mut ast, &mut run, |ast, run| {
-        let translated = compiler::translate(ast, options, run);
+        let translated = pipeline(ast, run);
         warnings.extend(run.conclude(ast)?);
         Ok(translated.unwrap_or_default())
     })?;

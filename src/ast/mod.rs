@@ -78,7 +78,7 @@ bitflags::bitflags! {
         const FUNCTIONS = 1 << 3;
         const STATEMENTS = 1 << 4;
         const INTERFACE = 1 << 5;
-        /// Layout keys alone, which give no other pass more to do.
+        /// Layout keys and names alone, which give no other pass more to do.
         const LAYOUTS = 1 << 6;
     }
 }

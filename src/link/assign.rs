@@ -38,13 +38,45 @@ pub(crate) fn assign_slots(ast: &mut Ast, target: Target, reports: &mut Reports)
     }
     locate_varyings(ast, producer, None, vulkan);
 
-    let uniforms: Vec<VarId> = (ast.unit_ids().flat_map(|unit| ast.globals(unit)))
-        .filter(|it| matches!(ast[*it].qualifiers.storage, Storage::Uniform | Storage::Buffer))
-        .filter(|it| ast.is_user_declared(*it))
-        .collect();
+    let uniforms: Vec<VarId> = uniforms(ast).collect();
     bind_resources(ast, &uniforms, vulkan);
     if !vulkan {
         locate_uniforms(ast, &uniforms);
+    }
+}
+
+fn uniforms(ast: &Ast) -> impl Iterator<Item = VarId> {
+    (ast.unit_ids().flat_map(|unit| ast.globals(unit)))
+        .filter(|it| matches!(ast[*it].qualifiers.storage, Storage::Uniform | Storage::Buffer))
+        .filter(|it| ast.is_user_declared(*it))
+}
+
+/// Whether slots must be assigned before optimising: the bindings that Vulkan adds decide which unused uniforms stay.
+pub(crate) fn slots_come_first(ast: &Ast, target: Target) -> bool {
+    let is_placed = |uniform: VarId| {
+        let layout = &ast[uniform].qualifiers.layout;
+        layout.has(LayoutKey::PushConstant) || layout.has(LayoutKey::Binding)
+    };
+    target.is_vulkan() && !uniforms(ast).all(is_placed)
+}
+
+/// [`assign_slots`] for an optimised tree, which gets the slots of the `linked` one that it was made from.
+pub(crate) fn assign_slots_as_in(ast: &mut Ast, linked: &Ast, target: Target, reports: &mut Reports) {
+    if target.is_glsl() {
+        return;
+    }
+    let mut whole = linked.clone();
+    assign_slots(&mut whole, target, reports);
+    for variable in whole.unit_ids().flat_map(|unit| whole.globals(unit)) {
+        let assigned = &whole[variable];
+        // An output that nothing reads may have become private.
+        if let Some(kept) =
+            ast.variables.get_mut(variable).filter(|kept| kept.qualifiers.storage.is_interface())
+        {
+            kept.qualifiers.layout.clone_from(&assigned.qualifiers.layout);
+            kept.flags |=
+                assigned.flags & (VariableFlags::ASSIGNED_LOCATION | VariableFlags::ASSIGNED_BINDING);
+        }
     }
 }
 

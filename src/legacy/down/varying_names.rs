@@ -36,6 +36,7 @@ pub(crate) fn match_varyings_by_name(ast: &mut Ast, to: &mut Converter<'_>) -> C
     if !varyings.iter().any(is_unspelled) {
         return Changes::empty();
     }
+    let mut changes = Changes::LAYOUTS;
     for (producer, consumer) in ast.unit_ids().zip(ast.unit_ids().skip(1)) {
         let pairs = matched_varyings(ast, producer, consumer);
         let matched: FxHashSet<VarId> = pairs.iter().map(|pair| pair.1).collect();
@@ -54,6 +55,7 @@ pub(crate) fn match_varyings_by_name(ast: &mut Ast, to: &mut Converter<'_>) -> C
         }
         for (output, input) in pairs {
             rename(ast, to, consumer, output, input);
+            changes |= widen(ast, output, input);
         }
     }
     for (_, variable) in varyings {
@@ -67,7 +69,7 @@ pub(crate) fn match_varyings_by_name(ast: &mut Ast, to: &mut Converter<'_>) -> C
             it.layout.retain(|key| !matches!(key, LayoutKey::Location | LayoutKey::Component))
         });
     }
-    Changes::INTERFACE
+    changes
 }
 
 fn rename(ast: &mut Ast, to: &mut Converter<'_>, consumer: UnitId, output: VarId, input: VarId) {
@@ -88,7 +90,11 @@ fn rename(ast: &mut Ast, to: &mut Converter<'_>, consumer: UnitId, output: VarId
         ast[input].name = ast[output].name;
     }
     adopt_names(ast, written, read);
-    // Vulkan lets an input take the first components of an output.
+}
+
+/// Vulkan lets an input take the first components of an output.
+fn widen(ast: &mut Ast, output: VarId, input: VarId) -> Changes {
+    let [written, read] = [output, input].map(|end| ast.types.innermost(ast.type_of(end)));
     if let (Some(wide), Some(narrow)) = (written.width(), read.width())
         && narrow < wide
     {
@@ -103,7 +109,9 @@ fn rename(ast: &mut Ast, to: &mut Converter<'_>, consumer: UnitId, output: VarId
         }
         let ty = with_innermost(ast, ast.type_of(input), written);
         ast.retype_variable(input, ty);
+        return Changes::INTERFACE;
     }
+    Changes::empty()
 }
 
 /// Structs and blocks that meet by name must also agree in their own names and those of their members.
