@@ -4,7 +4,8 @@
 //! PEERS=PREFIX cargo bench --features bench-peers --bench peers -- [OPTIONS] FOLDER_OR_LIST...
 //! ```
 //!
-//! `PREFIX` holds glslang and shaderc, in `bin`, `include` and `lib`. docs/performance.md has the method.
+//! `PREFIX` holds glslang and shaderc, in `bin`, `include` and `lib`. `$GLKILN` names the binary to run as a whole
+//! process, since the one built here has the peers' features. docs/performance.md has the method.
 
 mod inputs;
 mod native;

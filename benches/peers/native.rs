@@ -58,10 +58,11 @@ pub fn library(peer: &str, shaders: &[&Shader], rounds: u32) -> Result<Vec<Optio
 pub fn processes(shaders: &[&Shader], rounds: u32) -> Result<Vec<Sample>> {
     let small: Vec<_> = shaders.iter().filter(|shader| shader.text.len() < 2000).collect();
     let validator = prefix()?.join("bin/glslangValidator");
+    let glkiln = std::env::var_os("GLKILN").unwrap_or_else(|| env!("CARGO_BIN_EXE_glkiln").into());
     let (mut samples, mut peaks) = (Vec::new(), [0u32; 2]);
     for shader in small.iter().step_by(small.len().div_ceil(12).max(1)) {
         let file = save(shader, 0)?;
-        let (mut ours, mut theirs) = (Command::new(env!("CARGO_BIN_EXE_glkiln")), Command::new(&validator));
+        let (mut ours, mut theirs) = (Command::new(&glkiln), Command::new(&validator));
         ours.args(["compile", "--target", "spirv", "-O0", "-o", SCRATCH]).arg(&file);
         theirs.args(["-V", "-o"]).arg(file.with_extension("spv")).arg(&file);
         let time = |command: &mut Command| {
