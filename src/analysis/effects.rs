@@ -159,7 +159,7 @@ impl Summaries {
     }
 
     /// What one node does to state that its operands do not name.
-    #[inline]
+    #[inline(always)]
     pub fn unnamed(&self, ast: &Ast, expr: ExprId) -> Effects {
         match ast[expr].kind {
             ExprKind::Call(function) => self.of_function(function),

@@ -10,7 +10,7 @@ use crate::types::{Precision, Type};
 pub(crate) type Operands = SmallVec<[ExprId; 2]>;
 
 /// Every kind keeps its children in `operands`, in the order in which they are evaluated.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Expr {
     pub kind: ExprKind,
     pub operands: Operands,
@@ -22,6 +22,14 @@ pub(crate) struct Expr {
     pub flags: ExprFlags,
     pub parent: Parent,
     pub origin: Origin,
+}
+
+/// Each target copies the tree, and `SmallVec`'s own `clone` goes element by element.
+impl Clone for Expr {
+    #[inline]
+    fn clone(&self) -> Expr {
+        Expr { operands: Operands::from_slice(&self.operands), ..*self }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -90,7 +90,7 @@ impl Ast {
     }
 
     /// The step of a post-order walk. Take it before replacing `expr`, and a pass can edit as it goes.
-    #[inline]
+    #[inline(always)]
     pub fn next_in_post_order(&self, expr: ExprId, root: ExprId) -> Option<ExprId> {
         match self[expr].parent {
             Parent::Expr(parent, index) if expr != root => Some(

@@ -14,7 +14,10 @@ pub(crate) fn changed(any: bool, changes: Changes) -> Changes {
 
 /// The expressions of a unit that `picks`, operands first.
 pub(crate) fn find_exprs(ast: &Ast, unit: UnitId, picks: impl Fn(ExprId) -> bool) -> Vec<ExprId> {
-    ast.all_exprs(ast[unit].root).filter(|expr| picks(*expr)).collect()
+    // `for_each` runs the nested walks as plain loops, where `collect` would resume them for each item.
+    let mut found = Vec::new();
+    ast.all_exprs(ast[unit].root).filter(|expr| picks(*expr)).for_each(|expr| found.push(expr));
+    found
 }
 
 /// Rewrites the expressions that `picks`, operands first, and then those that this made, until `rewrite`

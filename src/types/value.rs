@@ -53,11 +53,19 @@ fn nearest_half(value: f64) -> f64 {
 }
 
 /// A value of any transparent type.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug, PartialEq)]
 pub(crate) struct Constant {
     pub ty: Type,
     /// Every scalar, flat: matrices by column, arrays and structs in order.
     pub components: SmallVec<[Value; 1]>,
+}
+
+/// `SmallVec`'s own `clone` goes element by element.
+impl Clone for Constant {
+    #[inline]
+    fn clone(&self) -> Constant {
+        Constant { ty: self.ty, components: SmallVec::from_slice(&self.components) }
+    }
 }
 
 impl Constant {
