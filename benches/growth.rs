@@ -15,7 +15,9 @@ use std::time::{Duration, Instant};
 use glkiln::{Compiler, MemoryLoader, OutputOptions, Source, SourceText};
 
 const LARGE: usize = 30_000;
-const ROUNDS: usize = 5;
+/// The compiles in each process, and the processes of each size. The shortest time of all counts.
+const ROUNDS: usize = 3;
+const TURNS: usize = 3;
 
 /// A name, and what makes the declarations and the body of `main` for a size.
 type Shape = (&'static str, fn(usize) -> (String, String));
@@ -119,8 +121,14 @@ fn main() -> Result<(), Box<dyn Error>> {
         SHAPES.iter().filter(|shape| arguments.is_empty() || arguments.iter().any(|it| it == shape.0))
     {
         for target in ["glsl450", "spirv"] {
-            let [_, small, _] = in_new_process(name, LARGE / 10, target)?;
-            let [bytes, large, peak] = in_new_process(name, LARGE, target)?;
+            // The sizes take turns, so that a change in the machine's load falls on them alike.
+            let (mut small, mut large, mut bytes, mut peak) = (f64::MAX, f64::MAX, 0.0, 0.0);
+            for _ in 0..TURNS {
+                small = small.min(in_new_process(name, LARGE / 10, target)?[1]);
+                let time;
+                [bytes, time, peak] = in_new_process(name, LARGE, target)?;
+                large = large.min(time);
+            }
             let (kilobytes, ratio, memory) = (bytes / 1e3, large / small, peak / bytes);
             let (small, large) = (small / 1e6, large / 1e6);
             println!(
