@@ -16,7 +16,7 @@ import struct
 import subprocess
 import sys
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from ctypes import c_float, c_ssize_t, create_string_buffer
 from pathlib import Path
@@ -116,37 +116,41 @@ class Canvas:
 
 
 @functools.cache
-def _device(is_vulkan: bool) -> Any:
-    if is_vulkan:
+def _device(name: str) -> Any:
+    if name == "lavapipe":
         return __import__("lavapipe").Device()
-    # It interprets shaders, which is many times quicker than compiling them for eight pixels.
-    os.environ.setdefault("GALLIUM_DRIVER", "softpipe")
+    os.environ["GALLIUM_DRIVER"] = name
     return Canvas()
 
 
-def _draw(compiled: Compiled) -> bytes | str:
-    """Only SPIR-V comes with reflection."""
+def _draw(name: str, compiled: Compiled) -> bytes | str:
     try:
-        if compiled.reflection:
-            return bytes(_device(True).draw(compiled, lambda block: pack_block(block, VALUES), {"position": TRIANGLE})[: WIDTH * 4])
-        return bytes(_device(False).draw(compiled.stages))
+        if name == "lavapipe":
+            return bytes(_device(name).draw(compiled, lambda block: pack_block(block, VALUES), {"position": TRIANGLE})[: WIDTH * 4])
+        return bytes(_device(name).draw(compiled.stages))
     except DriverError as error:
         return f"driver: {error}"
 
 
 class Driver:
-    """Draws in a process for each API, which is replaced if the driver crashes or hangs."""
+    """Draws in a process for each driver, which is replaced if the driver crashes or hangs."""
 
     def __init__(self) -> None:
-        self.pools = [multiprocessing.Pool(1, maxtasksperchild=2000) for _ in range(2)]
+        self.pools = defaultdict(lambda: multiprocessing.Pool(1, maxtasksperchild=2000))
 
     def draw(self, compiled: Compiled) -> bytes | str:
-        api = bool(compiled.reflection)
+        """Only SPIR-V comes with reflection."""
+        if compiled.reflection:
+            return self.draw_on("lavapipe", compiled)
+        # softpipe interprets shaders, which is many times quicker for eight pixels, but a few programs stop it.
+        drawn = self.draw_on(os.environ.get("GALLIUM_DRIVER", "softpipe"), compiled)
+        return self.draw_on("llvmpipe", compiled) if drawn == HUNG else drawn
+
+    def draw_on(self, name: str, compiled: Compiled) -> bytes | str:
         try:
-            return self.pools[api].apply_async(_draw, (compiled,)).get(timeout=15)
+            return self.pools[name].apply_async(_draw, (name, compiled)).get(timeout=15)
         except multiprocessing.TimeoutError:
-            self.pools[api].terminate()
-            self.pools[api] = multiprocessing.Pool(1, maxtasksperchild=2000)
+            self.pools.pop(name).terminate()
             return HUNG
 
 

@@ -69,6 +69,17 @@ void main() {
     EXPECT(sum, 421);
 
     sum = 0;
+    for (int i = 0; i < N(3); i++) {
+        switch (i) { default: switch (sum++) { case 1: continue; } sum += 10; break; case 0: sum++; }
+        sum += 100 * i;
+    }
+    EXPECT(sum, 213);
+
+    rounds = 0;
+    do { int rounds = 100; if (rounds > N(0)) continue; } while (++rounds < N(3));
+    EXPECT(rounds, 3);
+
+    sum = 0;
     for (int i = 0, j = 5; note(1, i < j) && note(2, j > N(3)); i += note(3, true) ? 1 : 2, j--) sum++;
     EXPECT(trace, 12312312);
 

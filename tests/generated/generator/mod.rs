@@ -116,6 +116,15 @@ struct Function {
     steps: u32,
 }
 
+/// The innermost loop.
+#[derive(Clone, Copy)]
+struct Repeated {
+    /// For a `do` loop, where its body starts in `variables`.
+    do_body: Option<usize>,
+    /// How many switches inside it are open.
+    switches: u32,
+}
+
 #[derive(Default)]
 struct Generator {
     random: fastrand::Rng,
@@ -140,7 +149,7 @@ struct Generator {
     /// Only some functions write the trace, since a call of one cannot stand in what is traced.
     may_trace: bool,
     may_break: bool,
-    may_continue: bool,
+    repeated: Option<Repeated>,
     /// How often the current statement may run in one call, and how many the function may have run so far.
     repeats: u32,
     steps: u32,

@@ -1,6 +1,6 @@
 //! Statements.
 
-use super::{COMPUTED, Generator, Role, STEPS, TRACE, Touched, Ty, type_name};
+use super::{COMPUTED, Generator, Repeated, Role, STEPS, TRACE, Touched, Ty, type_name};
 
 impl Generator {
     /// `nesting` is how many more levels of blocks they may have.
@@ -182,10 +182,17 @@ impl Generator {
         self.line(&format!("trace = mod(trace.yzwx * 3.0 + vec4({value}{rest}), 256.0);"));
     }
 
+    /// Mesa 22.3 sends a `continue` inside two switches back to the outer one, and gives the names in the
+    /// condition of a `do` loop the meaning that they have at its `continue`.
+    fn may_continue(&self) -> bool {
+        let hides = |start: usize| self.variables[start..].iter().any(|variable| variable.hides.is_some());
+        self.repeated.is_some_and(|repeated| repeated.switches < 2 && !repeated.do_body.is_some_and(hides))
+    }
+
     fn jump(&mut self) -> Option<String> {
         match self.random.u8(..10) {
             0..=2 if self.may_break => Some("break;".into()),
-            0..=5 if self.may_continue => Some("continue;".into()),
+            0..=5 if self.may_continue() => Some("continue;".into()),
             6 if self.may_discard && self.chance(10) => Some("discard;".into()),
             _ if self.may_return => Some(match self.result.clone() {
                 Some(result) => format!("return {};", self.whole(|generator| generator.stored(&result, 2))),
@@ -199,13 +206,13 @@ impl Generator {
         let outer = (
             std::mem::replace(&mut self.scope, self.variables.len()),
             self.may_break,
-            self.may_continue,
+            self.repeated,
             self.repeats,
         );
         let count = self.variables.len();
         make(self);
         self.variables.truncate(count);
-        (self.scope, self.may_break, self.may_continue, self.repeats) = outer;
+        (self.scope, self.may_break, self.repeated, self.repeats) = outer;
     }
 
     fn block(&mut self, nesting: u32) {
@@ -271,7 +278,9 @@ impl Generator {
                 6 => format!("for (; {index} < {rounds}; {index} = {index} + 1{step})"),
                 _ => "do".into(),
             });
-            (generator.may_break, generator.may_continue) = (true, true);
+            generator.may_break = true;
+            let do_body = (form == 7).then_some(generator.variables.len());
+            generator.repeated = Some(Repeated { do_body, switches: 0 });
             // The body of a `for` is the scope of its index, so it may not declare that name again.
             let count = generator.random.usize(1..5);
             generator.statements(count, nesting);
@@ -292,14 +301,16 @@ impl Generator {
         let mut labels = ["case 0:", "case 1:", "case 2:", "case 3:", "default:"];
         self.random.shuffle(&mut labels);
         let count = self.random.usize(1..5);
-        let may_break = std::mem::replace(&mut self.may_break, true);
+        let outer = (self.may_break, self.repeated);
+        self.may_break = true;
+        self.repeated.iter_mut().for_each(|repeated| repeated.switches += 1);
         for label in &labels[..count] {
             self.open(label);
             self.block(nesting);
             let trailer = self.pick(&["", " break;"]);
             self.close(trailer);
         }
-        self.may_break = may_break;
+        (self.may_break, self.repeated) = outer;
         self.close("");
     }
 }
