@@ -174,6 +174,8 @@ impl Resolution<'_> {
             return;
         }
         let resolver = match node.kind {
+            // An edit has retyped an operand of what the unit's own run left as an error, and its scopes are gone.
+            ExprKind::Name(_) | ExprKind::NamedCall(_) if self.unit.is_none() => return,
             ExprKind::Name(_) | ExprKind::Member(_) => Resolver::Variable,
             ExprKind::NamedCall(_)
             | ExprKind::Invoke
