@@ -33,14 +33,42 @@ pub(crate) fn uncalled_shared_functions(ast: &Ast, unit: UnitId) -> Vec<FnId> {
 
 impl Resolution<'_> {
     pub(super) fn report_leftovers(&mut self, reports: &mut Reports) {
-        let mut unbound = std::mem::take(&mut self.lookups.unbound);
-        let mut faults = std::mem::take(&mut self.faults);
-        if faults.is_empty() && unbound.is_empty() && self.work.waiting.is_empty() {
+        if self.faults.is_empty() && self.lookups.unbound.is_empty() && self.work.waiting.is_empty() {
             return;
         }
+        let uncalled = self.uncalled_shared_code();
+        let mut faults = self.leftovers(&uncalled);
+        // A call cannot reach a function whose header is at fault, so that function only seems uncalled.
+        if !faults.iter().any(|fault| fault.is_error) && self.waits_outside(&uncalled) {
+            let functions = uncalled_shared_functions(self.ast, self.unit()).into_iter();
+            let bodies = functions.filter_map(|function| Some(self.ast[self.ast[function].body?].origin));
+            faults = self.leftovers(&bodies.collect::<Vec<Origin>>());
+        }
+        for mut fault in faults {
+            fault.related.retain(|(place, _)| *place != Place::Node(Origin::NONE));
+            reports.push(fault);
+        }
+    }
+
+    /// Whether anything but this code still waits.
+    fn waits_outside(&self, code: &[Origin]) -> bool {
+        let origin = |item: Item| match item {
+            Item::Specifier(id) => Some(self.ast[id].origin),
+            Item::Record(id) => Some(self.ast[id].origin),
+            Item::Variable(id) => Some(self.ast[id].origin),
+            Item::Signature(id) => Some(self.ast[id].origin),
+            Item::Expr(id) => self.ast.exprs.get(id).map(|node| node.origin),
+            Item::Struct(_) | Item::StageLayout(_) => None,
+        };
+        let mut waiters = self.work.waiting.values().flatten().filter_map(|(_, waiter)| origin(*waiter));
+        waiters.any(|waiter| !code.iter().any(|range| range.contains(waiter.first)))
+    }
+
+    /// In order of place. In `excused` code, a name may be one that the stage lacks.
+    fn leftovers(&self, excused: &[Origin]) -> Vec<Report> {
+        let (mut unbound, mut faults) = (self.lookups.unbound.clone(), self.faults.clone());
         let position =
             |report: &Report| if let Place::Node(origin) = report.place { origin.first } else { 0 };
-        let excused = self.uncalled_shared_code();
         let is_excused = |position: u32| excused.iter().any(|range| range.contains(position));
 
         // Each missing name is one cause, however often it is used.
@@ -63,10 +91,7 @@ impl Resolution<'_> {
         faults.extend(self.cycles());
         faults.sort_by(|a, b| (position(a), &a.message).cmp(&(position(b), &b.message)));
         faults.dedup_by(|a, b| a.place == b.place && a.message == b.message);
-        for mut fault in faults {
-            fault.related.retain(|(place, _)| *place != Place::Node(Origin::NONE));
-            reports.push(fault);
-        }
+        faults
     }
 
     /// The code that need not fit this stage.
@@ -103,6 +128,9 @@ impl Resolution<'_> {
             Seen::Nothing(latest) => latest,
             Seen::Builtin(_) => None,
         };
+        if kind != "variable" && BuiltinVariable::from_name(text).is_some() {
+            return Report::new(NOT_A_VALUE, named.origin, format!("`{text}` is a variable, not a {kind}"));
+        }
         if let Some(report) = self.unavailable(named, kind, &language) {
             return report;
         }
