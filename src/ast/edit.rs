@@ -76,6 +76,7 @@ impl Ast {
     }
 
     /// Forgets the type of an expression and of those around it, for the resolver to find again.
+    /// An initialiser list keeps its own, which came from its variable.
     pub fn invalidate(&mut self, expr: ExprId) {
         let mut next = Some(expr);
         while let Some(id) = next.filter(|id| *id == expr || self[*id].ty.is_some()) {
@@ -84,7 +85,7 @@ impl Ast {
             node.constness = Constness::Runtime;
             node.flags |= ExprFlags::GENERATED;
             self.pending.push(id);
-            next = self.parent_expr(id);
+            next = self.parent_expr(id).filter(|parent| self[*parent].kind != ExprKind::InitializerList);
         }
     }
 
