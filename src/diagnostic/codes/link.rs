@@ -27,7 +27,8 @@ codes! {
     }
 
     /// A function that can run needs a body in one of the stage's files. A definition with other
-    /// parameter types is another function.
+    /// parameter types is another function. A call through a subroutine uniform needs a subroutine
+    /// of its type.
     MISSING_BODY = "E0603" {
         command: "check --link a.vert",
         wrong: "#version 330\n\

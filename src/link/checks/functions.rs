@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::difference::{Agreement, same, types_agree};
 use super::start_of;
 use crate::analysis::call_graph::CallGraph;
-use crate::ast::{Ast, ExprId, FnId, UnitId};
+use crate::ast::{Ast, ExprId, ExprKind, FnId, UnitId};
 use crate::diagnostic::codes::link::{
     DECLARATION_MISMATCH, DUPLICATE_BODY, MISSING_BODY, MISSING_MAIN, RECURSION,
 };
@@ -117,6 +117,26 @@ fn same_signature(ast: &Ast, here: FnId, there: FnId) -> Agreement {
             _ => String::new(),
         })
     })
+}
+
+/// A call through a subroutine uniform needs a function to go to.
+pub(super) fn check_subroutine_calls(ast: &Ast, unit: UnitId, reports: &mut Reports) {
+    if ast.subroutine_types.is_empty() {
+        return;
+    }
+    // By name, since each file of a stage has its own declaration of the type.
+    let mut settled: FxHashSet<Name> =
+        ast.definitions(unit).flat_map(|function| &ast[function].implements).map(|id| id.1).collect();
+    for call in ast.all_exprs(ast[unit].root).filter(|expr| ast[*expr].kind == ExprKind::SubroutineCall) {
+        if let Type::Subroutine(id) = ast.ty(ast[call].operands[0])
+            && settled.insert(id.1)
+        {
+            let (name, stage) = (&ast.names[id.1], ast[unit].stage);
+            let message = format!("a subroutine of type `{name}` is called, but the {stage} stage has none");
+            let report = Report::new(MISSING_BODY, ast[call].origin, message);
+            reports.push(report.help(format!("write `subroutine({name})` before a function that fits it")));
+        }
+    }
 }
 
 pub(super) fn check_recursion(ast: &Ast, unit: UnitId, reports: &mut Reports) {

@@ -44,6 +44,7 @@ pub(crate) fn check_units(ast: &Ast, reports: &mut Reports) {
 pub(crate) fn check_stages(ast: &Ast, reports: &mut Reports) {
     for unit in ast.unit_ids() {
         functions::check_recursion(ast, unit, reports);
+        functions::check_subroutine_calls(ast, unit, reports);
         locations::check_stage(ast, unit, reports);
         builtins::check_outputs(ast, unit, reports);
         layouts::check_streams(ast, unit, reports);
