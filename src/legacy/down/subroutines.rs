@@ -18,14 +18,11 @@ use crate::types::{Direction, SubroutineId};
 pub(crate) fn dispatch_subroutines(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
     for unit in ast.unit_ids() {
         let functions = numbered(ast, unit);
-        let mut dispatchers: FxHashMap<SubroutineId, Option<FnId>> = FxHashMap::default();
+        let mut dispatchers: FxHashMap<SubroutineId, FnId> = FxHashMap::default();
         for call in find_exprs(ast, unit, |expr| ast[expr].kind == ExprKind::SubroutineCall) {
             let Type::Subroutine(id) = ast.ty(ast[call].operands[0]) else { continue };
-            if let Some(dispatcher) =
-                *dispatchers.entry(id).or_insert_with(|| dispatcher(ast, unit, id, &functions))
-            {
-                ast.set_kind(call, ExprKind::Call(dispatcher));
-            }
+            let dispatcher = *dispatchers.entry(id).or_insert_with(|| dispatcher(ast, unit, id, &functions));
+            ast.set_kind(call, ExprKind::Call(dispatcher));
         }
         for uniform in ast.globals(unit).collect::<Vec<VarId>>() {
             if let Type::Subroutine(id) = ast.types.innermost(ast.type_of(uniform)) {
@@ -58,9 +55,9 @@ fn choices(ast: &Ast, id: SubroutineId, functions: &[(FnId, u32)]) -> Vec<(FnId,
         .collect()
 }
 
-fn dispatcher(ast: &mut Ast, unit: UnitId, id: SubroutineId, functions: &[(FnId, u32)]) -> Option<FnId> {
+fn dispatcher(ast: &mut Ast, unit: UnitId, id: SubroutineId, functions: &[(FnId, u32)]) -> FnId {
     let choices = choices(ast, id, functions);
-    let last = choices.last()?.0;
+    let last = choices.last().expect("linking refuses a call with no subroutine").0;
     let mut parameters = vec![add_parameter(ast, "choice", Type::INT, None, Direction::In)];
     parameters.extend(ast[last].parameters.clone().into_iter().map(|parameter| ast.copy_variable(parameter)));
     let body = ast.add_block(&[]);
@@ -81,7 +78,7 @@ fn dispatcher(ast: &mut Ast, unit: UnitId, id: SubroutineId, functions: &[(FnId,
         }
         ast.append(body, stmt);
     }
-    Some(add_function(ast, unit, id.1, last, &parameters, body))
+    add_function(ast, unit, id.1, last, &parameters, body)
 }
 
 fn make_plain(
