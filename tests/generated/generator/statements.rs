@@ -301,16 +301,16 @@ impl Generator {
         let mut labels = ["case 0:", "case 1:", "case 2:", "case 3:", "default:"];
         self.random.shuffle(&mut labels);
         let count = self.random.usize(1..5);
-        let outer = (self.may_break, self.repeated);
-        self.may_break = true;
-        self.repeated.iter_mut().for_each(|repeated| repeated.switches += 1);
-        for label in &labels[..count] {
-            self.open(label);
-            self.block(nesting);
-            let trailer = self.pick(&["", " break;"]);
-            self.close(trailer);
-        }
-        (self.may_break, self.repeated) = outer;
+        self.scoped(|generator| {
+            generator.may_break = true;
+            generator.repeated.iter_mut().for_each(|repeated| repeated.switches += 1);
+            for label in &labels[..count] {
+                generator.open(label);
+                generator.block(nesting);
+                let trailer = generator.pick(&["", " break;"]);
+                generator.close(trailer);
+            }
+        });
         self.close("");
     }
 }
