@@ -28,14 +28,9 @@ fn pieces(text: &str) -> Vec<&str> {
 fn damage(text: &str, random: &mut fastrand::Rng) -> String {
     let (mut pieces, insertions) = (pieces(text), INSERTIONS.split(' ').collect::<Vec<&str>>());
     for _ in 0..random.usize(1..=2) {
-        let [at, other] = [(); 2].map(|()| {
-            loop {
-                let index = random.usize(..pieces.len());
-                if !pieces[index].trim().is_empty() {
-                    break index;
-                }
-            }
-        });
+        let visible: Vec<usize> = (0..pieces.len()).filter(|at| !pieces[*at].trim().is_empty()).collect();
+        // The first change can delete all of a tiny shader.
+        let [Some(&at), Some(&other)] = [(); 2].map(|()| random.choice(&visible)) else { break };
         match random.u8(..8) {
             0 => _ = pieces.drain(at..pieces.len().min(at + random.usize(1..20))),
             1 => pieces.insert(at, insertions[random.usize(..insertions.len())]),
