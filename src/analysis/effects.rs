@@ -146,6 +146,17 @@ impl Summaries {
     /// The effects of one node, without those of its operands. A variable that is written counts as read.
     #[inline]
     pub fn of_operation(&self, ast: &Ast, expr: ExprId) -> Effects {
+        // Most nodes are these, and need no call.
+        match ast[expr].kind {
+            ExprKind::Constant(_) | ExprKind::Binary(_) | ExprKind::Swizzle(_) | ExprKind::Construct(_) => {
+                Effects::empty()
+            }
+            _ => self.of_any_operation(ast, expr),
+        }
+    }
+
+    #[inline(never)]
+    fn of_any_operation(&self, ast: &Ast, expr: ExprId) -> Effects {
         match ast[expr].kind {
             ExprKind::Variable(variable) => {
                 ast.read_effect(variable) | volatile(ast[variable].qualifiers.flags)

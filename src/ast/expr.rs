@@ -147,9 +147,10 @@ impl Swizzle {
     pub const ALPHABETS: [&str; 3] = ["xyzw", "rgba", "stpq"];
 
     /// From one to four component numbers.
+    #[inline]
     pub fn new(selected: &[u8]) -> Swizzle {
-        let mut components = [0; 4];
-        components[..selected.len()].copy_from_slice(selected);
+        debug_assert!(selected.len() <= 4);
+        let components = std::array::from_fn(|lane| selected.get(lane).copied().unwrap_or(0));
         Swizzle { components, len: selected.len() as u8, alphabet: 0 }
     }
 

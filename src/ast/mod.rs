@@ -157,12 +157,12 @@ impl Ast {
     /// Makes room for the nodes that a typical unit of this many tokens has.
     pub fn reserve(&mut self, tokens: usize) {
         self.exprs.reserve(tokens * 2 / 3);
-        self.stmts.reserve(tokens / 6);
-        self.constants.reserve(tokens / 8);
-        self.blocks.reserve(tokens / 32);
+        self.stmts.reserve(tokens / 6 + 4);
+        self.constants.reserve(tokens / 8 + 8);
+        self.blocks.reserve(tokens / 32 + 2);
         // Long sources are mostly statements, and these nodes are large.
-        self.variables.reserve((tokens / 8).min(128));
-        self.specifiers.reserve((tokens / 8).min(128));
+        self.variables.reserve((tokens / 8 + 4).min(128));
+        self.specifiers.reserve((tokens / 8 + 2).min(128));
     }
 
     pub fn add_constant(&mut self, constant: Constant) -> ConstId {

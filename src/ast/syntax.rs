@@ -23,7 +23,7 @@ pub(crate) struct Dimension {
 /// The qualifiers and type that start a declaration.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Specifier {
-    pub written: SmallVec<[(WrittenQualifier, Origin); 1]>,
+    pub written: SmallVec<[(WrittenQualifier, Origin); 2]>,
     pub base: BaseType,
     /// The base type alone: its keyword or name, or all of a struct or block.
     pub base_origin: Origin,

@@ -14,6 +14,24 @@ pub(crate) fn deeper<R>(level: impl FnOnce() -> R) -> R {
     stacker::maybe_grow(128 << 10, 2 << 20, level)
 }
 
+/// A type of its own, since a closure's step is not inlined into the loops that use it.
+struct PostOrder<'a> {
+    ast: &'a Ast,
+    root: ExprId,
+    next: Option<ExprId>,
+}
+
+impl Iterator for PostOrder<'_> {
+    type Item = ExprId;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<ExprId> {
+        let expr = self.next?;
+        self.next = self.ast.next_in_post_order(expr, self.root);
+        Some(expr)
+    }
+}
+
 impl Ast {
     /// The statements of a block itself.
     pub fn statements(&self, block: BlockId) -> impl Iterator<Item = StmtId> {
@@ -27,8 +45,12 @@ impl Ast {
         let mut later: SmallVec<[StmtId; 16]> = SmallVec::new();
         std::iter::from_fn(move || {
             let stmt = next.or_else(|| later.pop())?;
-            self.focus.set(self[stmt].origin);
-            next = self[stmt].next;
+            let node = &self[stmt];
+            self.focus.set(node.origin);
+            next = node.next;
+            if matches!(node.kind, StmtKind::Declare(_) | StmtKind::Expr(_)) {
+                return Some(stmt);
+            }
             for inner in self.inner_blocks(stmt).rev() {
                 if let Some(displaced) = self[inner].first.and_then(|first| next.replace(first)) {
                     later.push(displaced);
@@ -72,12 +94,7 @@ impl Ast {
 
     /// An expression and all under it, each after its operands: the order of evaluation.
     pub fn post_order(&self, root: ExprId) -> impl Iterator<Item = ExprId> {
-        let mut next = Some(self.first_leaf(root));
-        std::iter::from_fn(move || {
-            let expr = next?;
-            next = self.next_in_post_order(expr, root);
-            Some(expr)
-        })
+        PostOrder { ast: self, root, next: Some(self.first_leaf(root)) }
     }
 
     /// Where a post-order walk of `expr` starts.
@@ -192,7 +209,21 @@ impl Ast {
     }
 
     /// Whether an operation reads one of its operands, writes it, or does both.
+    #[inline]
     pub fn operand_direction(&self, expr: ExprId, index: usize) -> Direction {
+        match self[expr].kind {
+            ExprKind::Assign(None) if index == 0 => Direction::Out,
+            ExprKind::Assign(Some(_)) if index == 0 => Direction::InOut,
+            ExprKind::Unary(op) if op.writes() => Direction::InOut,
+            ExprKind::Call(_) | ExprKind::Builtin(_) | ExprKind::SubroutineCall => {
+                self.argument_direction(expr, index)
+            }
+            _ => Direction::In,
+        }
+    }
+
+    #[inline(never)]
+    fn argument_direction(&self, expr: ExprId, index: usize) -> Direction {
         let parameter = |function: FnId, index: usize| match self[function].parameters.get(index) {
             Some(parameter) => match self[*parameter].qualifiers.storage {
                 Storage::Parameter(direction) => direction,
@@ -202,9 +233,6 @@ impl Ast {
         };
         let operands = &self[expr].operands;
         match self[expr].kind {
-            ExprKind::Assign(None) if index == 0 => Direction::Out,
-            ExprKind::Assign(Some(_)) if index == 0 => Direction::InOut,
-            ExprKind::Unary(op) if op.writes() => Direction::InOut,
             ExprKind::Call(function) => parameter(function, index),
             ExprKind::Builtin(op) => op.direction(index, operands.len(), self.ty(operands[0])),
             ExprKind::SubroutineCall => match self.ty(operands[0]) {

@@ -240,11 +240,11 @@ impl<'t> Lexer<'t> {
     #[inline(never)]
     fn comment_end(&mut self, start: usize) -> usize {
         let body = start + 2;
-        let rest = &self.text[body..];
+        let rest = &self.text.as_bytes()[body..];
         let length = if self.byte(start + 1) == b'/' {
-            memchr2(b'\n', b'\r', rest.as_bytes())
+            memchr2(b'\n', b'\r', rest)
         } else {
-            let close = memchr_iter(b'/', rest.as_bytes()).find(|slash| rest[..*slash].ends_with('*'));
+            let close = memchr_iter(b'/', rest).find(|slash| rest[..*slash].ends_with(b"*"));
             self.open_comment = close.is_none().then(|| self.span(start, body));
             close.map(|slash| slash + 1)
         };

@@ -142,7 +142,8 @@ impl<'a> Preprocessor<'a> {
     fn run(ast: &'a mut Ast, input: &'a Input<'a>, keep_directives: bool) -> Preprocessor<'a> {
         // Being a program file changes how the text before the first stage is read. So guess, and in the
         // rare case that the guess was wrong, read the file again.
-        let guess = input.source.text.contains("#pragma stage");
+        let bytes = input.source.text.as_bytes();
+        let guess = memchr::memchr_iter(b'#', bytes).any(|hash| bytes[hash..].starts_with(b"#pragma stage"));
         let files = ast.sources.files.len();
         let first = Preprocessor::read(ast, input, guess, keep_directives);
         if first.stages.is_empty() != guess {

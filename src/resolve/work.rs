@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Resolution;
-use crate::ast::{Changes, Constness, ExprId, ExprKind, FnId, Parent, RecordId, SpecifierId, VarId};
+use crate::ast::{Ast, Changes, Constness, ExprId, ExprKind, FnId, Parent, RecordId, SpecifierId, VarId};
 use crate::diagnostic::Report;
 use crate::source::Origin;
 use crate::types::{Precision, Storage, StructId, Type};
@@ -72,6 +72,19 @@ impl Work {
     pub fn push(&mut self, resolver: Resolver, item: Item) {
         self.lists[resolver as usize].push(item);
     }
+
+    /// Asked once for each operand, so it goes on from where it last stopped.
+    #[cold]
+    fn all_settled(&mut self, ast: &Ast, expr: ExprId, operands: &[ExprId]) -> bool {
+        let cursor = self.cursors.entry(expr).or_default();
+        *cursor += operands[*cursor..].iter().take_while(|operand| is_settled(ast, **operand)).count();
+        *cursor == operands.len()
+    }
+}
+
+#[inline]
+fn is_settled(ast: &Ast, expr: ExprId) -> bool {
+    ast.exprs.get(expr).is_some_and(|node| node.ty.is_some())
 }
 
 impl Resolution<'_> {
@@ -163,14 +176,11 @@ impl Resolution<'_> {
     #[inline]
     pub(super) fn queue_if_ready(&mut self, expr: ExprId) {
         let Some(node) = self.ast.exprs.get(expr).filter(|node| node.ty.is_none()) else { return };
-        let unsettled = |operand: &ExprId| self.ast.exprs.get(*operand).is_none_or(|node| node.ty.is_none());
-        if node.operands.len() > 16 {
-            let cursor = self.work.cursors.entry(expr).or_default();
-            *cursor += node.operands[*cursor..].iter().take_while(|operand| !unsettled(operand)).count();
-            if *cursor < node.operands.len() {
-                return;
-            }
-        } else if node.operands.iter().any(unsettled) {
+        let is_ready = match &node.operands[..] {
+            many if many.len() > 16 => self.work.all_settled(self.ast, expr, many),
+            few => few.iter().all(|operand| is_settled(self.ast, *operand)),
+        };
+        if !is_ready {
             return;
         }
         let resolver = match node.kind {

@@ -1,9 +1,9 @@
 //! Interned identifiers.
 
-use std::hash::BuildHasher;
+use std::hash::Hasher;
 
 use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHasher;
 
 /// An interned piece of text. Names are numbered densely, so a `Vec` can stand in for a map.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -45,26 +45,31 @@ impl Default for Interner {
 }
 
 impl Interner {
+    #[inline]
     pub fn intern(&mut self, text: &str) -> Name {
-        let hash = FxBuildHasher.hash_one(text);
-        if let Some(name) = self.table.find(hash, |name| &self[*name] == text) {
-            return *name;
-        }
-        let name = Name(self.ranges.len() as u32);
-        let start = self.text.len() as u32;
-        self.text.push_str(text);
-        self.ranges.push((start, self.text.len() as u32));
-        let Interner { text, ranges, table } = self;
-        table.insert_unique(hash, name, |name| {
-            let (start, end) = ranges[name.index()];
-            FxBuildHasher.hash_one(&text[start as usize..end as usize])
-        });
-        name
+        let hash = hash_of(text.as_bytes());
+        self.find_hashed(hash, text).unwrap_or_else(|| self.add(hash, text))
     }
 
     /// The name for `text`, if the program has met it.
     pub fn find(&self, text: &str) -> Option<Name> {
-        self.table.find(FxBuildHasher.hash_one(text), |name| &self[*name] == text).copied()
+        self.find_hashed(hash_of(text.as_bytes()), text)
+    }
+
+    #[inline]
+    fn find_hashed(&self, hash: u64, text: &str) -> Option<Name> {
+        let is_same = |name: &Name| bytes_of(&self.text, &self.ranges, *name) == text.as_bytes();
+        self.table.find(hash, is_same).copied()
+    }
+
+    #[inline(never)]
+    fn add(&mut self, hash: u64, new: &str) -> Name {
+        let Interner { text, ranges, table } = self;
+        let (name, start) = (Name(ranges.len() as u32), text.len() as u32);
+        text.push_str(new);
+        ranges.push((start, text.len() as u32));
+        table.insert_unique(hash, name, |name| hash_of(bytes_of(text, ranges, *name)));
+        name
     }
 
     pub fn len(&self) -> usize {
@@ -79,4 +84,18 @@ impl std::ops::Index<Name> for Interner {
         let (start, end) = self.ranges[name.index()];
         &self.text[start as usize..end as usize]
     }
+}
+
+/// Bytes need no check that they are cut between characters.
+#[inline]
+fn bytes_of<'a>(text: &'a str, ranges: &[(u32, u32)], name: Name) -> &'a [u8] {
+    let (start, end) = ranges[name.index()];
+    &text.as_bytes()[start as usize..end as usize]
+}
+
+#[inline]
+fn hash_of(bytes: &[u8]) -> u64 {
+    let mut hasher = FxHasher::default();
+    hasher.write(bytes);
+    hasher.finish()
 }

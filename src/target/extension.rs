@@ -307,7 +307,8 @@ impl Extensions {
     }
 
     pub fn iter(self) -> impl Iterator<Item = Extension> {
-        Extension::ALL.iter().copied().filter(move |extension| self.contains(*extension))
+        let all: &[Extension] = if self == Extensions::default() { &[] } else { Extension::ALL };
+        all.iter().copied().filter(move |extension| self.contains(*extension))
     }
 }
 

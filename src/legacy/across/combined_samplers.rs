@@ -42,7 +42,9 @@ pub(crate) fn combine_samplers(ast: &mut Ast, to: &mut Converter<'_>) -> Changes
     }
     for bare in [false, true] {
         for unit in ast.unit_ids() {
-            for expr in ast.all_exprs(ast[unit].root).collect::<Vec<ExprId>>() {
+            let opaque =
+                ast.all_exprs(ast[unit].root).filter(|expr| matches!(ast.ty(*expr), Type::Opaque(_)));
+            for expr in opaque.collect::<Vec<ExprId>>() {
                 let Some((mut pair, found)) = pair_at(ast, unit, expr, bare) else { continue };
                 // A fetch ignores the sampler state, so it can share a unit with a lookup.
                 if let Some(shared) = pairs

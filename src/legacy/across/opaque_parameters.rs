@@ -33,7 +33,8 @@ pub(crate) fn bind_opaque_parameters(ast: &mut Ast, unit: UnitId, picks: &dyn Fn
     let mut seen = FxHashSet::default();
     while let Some(caller) = waiting.pop() {
         let Some(body) = ast[caller].body.filter(|_| seen.insert(caller)) else { continue };
-        for call in ast.all_exprs(body).collect::<Vec<ExprId>>() {
+        let calls = ast.all_exprs(body).filter(|expr| matches!(ast[*expr].kind, ExprKind::Call(_)));
+        for call in calls.collect::<Vec<ExprId>>() {
             let Some(ExprKind::Call(mut callee)) = ast.exprs.get(call).map(|node| node.kind) else {
                 continue;
             };

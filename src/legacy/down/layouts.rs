@@ -62,6 +62,9 @@ pub(crate) fn move_layouts(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
                     .any(|it| it.qualifiers.layout.has(LayoutKey::XfbOffset));
             let member_site = sites_of(ast, variable).1;
             edit_qualifiers(ast, variable, |qualifiers| {
+                if qualifiers.layout.is_empty() {
+                    return;
+                }
                 let old = qualifiers.layout.clone();
                 let is_idle = |key| says_nothing(key, old.get(key), is_captured);
                 qualifiers.layout.retain(|key| !is_idle(key) || has(key, site | member_site));
