@@ -149,7 +149,7 @@ impl Swizzle {
     /// From one to four component numbers.
     #[inline]
     pub fn new(selected: &[u8]) -> Swizzle {
-        debug_assert!(selected.len() <= 4);
+        assert!(selected.len() <= 4);
         let components = std::array::from_fn(|lane| selected.get(lane).copied().unwrap_or(0));
         Swizzle { components, len: selected.len() as u8, alphabet: 0 }
     }
