@@ -307,8 +307,13 @@ impl Extensions {
     }
 
     pub fn iter(self) -> impl Iterator<Item = Extension> {
-        let all: &[Extension] = if self == Extensions::default() { &[] } else { Extension::ALL };
-        all.iter().copied().filter(move |extension| self.contains(*extension))
+        let mut left = self;
+        std::iter::from_fn(move || {
+            let word = left.0.iter().position(|bits| *bits != 0)?;
+            let extension = Extension::ALL[word * 64 + left.0[word].trailing_zeros() as usize];
+            left.remove(extension);
+            Some(extension)
+        })
     }
 }
 
@@ -329,6 +334,16 @@ mod tests {
             include_str!("../../docs/language.md").contains(text),
             "docs/language.md should have:\n{text}"
         );
+    }
+
+    #[test]
+    fn a_set_gives_its_members_in_table_order() {
+        let mut set = Extensions::default();
+        assert_eq!(set.iter().count(), 0);
+        for (index, extension) in Extension::ALL.iter().enumerate().rev() {
+            set.insert(*extension);
+            assert_eq!(set.iter().collect::<Vec<_>>(), Extension::ALL[index..]);
+        }
     }
 
     #[test]
