@@ -19,7 +19,7 @@ use crate::parse::{self, Input};
 use crate::pass::Passes;
 use crate::reflect::{self, Record, Reflection};
 use crate::target::{Optimization, OutputOptions};
-use crate::{emit, legacy, names, optimize, resolve, validate};
+use crate::{back, interface, lower, names, optimize, resolve, validate};
 
 /// Adds a file's units to the tree.
 pub(crate) fn read(ast: &mut Ast, input: &Input<'_>, run: &mut Run) {
@@ -76,7 +76,7 @@ pub(crate) type Translation = (Vec<Vec<u8>>, Option<Reflection>);
 pub(crate) fn translate(ast: &mut Ast, options: &OutputOptions, run: &mut Run) -> Option<Translation> {
     run.passes(|passes, _| passes.run(ast, "resolve", |_| Changes::all()));
     optimize::check_kept(ast, options, &mut run.reports);
-    run.phase("assign-slots", |reports| link::assign::assign_slots(ast, options.target, reports));
+    run.phase("assign-slots", |reports| interface::assign_slots(ast, options.target, reports));
     run.proceed()?;
     if options.optimization == Optimization::On {
         optimize(ast, options, run);
@@ -97,9 +97,7 @@ pub(crate) fn translate_optimized(
     run: &mut Run,
 ) -> Option<Translation> {
     optimize::check_kept(linked, options, &mut run.reports);
-    run.phase("assign-slots", |reports| {
-        link::assign::assign_slots_as_in(ast, linked, options.target, reports)
-    });
+    run.phase("assign-slots", |reports| interface::assign_slots_as_in(ast, linked, options.target, reports));
     run.proceed()?;
     convert_and_emit(ast, options, run)
 }
@@ -107,9 +105,9 @@ pub(crate) fn translate_optimized(
 fn convert_and_emit(ast: &mut Ast, options: &OutputOptions, run: &mut Run) -> Option<Translation> {
     let mut record = Record::default();
     let converted = run.passes(|passes: &mut Passes<'_>, reports| {
-        legacy::convert(ast, options, &mut record, passes, reports);
+        lower::convert(ast, options, &mut record, passes, reports);
         if !options.target.is_glsl() && !reports.has_errors() {
-            emit::spirv::prepare(ast, options, &mut record, passes, reports);
+            lower::prepare(ast, options, &mut record, passes, reports);
         }
     });
     run.proceed()?;
@@ -118,9 +116,9 @@ fn convert_and_emit(ast: &mut Ast, options: &OutputOptions, run: &mut Run) -> Op
     }
     run.passes(|passes, reports| {
         if options.target.is_glsl() {
-            passes.run(ast, "restore-precision", emit::glsl::restore_precision);
+            passes.run(ast, "restore-precision", back::glsl::restore_precision);
         }
-        legacy::finish(ast, options, &mut record, passes, reports);
+        lower::finish(ast, options, &mut record, passes, reports);
     });
     run.proceed()?;
 
@@ -129,9 +127,9 @@ fn convert_and_emit(ast: &mut Ast, options: &OutputOptions, run: &mut Run) -> Op
         options.reflect.then(|| run.phase("reflect", |_| reflect::reflect(ast, &names, &record, options)));
     let code = run.phase("emit", |reports| {
         if options.target.is_glsl() {
-            ast.unit_ids().map(|unit| emit::glsl::emit(ast, unit, &names, options).into_bytes()).collect()
+            ast.unit_ids().map(|unit| back::glsl::emit(ast, unit, &names, options).into_bytes()).collect()
         } else {
-            emit::spirv::emit(ast, &names, options, reflection.as_mut(), reports)
+            back::spirv::emit(ast, &names, options, reflection.as_mut(), reports)
         }
     });
     Some((code, reflection))

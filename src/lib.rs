@@ -35,15 +35,17 @@
 mod analysis;
 mod api;
 mod ast;
+mod back;
 mod builtins;
 mod compiler;
 mod constant;
 #[cfg(feature = "cook")]
 pub mod cook;
 mod diagnostic;
-mod emit;
-mod legacy;
+mod interface;
+mod language;
 mod link;
+mod lower;
 #[cfg(feature = "lsp")]
 pub mod lsp;
 mod names;
@@ -53,6 +55,7 @@ mod pass;
 mod preprocess;
 mod reflect;
 mod resolve;
+mod rewrite;
 mod source;
 mod target;
 mod types;
@@ -62,11 +65,11 @@ pub use api::{Checked, Compiler, Error, ErrorKind, Output, Program, Shader, Sour
 pub use diagnostic::{
     Diagnostic, Explanation, Location, MessageFormat, Related, Replacement, Severity, explain, explanations,
 };
+pub use language::{Dialect, Resources, Stage, UnknownName, Version};
 pub use reflect::{Reflection, reflection};
 pub use source::{FileLoader, Include, Loader, MemoryLoader, NoIncludes, SourceText};
 pub use target::{
-    Approximations, Dialect, InputOptions, Limits, Optimization, OutputOptions, Resources, Stage, Target,
-    UnknownName, Version, VulkanVersion, Warnings,
+    Approximations, InputOptions, Limits, Optimization, OutputOptions, Target, VulkanVersion, Warnings,
 };
 
 /// Runs the examples in the manual.

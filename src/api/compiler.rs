@@ -10,10 +10,11 @@ use crate::ast::Ast;
 use crate::compiler::{self, Run};
 use crate::diagnostic::codes::driver::BAD_REQUEST;
 use crate::diagnostic::{Diagnostic, Report};
+use crate::language::Stage;
 use crate::link::{self, Settings};
 use crate::parse::Input;
 use crate::source::{Loader, NoIncludes, Origin, SourceText};
-use crate::target::{InputOptions, OutputOptions, Stage, Target};
+use crate::target::{InputOptions, OutputOptions, Target};
 
 /// Compiles the sources of one program for a target, with default options and no includes.
 ///

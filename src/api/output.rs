@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use crate::diagnostic::Diagnostic;
+use crate::language::Stage;
 use crate::reflect::Reflection;
-use crate::target::{Stage, Target};
+use crate::target::Target;
 
 /// A program, compiled for one target.
 #[derive(Clone, Debug)]

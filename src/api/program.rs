@@ -10,10 +10,11 @@ use crate::ast::{Ast, Unit};
 use crate::compiler::{self, Run, Translation};
 use crate::diagnostic::codes::driver::BAD_REQUEST;
 use crate::diagnostic::{Diagnostic, Report};
-use crate::link::assign::slots_come_first;
+use crate::interface::slots_come_first;
+use crate::language::Stage;
 use crate::link::{OpenConstant, Settings};
 use crate::source::Origin;
-use crate::target::{Optimization, OutputOptions, Stage, Target};
+use crate::target::{Optimization, OutputOptions, Target};
 
 /// Sources that have been parsed, checked and linked, with their specialisation constants open.
 ///

@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use super::{ExprId, RecordId, SpecifierId, VarId};
+use crate::language::LayoutKey;
 use crate::source::{Name, Origin};
-use crate::target::LayoutKey;
 use crate::types::{Precision, QualifierFlags, Qualifiers, StructId, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

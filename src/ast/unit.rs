@@ -2,8 +2,8 @@
 
 use super::{Ast, BlockId, FnId, StmtKind, VarId, Variable};
 use crate::builtins::BuiltinVariable;
+use crate::language::{Extensions, Language, LayoutKey, Stage};
 use crate::source::{FileId, Name, Origin};
-use crate::target::{Extensions, Language, LayoutKey, Stage};
 use crate::types::{Layout, QualifierFlags, Storage};
 
 /// An index into `Ast::units`.

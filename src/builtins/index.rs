@@ -2,7 +2,7 @@
 
 use super::functions::{COUNT, rows};
 use super::{FunctionRow, Op, Signature};
-use crate::target::{Extensions, Language, Stage};
+use crate::language::{Extensions, Language, Stage};
 use crate::types::{Type, Types};
 
 const NONE: u16 = u16::MAX;

@@ -1,7 +1,7 @@
 //! What built-in functions do, apart from how versions spell them.
 
 use super::{Lookup, Role};
-use crate::target::{Extension, Language};
+use crate::language::{Extension, Language};
 use crate::types::{Direction, Opaque, Precision, Type};
 
 bitflags::bitflags! {

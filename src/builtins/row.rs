@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::pattern::{Binding, Call, Domain, Slot};
 use super::{Op, type_is_available};
-use crate::target::{Availability, Extension, Language, Stages};
+use crate::language::{Availability, Extension, Language, Stages};
 use crate::types::{ArraySize, Scalar, Type, Types};
 
 /// A family of overloads with one name and one availability.

@@ -1,8 +1,8 @@
 //! Sets of scalar types and of texture shapes, and the versions that have each.
 
 use super::vocabulary::*;
-use crate::target::Extension::*;
-use crate::target::{Availability, Dialect, Feature, Language};
+use crate::language::Extension::*;
+use crate::language::{Availability, Dialect, Feature, Language};
 use crate::types::{Dim, Image, Opaque, Scalar, Type};
 
 /// A set of [`Scalar`], as bits.

@@ -1,9 +1,9 @@
 //! The structs in which OpenGL shows its state to shaders.
 
 use super::vocabulary::*;
+use crate::language::Dialect::OpenGl;
+use crate::language::{Availability, Language};
 use crate::source::{Interner, Origin};
-use crate::target::Dialect::OpenGl;
-use crate::target::{Availability, Language};
 use crate::types::{Member, Precision, Qualifiers, Struct, StructId, Type, Types};
 
 pub(super) struct StateStruct {

@@ -1,8 +1,8 @@
 use std::collections::HashSet;
 
 use super::*;
+use crate::language::{Extension, Language, Resources, Stage, Version};
 use crate::source::Interner;
-use crate::target::{Extension, Language, Resources, Stage, Version};
 use crate::types::{Dim, Image, Opaque, Scalar, Type, Types};
 
 fn overloads(name: &str, language: &Language) -> Vec<String> {

@@ -3,8 +3,8 @@
 use super::BuiltinVariable;
 use super::state::StateStruct;
 use super::variables::ROWS;
+use crate::language::{Availability, Language, Resources, Stage, Stages};
 use crate::source::{Interner, Origin};
-use crate::target::{Availability, Language, Resources, Stage, Stages};
 use crate::types::{
     ArraySize, Constant, Member, Precision, QualifierFlags, Qualifiers, Scalar, Storage, Struct, Type, Types,
     Value,

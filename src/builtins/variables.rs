@@ -6,9 +6,9 @@ use super::variable::{
     Form, Home, array, constant, global, input, limit, output, per_vertex, plain, state, uniform,
 };
 use super::vocabulary::*;
-use crate::target::Availability;
-use crate::target::Dialect::{OpenGl, Vulkan};
-use crate::target::Extension::*;
+use crate::language::Availability;
+use crate::language::Dialect::{OpenGl, Vulkan};
+use crate::language::Extension::*;
 
 const SAMPLE_WORDS: Size = Size::Bits("gl_MaxSamples");
 const LIGHTS: Size = Limit("gl_MaxLights");

@@ -1,8 +1,8 @@
 //! The short words in which the tables are written.
 
-use crate::target::Dialect::OpenGl;
-use crate::target::Extension::{self, *};
-use crate::target::{Availability, Stages};
+use crate::language::Dialect::OpenGl;
+use crate::language::Extension::{self, *};
+use crate::language::{Availability, Stages};
 use crate::types::{Scalar, Type};
 
 pub(super) const BOOL: Type = Type::BOOL;

@@ -11,7 +11,7 @@ use crate::ast::{Ast, Changes};
 use crate::diagnostic::{Diagnostic, Reports};
 use crate::pass::{Observer, Passes};
 use crate::target::OutputOptions;
-use crate::{emit, names};
+use crate::{back, names};
 
 #[derive(Default)]
 pub(crate) struct Run {
@@ -111,7 +111,7 @@ impl Observer for Run {
             let options = OutputOptions::default();
             let names = names::choose_names(ast, &options);
             for unit in ast.unit_ids() {
-                let text = emit::glsl::emit(ast, unit, &names, &options);
+                let text = back::glsl::emit(ast, unit, &names, &options);
                 let _ = write!(self.dump, "// {} stage, after {pass}\n{text}\n", ast[unit].stage);
             }
         }

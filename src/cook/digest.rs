@@ -5,7 +5,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::target::{Stage, Target};
+use crate::language::Stage;
+use crate::target::Target;
 
 /// The first 96 bits of a BLAKE3 hash.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

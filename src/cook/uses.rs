@@ -7,7 +7,8 @@ use itertools::Itertools;
 
 use super::Manifest;
 use super::plan::Plan;
-use crate::target::{InputOptions, OutputOptions, Stage};
+use crate::language::Stage;
+use crate::target::{InputOptions, OutputOptions};
 
 /// How one program that reads a file is compiled.
 #[derive(Clone, Debug)]

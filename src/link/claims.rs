@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use crate::ast::{Ast, VarId};
+use crate::language::{LayoutKey, Stage};
 use crate::source::{Name, Origin};
-use crate::target::{LayoutKey, Stage};
 use crate::types::memory::location_components;
 use crate::types::{QualifierFlags, Qualifiers, Scalar, Storage, Type};
 
 /// A run of locations, taken by one variable or one member of a block.
-pub(super) struct Claim {
+pub(crate) struct Claim {
     pub locations: Range<u32>,
     /// As bits, for the first location of each element and, above those, for the second of a wide one.
     components: u32,
@@ -31,7 +31,7 @@ impl Claim {
 
 /// Whose rules count the locations.
 #[derive(Clone, Copy)]
-pub(super) struct Counting {
+pub(crate) struct Counting {
     pub stage: Stage,
     pub vulkan: bool,
 }

@@ -16,9 +16,9 @@ use crate::ast::{
 use crate::builtins::BuiltinVariable;
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::resolve::CANNOT_FORWARD;
+use crate::language::{LayoutKey, Stage};
 use crate::resolve::{Resolution, resolve};
 use crate::source::{Name, Origin};
-use crate::target::{LayoutKey, Stage};
 use crate::types::{Direction, QualifierFlags, Qualifiers, Scalar, Storage, StructId, Type};
 
 const PASSTHROUGH: &str = "passthrough";

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use crate::ast::{Ast, UnitId, VarId};
+use crate::language::{LayoutKey, Stage};
 use crate::source::Name;
-use crate::target::{LayoutKey, Stage};
 use crate::types::{Member, QualifierFlags, Storage, Type};
 
 /// The outputs of `producer` that meet inputs of `consumer`, by location or else by name, as

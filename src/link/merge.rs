@@ -4,11 +4,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::lower::{prototypes, replace_builtin};
+use super::linked_form::{prototypes, replace_builtin};
 use super::program_file::order_globals;
 use crate::ast::{Ast, ExprKind, FnId, UnitId, VarId};
+use crate::language::{LayoutKey, Profile};
 use crate::source::Name;
-use crate::target::{LayoutKey, Profile};
 use crate::types::{ArraySize, Constant, QualifierFlags, Storage, StructId, Type, Types};
 
 /// The units are in order of stage.

@@ -1,11 +1,10 @@
 //! From validated units to one program, in the linked form that `ast` describes.
 
-pub(crate) mod assign;
 pub(crate) mod checks;
-mod claims;
+pub(crate) mod claims;
 mod implicit_sizes;
 mod interface_generator;
-mod lower;
+mod linked_form;
 pub(crate) mod matching;
 mod merge;
 mod precise;
@@ -22,23 +21,23 @@ use crate::resolve::resolve;
 /// Makes one unit of each stage. The units are valid, and agree with each other.
 pub(crate) fn link_units(ast: &mut Ast) {
     ast.units.sort_by_key(|unit| unit.stage);
-    ast.unit_ids().for_each(|unit| lower::lower_statements(ast, unit));
-    lower::drop_syntax(ast);
+    ast.unit_ids().for_each(|unit| linked_form::lower_statements(ast, unit));
+    linked_form::drop_syntax(ast);
     merge::merge_units(ast);
-    ast.unit_ids().for_each(|unit| lower::drop_prototypes(ast, unit));
+    ast.unit_ids().for_each(|unit| linked_form::drop_prototypes(ast, unit));
     implicit_sizes::fix_implicit_sizes(ast);
     resolve(ast);
-    lower::lower_expressions(ast);
+    linked_form::lower_expressions(ast);
     resolve(ast);
     precise::mark_precise(ast);
 }
 
 /// Moves the functions of `from`, the last unit, into a linked stage, and removes that unit.
 pub(crate) fn adopt_functions(ast: &mut Ast, from: UnitId, into: UnitId) -> Vec<FnId> {
-    lower::lower_statements(ast, from);
-    lower::drop_syntax(ast);
-    lower::drop_prototypes(ast, from);
-    lower::lower_expressions(ast);
+    linked_form::lower_statements(ast, from);
+    linked_form::drop_syntax(ast);
+    linked_form::drop_prototypes(ast, from);
+    linked_form::lower_expressions(ast);
     let functions = ast.definitions(from).collect();
     merge::move_contents(ast, from, into);
     ast.units.pop();

@@ -63,7 +63,7 @@ fn declare_outputs_at_root(ast: &mut Ast, unit: UnitId) {
         {
             ast[variable].qualifiers.flags |= QualifierFlags::FLAT;
         }
-        if ast[unit].stage == crate::target::Stage::Fragment {
+        if ast[unit].stage == crate::language::Stage::Fragment {
             ast[variable].qualifiers.flags -= QualifierFlags::FLAT;
         }
         if ast.is_per_vertex(variable, ast[unit].stage) {

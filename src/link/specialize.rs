@@ -13,8 +13,8 @@ use itertools::Itertools;
 use crate::ast::{Ast, ExprId, ExprKind, LayoutItem, Operands, Parent, SpecifierId, VarId, WrittenQualifier};
 use crate::diagnostic::codes::driver::BAD_SPECIALIZATION;
 use crate::diagnostic::{Report, nearest_name};
+use crate::language::LayoutKey;
 use crate::source::Origin;
-use crate::target::LayoutKey;
 use crate::types::{Constant, Scalar, Value};
 
 /// The keys that make a work-group size a specialisation constant, with those that give it a value.

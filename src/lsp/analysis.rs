@@ -10,8 +10,8 @@ use itertools::Itertools;
 use super::text::word_around;
 use crate::ast::{Ast, UnitId};
 use crate::diagnostic::Diagnostic;
+use crate::language::Language;
 use crate::source::{FileId, Origin, Span};
-use crate::target::Language;
 
 pub(super) struct Analysis {
     pub ast: Ast,

@@ -9,9 +9,9 @@ use super::symbol::{Symbol, struct_of};
 use super::workspace::Workspace;
 use crate::ast::{Ast, BaseType, BlockId, ExprKind, SpecifierId, StmtKind, Swizzle, UnitId, VarId};
 use crate::builtins::{BuiltinVariable, all_functions};
+use crate::language::{Feature, Language, LayoutKey, Stage};
 use crate::preprocess::keyword_availability;
 use crate::source::Origin;
-use crate::target::{Feature, Language, LayoutKey, Stage};
 use crate::types::{Storage, StructId, Type};
 
 /// The keywords that are long or common enough to be worth offering.

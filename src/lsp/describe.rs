@@ -8,8 +8,8 @@ use super::analysis::Analysis;
 use super::symbol::Symbol;
 use crate::ast::{FnId, SpecifierId, VarId};
 use crate::builtins::{Signature, functions_named};
+use crate::language::{Language, Stage};
 use crate::source::Name;
-use crate::target::{Language, Stage};
 use crate::types::{Constant, Direction, QualifierFlags, Scalar, Storage, StructId, Type, Types, Value};
 
 /// How many scalars of a constant are shown.

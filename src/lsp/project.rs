@@ -10,8 +10,9 @@ use super::analysis::Analysis;
 use crate::api::{Compiler, Source};
 use crate::cook::{CookError, Manifest};
 use crate::diagnostic::Diagnostic;
+use crate::language::{Stage, Version};
 use crate::source::{FileLoader, MemoryLoader, SourceText, normalize};
-use crate::target::{InputOptions, OutputOptions, Stage, Version};
+use crate::target::{InputOptions, OutputOptions};
 
 /// Sources that are compiled together, and how.
 #[derive(Clone, Debug, Default)]

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::analysis::{Analysis, Cursor, MacroText};
 use crate::ast::{Ast, BaseType, ExprKind, FnId, VarId};
+use crate::language::Stage;
 use crate::source::{Name, Origin, Span};
-use crate::target::Stage;
 use crate::types::{Storage, StructId, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,8 +7,8 @@ use super::Holder;
 use super::speller::Speller;
 use crate::ast::{Ast, ExprKind, FnId, StmtKind, UnitId, VarId, VariableFlags};
 use crate::builtins::Op;
+use crate::language::{LayoutKey, Stages};
 use crate::source::Name;
-use crate::target::{LayoutKey, Stages};
 use crate::types::{Storage, StructId, Type};
 
 /// The space within which equal names in different stages mean one thing.

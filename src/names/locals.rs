@@ -9,8 +9,8 @@ use super::Holder;
 use super::speller::Speller;
 use crate::ast::{BlockId, ExprKind, FnId, StmtKind, UnitId, VarId, deeper};
 use crate::builtins::Op;
+use crate::language::Stages;
 use crate::source::Name;
-use crate::target::Stages;
 use crate::types::{Storage, Type};
 
 /// What a function names outside itself.

@@ -8,9 +8,10 @@ use smallvec::SmallVec;
 use super::{Holder, Names};
 use crate::ast::Ast;
 use crate::builtins::{FunctionRow, OpFlags, functions_named};
+use crate::language::{Extension, Language, Stages};
 use crate::preprocess::{is_reserved, keyword_availability};
 use crate::source::Name;
-use crate::target::{Extension, Language, OutputOptions, Stages, Target};
+use crate::target::{OutputOptions, Target};
 
 const RESERVED_PREFIXES: [&str; 3] = ["gl_", "webgl_", "_webgl_"];
 const MACROS: [&str; 6] = [

@@ -6,8 +6,8 @@ use crate::ast::{
     Ast, BlockId, BlockOwner, Changes, ExprId, ExprKind, FnId, Function, StmtId, StmtKind, UnitId, VarId,
     VariableFlags,
 };
+use crate::language::{Feature, Language};
 use crate::source::Name;
-use crate::target::{Feature, Language};
 use crate::types::{QualifierFlags, Storage, Type};
 
 pub(super) struct Context {

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use crate::ast::{Ast, ConstId, ExprId, ExprKind};
 use crate::builtins::OpFlags;
 use crate::constant::apply;
-use crate::target::{Feature, Language};
+use crate::language::{Feature, Language};
 use crate::types::{ArraySize, Constant, Scalar, Type, Value};
 
 /// How large a constant may be made of others that have names, since each use repeats them.

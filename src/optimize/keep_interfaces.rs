@@ -9,8 +9,9 @@ use crate::ast::{Ast, Changes, UnitId, VarId, VariableFlags};
 use crate::builtins::BuiltinVariable;
 use crate::diagnostic::codes::driver::UNMATCHED_KEEP;
 use crate::diagnostic::{Report, Reports, nearest_name};
+use crate::language::{LayoutKey, Stage};
 use crate::source::Origin;
-use crate::target::{LayoutKey, OutputOptions, Stage};
+use crate::target::OutputOptions;
 use crate::types::{Opaque, QualifierFlags, Storage, Type};
 
 /// Sets `KEEP`, and gives the variables in use that make a fragment stage run for each sample.

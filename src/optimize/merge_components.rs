@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::context::{Context, when};
 use crate::analysis::effects::Effects;
 use crate::ast::{Ast, Changes, ExprId, ExprKind, Operands, StmtId, VarId};
-use crate::target::Stage;
+use crate::language::Stage;
 use crate::types::Storage;
 
 /// Longer values read better on lines of their own.

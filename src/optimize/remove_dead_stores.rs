@@ -17,7 +17,7 @@ use crate::analysis::effects::Effects;
 use crate::ast::{
     Ast, BlockId, Changes, ExprId, ExprKind, Loop, StmtId, StmtKind, VarId, VariableFlags, deeper,
 };
-use crate::target::Stage;
+use crate::language::Stage;
 use crate::types::{Constant, Direction, QualifierFlags, Storage, Value};
 
 /// How many stores had been logged at some point of the walk.

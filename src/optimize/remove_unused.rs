@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 use super::bind_arguments::is_unaliased;
 use super::context::{Context, when};
 use crate::ast::{Ast, Changes, ExprId, ExprKind, FnId, StmtKind, UnitId, VarId, VariableFlags};
-use crate::target::LayoutKey;
+use crate::language::LayoutKey;
 use crate::types::{Direction, Storage};
 
 pub(super) fn remove_unused(ast: &mut Ast, context: &mut Context) -> Changes {

@@ -8,9 +8,9 @@ use crate::ast::{
     BaseType, BlockId, Dimension, Function, Identifier, LayoutItem, Record, Specifier, SpecifierId, StmtKind,
     SyntaxStmt, VarId, Variable, WrittenQualifier,
 };
+use crate::language::LayoutKey;
 use crate::preprocess::{Meaning, kind};
 use crate::source::Name;
-use crate::target::LayoutKey;
 use crate::types::Type;
 
 impl<'a> Builder<'a> {

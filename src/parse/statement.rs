@@ -9,9 +9,9 @@ use crate::ast::{
     BaseType, Block, BlockId, ExprId, ExprKind, Hints, Loop, LoopKind, Operands, StmtId, StmtKind, UnaryOp,
 };
 use crate::diagnostic::Report;
+use crate::language::Extension;
 use crate::preprocess::kind;
 use crate::source::Origin;
-use crate::target::Extension;
 use crate::types::Type;
 
 impl<'a> Builder<'a> {

@@ -6,7 +6,7 @@ use super::token::{Meaning, Token, Tokens, kind};
 use super::{Preprocessor, codes, literal};
 use crate::ast::{BinaryOp, QualifierKeyword, UnaryOp};
 use crate::diagnostic::Report;
-use crate::target::{Availability, Extension, Language};
+use crate::language::{Availability, Extension, Language};
 use crate::types::{Constant, QualifierFlags};
 
 /// The longest identifier that GLSL ES 3.00 and later allow.

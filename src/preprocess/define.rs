@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use super::lexer::{Class, Lexeme, Lexer, Spliced};
 use super::{Preprocessor, add_file, codes};
 use crate::diagnostic::Report;
+use crate::language::{Extension, Profile};
 use crate::source::{Name, SourceText, Span};
-use crate::target::{Extension, Profile};
 
 /// What a word stands for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -4,8 +4,8 @@ use super::lexer::{Class, Lexeme, Lexer, line_break_length};
 use super::text::KeptDirective;
 use super::{Preprocessor, codes};
 use crate::diagnostic::{Report, nearest_name};
+use crate::language::Availability;
 use crate::source::{LineDirective, Span};
-use crate::target::Availability;
 
 const DIRECTIVES: [&str; 14] = [
     "define",

@@ -3,8 +3,8 @@
 use super::token::{Meaning, kind};
 use super::type_names::type_keyword;
 use crate::ast::QualifierKeyword;
-use crate::target::Extension::*;
-use crate::target::{Availability, Language};
+use crate::language::Extension::*;
+use crate::language::{Availability, Language};
 use crate::types::{Precision, QualifierFlags};
 
 #[derive(Clone, Copy, Debug)]

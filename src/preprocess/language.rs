@@ -4,8 +4,8 @@ use super::define::Definition;
 use super::lexer::{Class, Lexer};
 use super::{Preprocessor, codes};
 use crate::diagnostic::{Report, nearest_name};
+use crate::language::{Availability, Dialect, Extension, Extensions, Version};
 use crate::source::Span;
-use crate::target::{Availability, Dialect, Extension, Extensions, Version};
 
 /// Extensions that the preprocessor uses up. `#include` works without them, and a name in `#line` needs one.
 const INCLUDE_EXTENSIONS: [Extension; 3] = [

@@ -4,7 +4,7 @@ use std::num::IntErrorKind;
 
 use super::keywords::{ALWAYS, since};
 use super::type_names::{DOUBLE, FLOAT_16, INT_16, INT_64, UNSIGNED};
-use crate::target::Availability;
+use crate::language::Availability;
 use crate::types::{Scalar, Value};
 
 /// Enough for every digit of any `double`.

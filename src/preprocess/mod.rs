@@ -36,8 +36,8 @@ use self::text::KeptDirective;
 use crate::ast::{Ast, Block, Unit};
 use crate::diagnostic::codes::preprocess as codes;
 use crate::diagnostic::{Report, Reports};
+use crate::language::{Extension, Extensions, Language, Stage};
 use crate::source::{FileId, Loader, Name, Origin, SourceFile, SourceText, Span, TokenSite};
-use crate::target::{Extension, Extensions, Language, Stage};
 
 /// One file to read. `Ast::options` has the rest.
 pub(crate) struct Input<'a> {

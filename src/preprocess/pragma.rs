@@ -5,8 +5,8 @@ use std::mem::replace;
 use super::lexer::{Class, Lexeme, Lexer};
 use super::{Preprocessor, Section, codes};
 use crate::diagnostic::Report;
+use crate::language::{Availability, Stage};
 use crate::source::Span;
-use crate::target::{Availability, Stage};
 
 impl Preprocessor<'_> {
     /// A pragma that is not known is ignored, as the specification asks.

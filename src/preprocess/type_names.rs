@@ -1,8 +1,8 @@
 //! The keywords that name types. Each is a prefix, a stem and a shape: `u` `sampler` `2DArray`.
 
 use super::keywords::{ALWAYS, ES_300, Row, row, since};
-use crate::target::Extension::*;
-use crate::target::{Availability, Dialect};
+use crate::language::Extension::*;
+use crate::language::{Availability, Dialect};
 use crate::types::{Dim, Image, Opaque, Scalar, Type};
 
 const fn desktop(version: u16) -> Availability {

@@ -3,8 +3,8 @@
 use super::Note;
 use super::reflection::{Field, Member, Number, Slot};
 use crate::ast::{Ast, deeper};
+use crate::language::LayoutKey;
 use crate::names::Names;
-use crate::target::LayoutKey;
 use crate::types::memory::Rules;
 use crate::types::{ArraySize, Constant, Layout, Scalar, StructId, Type, Value};
 

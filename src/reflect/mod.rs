@@ -12,8 +12,9 @@ pub(crate) use record::{Combined, FlattenedBlock, Note, Record, ReplacedOutput, 
 pub use reflection::Reflection;
 
 use crate::ast::{Ast, Unit, VarId, VariableFlags};
+use crate::language::{Extension, LayoutKey, Stage};
 use crate::names::Names;
-use crate::target::{Extension, LayoutKey, OutputOptions, Stage, Target};
+use crate::target::{OutputOptions, Target};
 use describe::{Describer, Keys};
 use reflection::EntryPoint;
 

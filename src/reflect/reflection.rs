@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::target::Stage;
+use crate::language::Stage;
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()

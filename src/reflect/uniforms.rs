@@ -8,7 +8,7 @@ use super::reflection::{
 use super::{FlattenedBlock, List, Note, Reflector, Separate};
 use crate::ast::{UnitId, VarId};
 use crate::constant::evaluate;
-use crate::target::{LayoutKey, Stage};
+use crate::language::{LayoutKey, Stage};
 use crate::types::memory::{self, Rules};
 use crate::types::{Opaque, QualifierFlags, Qualifiers, Storage, StructId, Type};
 

@@ -4,7 +4,7 @@ use super::Reflector;
 use super::reflection::{Feedback, Purpose, Varying};
 use crate::ast::{UnitId, VarId};
 use crate::builtins::BuiltinVariable;
-use crate::target::{LayoutKey, Stage};
+use crate::language::{LayoutKey, Stage};
 use crate::types::{Storage, Type};
 
 impl Reflector<'_> {

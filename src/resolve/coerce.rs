@@ -6,7 +6,7 @@ use super::{Resolution, Stop};
 use crate::ast::{Constness, ExprId, ExprKind, StmtKind, VarId};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::resolve::{BAD_INITIALIZER_LIST, CONDITION, TYPE_MISMATCH};
-use crate::target::{Availability, Extension};
+use crate::language::{Availability, Extension};
 use crate::types::{ArraySize, Constant, Conversions, Type};
 
 /// Where `return` converts its value as an assignment would.

@@ -6,7 +6,7 @@ use super::{Resolution, Stop};
 use crate::ast::{Constness, ExprId, ExprKind, Operands};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::resolve::BAD_CONSTRUCTOR;
-use crate::target::Feature;
+use crate::language::Feature;
 use crate::types::{ArraySize, Constant, Image, Opaque, Scalar, Type, Value};
 
 const HANDLE: Type = Type::Vector(Scalar::Uint, 2);

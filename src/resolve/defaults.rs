@@ -5,7 +5,7 @@
 
 use super::Resolution;
 use crate::ast::{BaseType, SpecifierId, StmtKind, SyntaxStmt, VarId};
-use crate::target::LayoutKey;
+use crate::language::LayoutKey;
 use crate::types::{Layout, Opaque, QualifierFlags, Storage, Type};
 
 /// The kinds of storage that have default layouts.

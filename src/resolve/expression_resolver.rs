@@ -5,7 +5,7 @@ use crate::ast::{Changes, Constness, ExprFlags, ExprId, ExprKind, Operands, VarI
 use crate::builtins::BuiltinVariable;
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::resolve::{BAD_INDEX, NO_LENGTH, NOT_A_VALUE};
-use crate::target::{Availability, Extension};
+use crate::language::{Availability, Extension};
 use crate::types::{ArraySize, Precision, Scalar, Type};
 
 pub(super) struct ExpressionResolver;

@@ -9,8 +9,8 @@ use crate::ast::{Changes, Constness, ExprId, ExprKind, FnId, Operands};
 use crate::builtins::{self, FunctionRow, Op, OpFlags, Signature};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::resolve::NOT_A_FUNCTION;
+use crate::language::Availability;
 use crate::source::{Name, Origin};
-use crate::target::Availability;
 use crate::types::{Direction, Precision, Type};
 
 pub(super) type ArgumentTypes = SmallVec<[Type; 4]>;

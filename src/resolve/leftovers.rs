@@ -9,9 +9,9 @@ use crate::ast::{Ast, ExprId, ExprKind, FnId, Identifier, Parent, UnitId};
 use crate::builtins::{self, BuiltinVariable};
 use crate::diagnostic::codes::resolve::{CYCLE, NOT_A_VALUE, UNAVAILABLE_BUILTIN, UNKNOWN_NAME};
 use crate::diagnostic::{Report, Reports, nearest_name};
+use crate::language::{Availability, Language};
 use crate::preprocess::{advise, keyword_availability};
 use crate::source::{Origin, Place};
-use crate::target::{Availability, Language};
 
 /// The functions in the shared text of a program file that a stage's own text does not reach.
 pub(crate) fn uncalled_shared_functions(ast: &Ast, unit: UnitId) -> Vec<FnId> {

@@ -32,8 +32,8 @@ use smallvec::SmallVec;
 
 use crate::ast::{Ast, Changes, ExprFlags, ExprId, FnId, StmtId, UnitId};
 use crate::diagnostic::{Report, Reports};
+use crate::language::Language;
 use crate::source::{Name, Origin};
-use crate::target::Language;
 use crate::types::{Conversions, StructId, Type};
 use expression_resolver::ExpressionResolver;
 use function_resolver::FunctionResolver;

@@ -2,7 +2,7 @@
 
 use super::{Resolution, Stop};
 use crate::ast::{Ast, BaseType, QualifierKeyword, Specifier, SpecifierId, Unit, WrittenQualifier};
-use crate::target::{LayoutKey, Stage};
+use crate::language::{LayoutKey, Stage};
 use crate::types::{
     Dim, Direction, Image, Opaque, Precision, QualifierFlags, Qualifiers, Scalar, Storage, Type,
 };

@@ -10,8 +10,8 @@ use crate::ast::{
 use crate::builtins::BuiltinVariable;
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::resolve::REDEFINITION;
+use crate::language::{LayoutKey, Version};
 use crate::source::{Name, Origin};
-use crate::target::{LayoutKey, Version};
 use crate::types::{QualifierFlags, Storage, Struct, StructId, SubroutineId};
 
 use super::qualifiers::DefaultPrecisions;

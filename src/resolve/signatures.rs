@@ -6,7 +6,7 @@ use crate::ast::{FnId, QualifierKeyword, VarId};
 use crate::builtins;
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::resolve::{PROTOTYPE_MISMATCH, REDEFINED_BUILTIN};
-use crate::target::{LayoutKey, Version};
+use crate::language::{LayoutKey, Version};
 use crate::types::{QualifierFlags, Type};
 
 impl Resolution<'_> {

@@ -7,9 +7,10 @@ use itertools::Itertools;
 
 use super::*;
 use crate::ast::ExprKind;
+use crate::language::Stage;
 use crate::parse::{Input, parse};
 use crate::source::{NoIncludes, SourceText};
-use crate::target::{InputOptions, Stage};
+use crate::target::InputOptions;
 
 #[expect(dead_code, reason = "only the fragment stage is used")]
 #[path = "../../tests/generated/generator/mod.rs"]

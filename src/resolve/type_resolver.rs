@@ -10,8 +10,9 @@ use crate::builtins::{self, BuiltinVariable};
 use crate::constant::evaluate;
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::resolve::{ARRAY_SIZE, LAYOUT_VALUE, TOO_LARGE};
+use crate::language::{LayoutKey, Stage};
 use crate::source::Origin;
-use crate::target::{LayoutKey, Limits, Stage};
+use crate::target::Limits;
 use crate::types::{
     ArraySize, Constant, Layout, Member, Precision, QualifierFlags, Scalar, SizeId, Storage, Type, Value,
 };

@@ -1,6 +1,6 @@
 //! Bounds on the compiler's own work.
 
-use super::UnknownName;
+use crate::language::UnknownName;
 
 /// How much input the compiler takes on. Past a limit it gives an error at once.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -1,7 +1,8 @@
 //! What the user can ask of a compile.
 
-use super::{Dialect, Limits, Resources, Target, Version, VulkanVersion};
+use super::{Limits, Target, VulkanVersion};
 use crate::diagnostic::Report;
+use crate::language::{Dialect, Resources, Version};
 
 /// How sources are read and checked.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

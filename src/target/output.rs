@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{UnknownName, Version};
+use crate::language::{UnknownName, Version};
 
 /// What to compile to. It parses from, and prints as, the name that `--target` takes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

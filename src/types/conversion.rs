@@ -1,8 +1,8 @@
 //! Implicit conversions.
 
 use super::{Scalar, Type};
-use crate::target::Extension::*;
-use crate::target::{Availability, Language};
+use crate::language::Extension::*;
+use crate::language::{Availability, Language};
 
 bitflags::bitflags! {
     /// The families of implicit conversion that a language has.

@@ -4,7 +4,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Layout, Qualifiers, Storage, StructId, Type, Types};
-use crate::target::LayoutKey;
+use crate::language::LayoutKey;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Packing {

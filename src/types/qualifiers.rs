@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::target::LayoutKey;
+use crate::language::LayoutKey;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Precision {

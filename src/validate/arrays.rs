@@ -5,8 +5,8 @@ use crate::ast::{Constness, ExprId, ExprKind, Parent, VarId};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::bodies::{INDEX_OUT_OF_BOUNDS, RUNTIME_INDEX};
 use crate::diagnostic::codes::declarations::{ARRAY_REDECLARATION, FUNCTION_DECLARATION, MISSING_ARRAY_SIZE};
+use crate::language::{Feature, Stage};
 use crate::source::Origin;
-use crate::target::{Feature, Stage};
 use crate::types::{ArraySize, Direction, Opaque, Storage, Type};
 
 /// The built-in arrays that a shader sizes, with the limit of each.

@@ -13,8 +13,8 @@ use crate::diagnostic::codes::bodies::{
     SYNCHRONIZATION_PLACE, WRITE_ONLY,
 };
 use crate::diagnostic::codes::declarations::{IMAGE_FORMAT, SUBROUTINE};
+use crate::language::{LayoutKey, Stage};
 use crate::source::{Name, Origin};
-use crate::target::{LayoutKey, Stage};
 use crate::types::{Direction, Opaque, QualifierFlags, Storage, Type};
 
 impl Checker<'_> {

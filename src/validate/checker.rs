@@ -8,9 +8,9 @@ use crate::constant::evaluate;
 use crate::diagnostic::codes::Code;
 use crate::diagnostic::codes::declarations::{RESOURCE_LIMIT, UNAVAILABLE_FEATURE};
 use crate::diagnostic::{Report, Reports};
+use crate::language::{Availability, Extension, Feature, Language, LayoutKey, Stage, Version};
 use crate::preprocess::advise;
 use crate::source::Origin;
-use crate::target::{Availability, Extension, Feature, Language, LayoutKey, Stage, Version};
 use crate::types::{Storage, Type};
 
 /// Where a declaration stands.

@@ -5,7 +5,7 @@ use crate::ast::{BinaryOp, Expr, ExprFlags, ExprId, ExprKind, UnaryOp};
 use crate::builtins::BuiltinVariable;
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::bodies::{OPAQUE_OPERAND, UNSIZED_OPERAND};
-use crate::target::{Extension, Feature};
+use crate::language::{Extension, Feature};
 use crate::types::Type;
 
 impl<'a> Checker<'a> {

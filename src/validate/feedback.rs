@@ -6,8 +6,8 @@ use super::{Checker, Contents, Declaration};
 use crate::ast::{Specifier, VarId};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::declarations::{CONFLICTING_LAYOUT, TRANSFORM_FEEDBACK};
+use crate::language::LayoutKey;
 use crate::source::Origin;
-use crate::target::LayoutKey;
 use crate::types::memory::{Packing, Rules};
 use crate::types::{Layout, Type};
 

@@ -9,8 +9,8 @@ use crate::diagnostic::codes::bodies::{RECURSION, RETURN_VALUE};
 use crate::diagnostic::codes::declarations::{
     FUNCTION_DECLARATION, MAIN_SIGNATURE, MISPLACED_OPAQUE, MISSING_ARRAY_SIZE,
 };
+use crate::language::Feature;
 use crate::source::Name;
-use crate::target::Feature;
 use crate::types::Type;
 
 /// How many calls of a cycle a message shows.

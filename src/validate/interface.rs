@@ -6,8 +6,8 @@ use crate::builtins::BuiltinVariable;
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::bodies::EXCLUSIVE_OUTPUTS;
 use crate::diagnostic::codes::declarations::{INTERFACE_TYPE, MISSING_FLAT, MISSING_LAYOUT_KEY};
+use crate::language::{Extension, Feature, LayoutKey, Stage, Version};
 use crate::source::Origin;
-use crate::target::{Extension, Feature, LayoutKey, Stage, Version};
 use crate::types::{QualifierFlags, Storage, Type};
 
 const NOUNS: [(Contents, &str); 6] = [

@@ -5,7 +5,7 @@ use crate::ast::{ExprFlags, ExprId, ExprKind, VarId};
 use crate::builtins::BuiltinVariable;
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::bodies::{NOT_AN_L_VALUE, OTHER_INVOCATION, READ_ONLY, WRITE_ONLY};
-use crate::target::Stage;
+use crate::language::Stage;
 use crate::types::{Member, QualifierFlags, Storage, Struct, Type};
 
 /// The qualifiers of a member, with those of its block.

@@ -7,8 +7,8 @@ use crate::diagnostic::codes::declarations::{
     CONFLICTING_LAYOUT, LAYOUT_VALUE, MISPLACED_LAYOUT_KEY, MISSING_LAYOUT_KEY, UNKNOWN_LAYOUT_KEY,
 };
 use crate::diagnostic::{Report, nearest_name};
+use crate::language::{Feature, LayoutKey, Sites, Stage, Stages};
 use crate::source::Origin;
-use crate::target::{Feature, LayoutKey, Sites, Stage, Stages};
 use crate::types::{Opaque, QualifierFlags, Storage, Type};
 
 /// The keys whose values a resource limits, with what to add to a value to get the amount that it needs.

@@ -4,7 +4,7 @@ use super::{Checker, Contents, Declaration, Scope};
 use crate::ast::{Record, VarId};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::declarations::{LOCATION_COMPONENT, MISSING_LAYOUT_KEY};
-use crate::target::{Availability, Extension, LayoutKey};
+use crate::language::{Availability, Extension, LayoutKey};
 use crate::types::Type;
 use crate::types::memory::location_components;
 

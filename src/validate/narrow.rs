@@ -4,8 +4,8 @@ use super::{Checker, Contents};
 use crate::ast::{ExprId, ExprKind};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::declarations::NARROW_TYPE;
+use crate::language::{Extension, Feature};
 use crate::source::Origin;
-use crate::target::{Extension, Feature};
 use crate::types::Storage;
 
 const NARROW: [(Contents, Extension, Feature, &str); 3] = [

@@ -4,7 +4,7 @@ use super::Checker;
 use crate::ast::{Record, Specifier};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::declarations::MEMBER_OFFSET;
-use crate::target::LayoutKey;
+use crate::language::LayoutKey;
 use crate::types::memory::Rules;
 
 impl Checker<'_> {

@@ -8,7 +8,7 @@ use crate::diagnostic::Report;
 use crate::diagnostic::codes::declarations::{
     COUNTER_OFFSET, IMAGE_FORMAT, MISPLACED_OPAQUE, MISSING_LAYOUT_KEY,
 };
-use crate::target::{Feature, LayoutKey};
+use crate::language::{Feature, LayoutKey};
 use crate::types::{ArraySize, Direction, Image, Opaque, QualifierFlags, Qualifiers, Storage, Type};
 
 const COUNTER_BYTES: u64 = 4;

@@ -4,8 +4,8 @@ use super::Checker;
 use crate::ast::{QualifierKeyword, Specifier};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::declarations::{MISPLACED_PRECISION, MISSING_PRECISION};
+use crate::language::Feature;
 use crate::source::Origin;
-use crate::target::Feature;
 use crate::types::{Opaque, Precision, Scalar, Type};
 
 impl Checker<'_> {

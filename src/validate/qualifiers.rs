@@ -4,8 +4,8 @@ use super::{Checker, Scope};
 use crate::ast::{BaseType, QualifierKeyword as Keyword, Specifier, WrittenQualifier};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::declarations::{CONFLICTING_QUALIFIERS, MISPLACED_QUALIFIER, QUALIFIER_ORDER};
+use crate::language::{Extension, Feature, Stage};
 use crate::source::Origin;
-use crate::target::{Extension, Feature, Stage};
 use crate::types::{Opaque, QualifierFlags as Flags, Storage, Type};
 
 /// The kinds of qualifier. Old versions demand this order, as far as `Precision`.

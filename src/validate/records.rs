@@ -4,7 +4,7 @@ use super::{Checker, Declaration, Scope};
 use crate::ast::{BaseType, Record, Specifier, deeper};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::declarations::{MISPLACED_BLOCK, NESTED_DEFINITION};
-use crate::target::{Feature, LayoutKey, Stage};
+use crate::language::{Feature, LayoutKey, Stage};
 use crate::types::Storage;
 
 impl<'a> Checker<'a> {

@@ -7,9 +7,9 @@ use crate::diagnostic::Report;
 use crate::diagnostic::codes::declarations::{
     BUILTIN_REDECLARATION, CONFLICTING_LAYOUT, LATE_REDECLARATION, MISPLACED_QUALIFIER, PER_VERTEX_BLOCK,
 };
+use crate::language::Extension::*;
+use crate::language::{Availability, Feature, LayoutKey, Sites, Stage};
 use crate::source::{Interner, Origin};
-use crate::target::Extension::*;
-use crate::target::{Availability, Feature, LayoutKey, Sites, Stage};
 use crate::types::{ArraySize, QualifierFlags, Storage, Type, Types};
 
 /// The `gl_PerVertex` blocks that have been redeclared so far.

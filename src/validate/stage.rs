@@ -8,8 +8,8 @@ use crate::diagnostic::codes::bodies::BEFORE_LAYOUT;
 use crate::diagnostic::codes::declarations::{
     CONFLICTING_LAYOUT, MISPLACED_QUALIFIER, MISSING_LAYOUT_KEY, PER_VERTEX_ARRAY,
 };
+use crate::language::{Feature, LayoutKey, Sites, Stage};
 use crate::source::Origin;
-use crate::target::{Feature, LayoutKey, Sites, Stage};
 use crate::types::{ArraySize, QualifierFlags, Storage};
 
 /// What the declarations so far have fixed.

@@ -4,8 +4,8 @@ use super::{Checker, Scope};
 use crate::ast::{BlockId, ExprId, FnId, StmtId, StmtKind, SyntaxStmt, VariableFlags, deeper};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::bodies::{RETURN_VALUE, STRAY_JUMP, WRONG_STAGE};
+use crate::language::{Feature, Stage};
 use crate::source::Origin;
-use crate::target::{Feature, Stage};
 use crate::types::Type;
 
 /// Where the walk stands in a function.

@@ -6,7 +6,7 @@ use super::{Checker, Declaration, Scope};
 use crate::ast::{FnId, Specifier, VarId, WrittenQualifier};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::declarations::SUBROUTINE;
-use crate::target::{Feature, LayoutKey};
+use crate::language::{Feature, LayoutKey};
 use crate::types::{QualifierFlags, Storage, Type};
 
 fn lists_types(specifier: &Specifier) -> bool {

@@ -6,7 +6,7 @@ use super::Checker;
 use crate::ast::{BlockId, Constness, ExprId, StmtId, StmtKind};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::bodies::{DUPLICATE_LABEL, SWITCH_SHAPE, SWITCH_TYPE};
-use crate::target::Feature;
+use crate::language::Feature;
 use crate::types::{Scalar, Type};
 
 fn integer_scalar(ty: Type) -> Option<Scalar> {

@@ -7,8 +7,8 @@ use crate::diagnostic::codes::declarations::{
     FORBIDDEN_INITIALIZER, MISSING_ARRAY_SIZE, MISSING_INITIALIZER, RESERVED_NAME, RUNTIME_INITIALIZER,
     VOID_DECLARATION,
 };
+use crate::language::{Extension, Feature, LayoutKey};
 use crate::source::{Name, Origin};
-use crate::target::{Extension, Feature, LayoutKey};
 use crate::types::{Opaque, QualifierFlags, Storage, Type};
 
 impl Checker<'_> {

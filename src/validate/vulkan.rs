@@ -8,8 +8,8 @@ use crate::diagnostic::Report;
 use crate::diagnostic::codes::declarations::{
     LOOSE_UNIFORM, MISSING_LOCATION, PUSH_CONSTANT, SPECIALIZATION_CONSTANT, SUBPASS_INPUT,
 };
+use crate::language::{Extension, Feature, LayoutKey, Stage};
 use crate::source::Origin;
-use crate::target::{Extension, Feature, LayoutKey, Stage};
 use crate::types::{Storage, Type};
 
 const OTHER_DIALECT: &str = "if this is OpenGL's GLSL, pass `--dialect opengl`";

@@ -7,9 +7,9 @@ pub(super) use crate::builtins::pattern::{Component, Domain, Extent, HandleKind,
 pub(super) use crate::builtins::shapes::*;
 pub(super) use crate::builtins::vocabulary::*;
 pub(super) use crate::builtins::{FunctionRow, Op};
-pub(super) use crate::target::Availability;
-pub(super) use crate::target::Dialect::{OpenGl, Vulkan};
-pub(super) use crate::target::Extension::*;
+pub(super) use crate::language::Availability;
+pub(super) use crate::language::Dialect::{OpenGl, Vulkan};
+pub(super) use crate::language::Extension::*;
 pub(super) use crate::types::{Opaque, Scalar, Type};
 
 pub(super) const fn vec(of: Scalar, size: u8) -> Slot {

@@ -11,7 +11,8 @@ use serde_json::to_writer;
 use super::{Cooked, Index, Row, ShardHeader};
 use crate::cook::digest::FileName;
 use crate::cook::{Axis, Value, Variant};
-use crate::target::{Stage, Target};
+use crate::language::Stage;
+use crate::target::Target;
 
 #[derive(Deserialize)]
 struct Header {

@@ -12,8 +12,9 @@ use super::digest::{Digest, FileName};
 use super::error::AtPath;
 use super::manifest::Generate;
 use super::{Axis, CookError, Shard, Value, Variant};
+use crate::language::Stage;
 use crate::reflect::Reflection;
-use crate::target::{Stage, Target};
+use crate::target::Target;
 
 /// What a cook made.
 ///

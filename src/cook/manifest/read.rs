@@ -10,7 +10,8 @@ use super::{Generate, Recipe};
 use crate::cook::{Axis, Variant};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::cook::{MISSING_KEY, NOT_TOML, TOO_MANY_VARIANTS};
-use crate::target::{Dialect, Target};
+use crate::language::Dialect;
+use crate::target::Target;
 
 const VERSION: i64 = 1;
 const FILE_KEYS: &[&str] = &["version", "targets", "target", "programs", "generate"];

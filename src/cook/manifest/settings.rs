@@ -5,7 +5,8 @@ use itertools::Itertools;
 use super::item::{Item, Parsed};
 use crate::cook::Value;
 use crate::diagnostic::explanations;
-use crate::target::{InputOptions, Optimization, OutputOptions, Stage, Target};
+use crate::language::Stage;
+use crate::target::{InputOptions, Optimization, OutputOptions, Target};
 
 /// How one program is compiled for one target.
 #[derive(Clone, Debug, Default)]

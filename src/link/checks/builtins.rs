@@ -10,7 +10,7 @@ use crate::builtins::BuiltinVariable;
 use crate::diagnostic::codes::link::{BUILTIN_MISMATCH, EXCLUSIVE_OUTPUTS, UNWRITTEN_OUTPUT};
 use crate::diagnostic::codes::preprocess::REFUSED_EXTENSION;
 use crate::diagnostic::{Report, Reports};
-use crate::target::{LayoutKey, Stage};
+use crate::language::{LayoutKey, Stage};
 use crate::types::{QualifierFlags, Storage};
 
 fn mismatch(ast: &Ast, agreement: Agreement, what: &str, here: VarId, there: VarId) -> Option<Report> {

@@ -13,9 +13,9 @@ use crate::ast::{Ast, ExprId, ExprKind, UnitId, VarId};
 use crate::constant::evaluate;
 use crate::diagnostic::codes::link::{ARRAY_SIZE, DECLARATION_MISMATCH};
 use crate::diagnostic::{Report, Reports};
+use crate::language::LayoutKey;
 use crate::link::matching::LinkName;
 use crate::source::{Name, Origin, Place};
-use crate::target::LayoutKey;
 use crate::types::{ArraySize, Layout, Precision, QualifierFlags, Qualifiers, Storage, Type};
 
 /// The units of one stage.

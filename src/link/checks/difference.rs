@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 use crate::ast::{Ast, deeper};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::Code;
+use crate::language::LayoutKey;
 use crate::source::Place;
-use crate::target::LayoutKey;
 use crate::types::{ArraySize, Layout, Member, QualifierFlags, Qualifiers, StructId, Type};
 
 /// Something that one declaration has where an earlier one has something else.

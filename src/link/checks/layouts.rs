@@ -8,8 +8,8 @@ use crate::builtins::{BuiltinVariable, Op};
 use crate::constant::evaluate;
 use crate::diagnostic::codes::link::{ARRAY_SIZE, LAYOUT_CONFLICT, MISSING_LAYOUT, STREAM};
 use crate::diagnostic::{Report, Reports};
+use crate::language::{Extension, LayoutKey, Stage};
 use crate::source::{Origin, Place};
-use crate::target::{Extension, LayoutKey, Stage};
 use crate::types::{Layout, Storage};
 
 const LOCAL_SIZE: [LayoutKey; 3] = [LayoutKey::LocalSizeX, LayoutKey::LocalSizeY, LayoutKey::LocalSizeZ];

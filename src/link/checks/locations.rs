@@ -5,8 +5,8 @@ use std::ops::Range;
 use crate::ast::{Ast, UnitId, VarId};
 use crate::diagnostic::codes::link::{LOCATION_OVERLAP, MISSING_LAYOUT};
 use crate::diagnostic::{Report, Reports};
+use crate::language::{Extension, LayoutKey, Stage};
 use crate::link::claims::{Claim, Counting};
-use crate::target::{Extension, LayoutKey, Stage};
 use crate::types::{QualifierFlags, Scalar, Storage, Type};
 
 pub(super) fn check_stage(ast: &Ast, unit: UnitId, reports: &mut Reports) {
@@ -35,13 +35,7 @@ pub(super) fn check_stage(ast: &Ast, unit: UnitId, reports: &mut Reports) {
 }
 
 /// The inputs or the outputs of one stage.
-pub(in crate::link) fn check_overlaps(
-    ast: &Ast,
-    unit: UnitId,
-    storage: Storage,
-    vulkan: bool,
-    reports: &mut Reports,
-) {
+pub(crate) fn check_overlaps(ast: &Ast, unit: UnitId, storage: Storage, vulkan: bool, reports: &mut Reports) {
     let (stage, mut claims) = (ast[unit].stage, Vec::new());
     ast.declared_with(unit, storage)
         .for_each(|it| Counting { stage, vulkan }.add_claims(ast, it, &mut claims));

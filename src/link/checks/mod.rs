@@ -11,13 +11,13 @@ mod resources;
 mod varyings;
 
 pub(crate) use difference::types_agree;
-pub(super) use locations::check_overlaps;
+pub(crate) use locations::check_overlaps;
 use smallvec::SmallVec;
 
 use crate::ast::{Ast, UnitId, VarId};
 use crate::diagnostic::Reports;
+use crate::language::Stage;
 use crate::source::{Place, Span};
-use crate::target::Stage;
 
 /// Checks that the units of each stage agree. The tree is resolved and valid, and not yet linked.
 pub(crate) fn check_units(ast: &Ast, reports: &mut Reports) {

@@ -4,7 +4,7 @@ use super::start_of;
 use crate::ast::{Ast, UnitId};
 use crate::diagnostic::codes::link::{LANGUAGE_MIX, STAGE_SET};
 use crate::diagnostic::{Report, Reports};
-use crate::target::{Stage, Version};
+use crate::language::{Stage, Version};
 
 pub(super) fn check_languages(ast: &Ast, reports: &mut Reports) {
     let family = |version: Version| (version.is_es(), version.number == 100);

@@ -5,9 +5,9 @@ use crate::ast::{Ast, UnitId};
 use crate::builtins::BuiltinVariable;
 use crate::diagnostic::codes::link::DEVICE_LIMIT;
 use crate::diagnostic::{Report, Reports};
+use crate::language::{Extension, Stage};
 use crate::link::claims::Counting;
 use crate::source::Place;
-use crate::target::{Extension, Stage};
 use crate::types::{Opaque, Storage, Type};
 
 pub(super) fn check_stage(ast: &Ast, unit: UnitId, reports: &mut Reports) {

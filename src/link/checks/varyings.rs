@@ -7,8 +7,8 @@ use super::{is_written, place_of};
 use crate::ast::{Ast, UnitId, VarId};
 use crate::diagnostic::codes::link::{INTERFACE_MISMATCH, STREAM, UNMATCHED_INPUT, UNWRITTEN_OUTPUT};
 use crate::diagnostic::{Report, Reports, nearest_name};
+use crate::language::{Availability, Language, LayoutKey};
 use crate::link::matching::matched_varyings;
-use crate::target::{Availability, Language, LayoutKey};
 use crate::types::{QualifierFlags, Storage};
 
 /// Qualifiers, and the versions from which an output and its input may differ in them.

@@ -7,8 +7,8 @@ mod unused;
 
 use crate::ast::{Ast, Unit, UnitId};
 use crate::diagnostic::{Report, Reports};
+use crate::language::Stage;
 use crate::source::Origin;
-use crate::target::Stage;
 
 struct Linter<'a> {
     ast: &'a Ast,

@@ -1,0 +1,248 @@
+//! The entry point and its execution modes.
+
+use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, Op as Opcode};
+
+use super::capability::NEVER_CORE;
+use super::module::{Id, Words};
+use super::writer::Writer;
+use crate::builtins::BuiltinVariable;
+use crate::language::{Extension, LayoutKey, Stage};
+use crate::target::Target;
+use crate::types::{Layout, Qualifiers, Scalar, Storage, Type, Value};
+
+const SIZES: [(LayoutKey, LayoutKey); 3] = [
+    (LayoutKey::LocalSizeX, LayoutKey::LocalSizeXId),
+    (LayoutKey::LocalSizeY, LayoutKey::LocalSizeYId),
+    (LayoutKey::LocalSizeZ, LayoutKey::LocalSizeZId),
+];
+
+/// The mode that a key of `layout(...) in;` or `layout(...) out;` stands for, and its capability.
+fn mode_of(key: LayoutKey, stage: Stage, is_input: bool) -> Option<(ExecutionMode, Option<Capability>)> {
+    use {Capability as Needs, ExecutionMode as Mode, LayoutKey::*};
+    let mode = match key {
+        Vertices | MaxVertices => Mode::OutputVertices,
+        Points if is_input => Mode::InputPoints,
+        Points => Mode::OutputPoints,
+        Lines => Mode::InputLines,
+        LinesAdjacency => Mode::InputLinesAdjacency,
+        Triangles => Mode::Triangles,
+        TrianglesAdjacency => Mode::InputTrianglesAdjacency,
+        Quads => Mode::Quads,
+        Isolines => Mode::Isolines,
+        LineStrip => Mode::OutputLineStrip,
+        TriangleStrip => Mode::OutputTriangleStrip,
+        EqualSpacing => Mode::SpacingEqual,
+        FractionalEvenSpacing => Mode::SpacingFractionalEven,
+        FractionalOddSpacing => Mode::SpacingFractionalOdd,
+        Cw => Mode::VertexOrderCw,
+        Ccw => Mode::VertexOrderCcw,
+        PointMode => Mode::PointMode,
+        Invocations if stage == Stage::Geometry => Mode::Invocations,
+        EarlyFragmentTests => Mode::EarlyFragmentTests,
+        _ => {
+            let (mode, capability) = match key {
+                PostDepthCoverage => (Mode::PostDepthCoverage, Needs::SampleMaskPostDepthCoverage),
+                PixelInterlockOrdered => {
+                    (Mode::PixelInterlockOrderedEXT, Needs::FragmentShaderPixelInterlockEXT)
+                }
+                PixelInterlockUnordered => {
+                    (Mode::PixelInterlockUnorderedEXT, Needs::FragmentShaderPixelInterlockEXT)
+                }
+                SampleInterlockOrdered => {
+                    (Mode::SampleInterlockOrderedEXT, Needs::FragmentShaderSampleInterlockEXT)
+                }
+                SampleInterlockUnordered => {
+                    (Mode::SampleInterlockUnorderedEXT, Needs::FragmentShaderSampleInterlockEXT)
+                }
+                FullQuads => (Mode::RequireFullQuadsKHR, Needs::QuadControlKHR),
+                QuadDerivatives => (Mode::QuadDerivativesKHR, Needs::QuadControlKHR),
+                DerivativeGroupQuads => {
+                    (Mode::DerivativeGroupQuadsKHR, Needs::ComputeDerivativeGroupQuadsKHR)
+                }
+                DerivativeGroupLinear => {
+                    (Mode::DerivativeGroupLinearKHR, Needs::ComputeDerivativeGroupLinearKHR)
+                }
+                _ => return None,
+            };
+            return Some((mode, Some(capability)));
+        }
+    };
+    Some((mode, None))
+}
+
+impl Writer<'_> {
+    /// Writes the whole stage.
+    pub fn write_stage(&mut self) {
+        let ast = self.ast;
+        let Some(main) = ast.main(self.unit) else { return };
+        let mut entry = self.module.id();
+        self.origin = ast[main].origin;
+        self.module.require(match self.stage {
+            Stage::TessControl | Stage::TessEvaluation => Capability::Tessellation,
+            Stage::Geometry => Capability::Geometry,
+            _ => Capability::Shader,
+        });
+        if self.memory_model {
+            self.require_plain_vulkan(Capability::VulkanMemoryModel, "Vulkan's memory model");
+            self.require_since(Capability::VulkanMemoryModel, 3, "Vulkan's memory model");
+        }
+        self.write_source();
+        self.write_modes();
+        self.declare_globals();
+        self.functions.insert(main, entry);
+        self.called.push(main);
+        while let Some(function) = self.called.pop() {
+            self.write_function(function);
+        }
+        self.origin = ast[main].origin;
+        // naga's languages want a position from every vertex stage.
+        if self.bridged && self.stage == Stage::Vertex {
+            self.builtin_pointer(BuiltinVariable::Position, Type::VEC4, &Qualifiers::new(Storage::Out));
+        }
+        if !self.flattened.is_empty() {
+            entry = self.wrap_main(entry);
+        }
+        self.require_unstored_narrow_types();
+        let model = [
+            ExecutionModel::Vertex,
+            ExecutionModel::TessellationControl,
+            ExecutionModel::TessellationEvaluation,
+            ExecutionModel::Geometry,
+            ExecutionModel::Fragment,
+            ExecutionModel::GLCompute,
+        ][self.stage as usize];
+        let section = &mut self.module.entry_point;
+        section.push_text(Opcode::EntryPoint, &[model as u32, entry], "main", &self.interface);
+        for (mode, values) in &self.modes {
+            section.push_parts(Opcode::ExecutionMode, &[entry, *mode as u32], values);
+        }
+    }
+
+    pub fn mode(&mut self, mode: ExecutionMode, values: &[u32]) {
+        self.modes.push((mode, Words::from_slice(values)));
+    }
+
+    fn write_modes(&mut self) {
+        let unit = &self.ast[self.unit];
+        let mut inputs = unit.input_layout.clone();
+        match self.stage {
+            Stage::TessEvaluation => {
+                inputs.inherit(LayoutKey::EqualSpacing, 0);
+                inputs.inherit(LayoutKey::Ccw, 0);
+            }
+            Stage::Geometry => inputs.inherit(LayoutKey::Invocations, 1),
+            Stage::Fragment => {
+                self.origin_modes();
+                if inputs.has(LayoutKey::PostDepthCoverage) {
+                    inputs.inherit(LayoutKey::EarlyFragmentTests, 0);
+                }
+            }
+            Stage::Compute => {
+                self.mode(ExecutionMode::LocalSize, &SIZES.map(|(size, _)| inputs.get(size).unwrap_or(1)));
+                if SIZES.iter().any(|(_, id)| inputs.has(*id)) {
+                    self.workgroup_size();
+                }
+            }
+            Stage::Vertex | Stage::TessControl => {}
+        }
+        for (layout, is_input) in [(&inputs, true), (&unit.output_layout, false)] {
+            for (key, value) in layout.iter() {
+                self.layout_mode(key, value, is_input);
+            }
+        }
+        // The tree does not keep the attribute on `main`. The guarantee is safe to ask for without it.
+        let guarantees = [
+            (
+                Extension::EXT_subgroup_uniform_control_flow,
+                "SPV_KHR_subgroup_uniform_control_flow",
+                ExecutionMode::SubgroupUniformControlFlowKHR,
+            ),
+            (
+                Extension::EXT_maximal_reconvergence,
+                "SPV_KHR_maximal_reconvergence",
+                ExecutionMode::MaximallyReconvergesKHR,
+            ),
+        ];
+        for (_, name, mode) in guarantees.into_iter().filter(|row| unit.language.extensions.contains(row.0)) {
+            self.module.extension(name, NEVER_CORE);
+            self.mode(mode, &[]);
+        }
+    }
+
+    fn layout_mode(&mut self, key: LayoutKey, value: u32, is_input: bool) {
+        if key == LayoutKey::EarlyFragmentTests && self.options.target == Target::Wgsl {
+            self.refuse("`early_fragment_tests`", "the targets `spirv`, `msl` and `hlsl` have it");
+        } else if let Some((mode, capability)) = mode_of(key, self.stage, is_input) {
+            // Vulkan does not allow `max_vertices = 0`, and a stage that emits nothing keeps any bound.
+            self.mode(mode, &[value.max(1)][..usize::from(key.takes_value())]);
+            capability.into_iter().for_each(|capability| self.module.require(capability));
+        } else if !self.vulkan && key.name().starts_with("blend_support") {
+            self.refuse("advanced blending", "a GLSL target has it");
+        }
+    }
+
+    fn origin_modes(&mut self) {
+        let coordinate = self.ast.find_builtin(self.unit, BuiltinVariable::FragCoord);
+        let has = |key| coordinate.is_some_and(|coordinate| self.ast[coordinate].qualifiers.layout.has(key));
+        let (upper, integer) = (has(LayoutKey::OriginUpperLeft), has(LayoutKey::PixelCenterInteger));
+        self.mode(
+            if self.vulkan || upper {
+                ExecutionMode::OriginUpperLeft
+            } else {
+                ExecutionMode::OriginLowerLeft
+            },
+            &[],
+        );
+        if integer && !self.vulkan {
+            self.mode(ExecutionMode::PixelCenterInteger, &[]);
+        }
+    }
+
+    /// The modes of a stage that writes depth. The promises are hints, which WGSL cannot give.
+    pub fn depth_modes(&mut self, layout: &Layout) {
+        self.mode(ExecutionMode::DepthReplacing, &[]);
+        let promises = [
+            (LayoutKey::DepthGreater, ExecutionMode::DepthGreater),
+            (LayoutKey::DepthLess, ExecutionMode::DepthLess),
+            (LayoutKey::DepthUnchanged, ExecutionMode::DepthUnchanged),
+        ];
+        if let Some((_, mode)) = promises.into_iter().find(|(key, _)| layout.has(*key) && !self.bridged) {
+            self.mode(mode, &[]);
+        }
+    }
+
+    /// Interlock is by pixel and ordered, unless the source says otherwise.
+    pub fn require_interlock(&mut self) {
+        let modes =
+            [Capability::FragmentShaderPixelInterlockEXT, Capability::FragmentShaderSampleInterlockEXT];
+        if !modes.into_iter().any(|capability| self.module.has(capability)) {
+            self.layout_mode(LayoutKey::PixelInterlockOrdered, 0, true);
+        }
+    }
+
+    /// `gl_WorkGroupSize`. Where it can be specialised, it is also what sets the size.
+    pub fn workgroup_size(&mut self) -> Id {
+        let key = (BuiltIn::WorkgroupSize as u32, 0);
+        if let Some((_, size)) = self.builtins.iter().find(|known| known.0 == key) {
+            return *size;
+        }
+        let layout = &self.ast[self.unit].input_layout;
+        let is_open = !self.bridged && SIZES.iter().any(|(_, id)| layout.has(*id));
+        let axis = |(size, id)| {
+            let default = layout.get(size).unwrap_or(1);
+            match layout.get(id).filter(|_| is_open) {
+                Some(id) => self.specialization_constant(Scalar::Uint, Value::Uint(default.into()), id),
+                None => self.uint(default),
+            }
+        };
+        let axes: Words = SIZES.into_iter().map(axis).collect();
+        let type_id = self.ty(Type::Vector(Scalar::Uint, 3));
+        if !is_open {
+            return self.module.intern(Opcode::ConstantComposite, type_id, &axes);
+        }
+        let size = self.module.global(Opcode::SpecConstantComposite, type_id, &axes);
+        self.module.decorate(size, Decoration::BuiltIn, &[key.0]);
+        self.builtins.push((key, size));
+        size
+    }
+}

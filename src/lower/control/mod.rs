@@ -1,0 +1,3 @@
+//! Rewrites of control flow.
+
+pub(super) mod lone_barriers;

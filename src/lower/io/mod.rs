@@ -1,0 +1,3 @@
+//! Rewrites of the inputs and outputs of a stage.
+
+pub(super) mod base_instance;

@@ -1,0 +1,23 @@
+//! WebGL has no `?:` on structs, arrays or `void`, and no comma operator on those that hold arrays or `void`.
+//!
+//! ```glsl
+//! light = near ? lamp : sun;                                                  // before
+//! Light chosen; if (near) chosen = lamp; else chosen = sun; light = chosen;   // after
+//! ```
+
+use crate::lower::prelude::*;
+
+pub(crate) fn branch_on_aggregates(ast: &mut Ast, _: &mut Converter<'_>) -> Changes {
+    let is_aggregate =
+        |ast: &Ast, expr: ExprId| matches!(ast.ty(expr), Type::Struct(_) | Type::Array(_) | Type::Void);
+    let picks = |ast: &Ast, _, expr: ExprId| {
+        matches!(ast[expr].kind, ExprKind::Select | ExprKind::Sequence)
+            && ast[expr].operands.iter().any(|it| is_aggregate(ast, *it))
+    };
+    rewrite_exprs(ast, picks, |ast, _, expr| {
+        fold(ast, expr) || {
+            let can_move = ast.can_hoist(expr) && !ast.is_opaque_value(expr);
+            can_move.then(|| ast.expose(ast[expr].operands[1], &Summaries::default())).is_some()
+        }
+    })
+}

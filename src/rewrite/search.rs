@@ -1,0 +1,89 @@
+//! Finds the nodes that a pass works on, and answers small questions about them.
+
+use smallvec::SmallVec;
+
+use crate::ast::{Ast, BinaryOp, BlockId, Changes, ExprId, StmtId, StmtKind, UnitId, VarId, Variable};
+use crate::language::Stage;
+use crate::resolve::resolve;
+use crate::types::{Storage, Type};
+
+pub(crate) fn changed(any: bool, changes: Changes) -> Changes {
+    if any { changes } else { Changes::empty() }
+}
+
+/// The expressions of a unit that `picks`, operands first.
+pub(crate) fn find_exprs(ast: &Ast, unit: UnitId, picks: impl Fn(ExprId) -> bool) -> Vec<ExprId> {
+    // `for_each` runs the nested walks as plain loops, where `collect` would resume them for each item.
+    let mut found = Vec::new();
+    ast.all_exprs(ast[unit].root).filter(|expr| picks(*expr)).for_each(|expr| found.push(expr));
+    found
+}
+
+/// Rewrites the expressions that `picks`, operands first, and then those that this made, until `rewrite`
+/// changes none.
+pub(crate) fn rewrite_exprs(
+    ast: &mut Ast,
+    picks: impl Fn(&Ast, UnitId, ExprId) -> bool,
+    mut rewrite: impl FnMut(&mut Ast, UnitId, ExprId) -> bool,
+) -> Changes {
+    let mut changes = Changes::empty();
+    for unit in ast.unit_ids() {
+        let mut again = true;
+        while std::mem::take(&mut again) {
+            for expr in find_exprs(ast, unit, |expr| picks(ast, unit, expr)) {
+                if ast.exprs.contains_key(expr) && picks(ast, unit, expr) && rewrite(ast, unit, expr) {
+                    resolve(ast);
+                    (again, changes) = (true, Changes::EXPRESSIONS);
+                }
+            }
+        }
+    }
+    changes
+}
+
+/// The globals of every unit that `picks`.
+pub(crate) fn find_globals(ast: &Ast, picks: impl Fn(UnitId, &Variable) -> bool) -> Vec<(UnitId, VarId)> {
+    let all = ast.unit_ids().flat_map(|unit| ast.globals(unit).map(move |variable| (unit, variable)));
+    all.filter(|(unit, variable)| picks(*unit, &ast[*variable])).collect()
+}
+
+pub(crate) fn operand_types(ast: &Ast, expr: ExprId) -> SmallVec<[Type; 4]> {
+    ast[expr].operands.iter().map(|operand| ast.ty(*operand)).collect()
+}
+
+/// `%`, the shifts and the bitwise operators.
+pub(crate) fn is_integer_operator(op: BinaryOp) -> bool {
+    use BinaryOp::*;
+    matches!(op, Remainder | ShiftLeft | ShiftRight | BitAnd | BitXor | BitOr)
+}
+
+/// Whether it passes between two stages, as opposed to a vertex input or a fragment output.
+pub(crate) fn is_varying(stage: Stage, storage: Storage) -> bool {
+    match storage {
+        Storage::In => stage != Stage::Vertex,
+        Storage::Out => stage != Stage::Fragment,
+        _ => false,
+    }
+}
+
+/// Whether the program has a stage that takes several vertices at once.
+pub(crate) fn has_vertex_arrays(ast: &Ast) -> bool {
+    ast.units
+        .iter()
+        .any(|unit| matches!(unit.stage, Stage::TessControl | Stage::TessEvaluation | Stage::Geometry))
+}
+
+/// The stage whose outputs reach the rasteriser, as far as the program shows.
+pub(crate) fn last_before_raster(ast: &Ast) -> Option<UnitId> {
+    let last = ast.unit_ids().rfind(|unit| ast[*unit].stage < Stage::Fragment)?;
+    (ast[last].stage != Stage::TessControl).then_some(last)
+}
+
+pub(crate) fn main_body(ast: &Ast, unit: UnitId) -> Option<BlockId> {
+    ast[ast.main(unit)?].body
+}
+
+/// Whether an expression is all of the statement `anchor`, so that its value is unused.
+pub(crate) fn is_statement(ast: &Ast, expr: ExprId, anchor: StmtId) -> bool {
+    ast[anchor].kind == StmtKind::Expr(expr)
+}
