@@ -2,6 +2,6 @@
 
 pub(crate) mod call_graph;
 pub(crate) mod effects;
-mod flow;
+pub(crate) mod exits;
 mod precision;
 mod same;

@@ -12,6 +12,7 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::analysis::exits::Exits;
 use crate::ast::{Ast, BlockId, ExprId, StmtId, StmtKind, UnaryOp, VarId, deeper};
 use crate::source::Origin;
 use crate::types::{Constant, Type};
@@ -147,11 +148,5 @@ fn move_rest_into_branch(ast: &mut Ast, stmt: StmtId) -> bool {
 }
 
 fn always_returns(ast: &Ast, block: BlockId) -> bool {
-    ast[block].last.is_some_and(|last| match ast[last].kind {
-        StmtKind::Return(_) => true,
-        kind @ (StmtKind::Block(_) | StmtKind::If { otherwise: Some(_), .. }) => {
-            kind.blocks().all(|inner| deeper(|| always_returns(ast, inner)))
-        }
-        _ => false,
-    })
+    ast.block_exits(block) == Exits::RETURN
 }

@@ -6,6 +6,7 @@
 //! ```
 
 use super::context::{Context, when};
+use crate::analysis::exits::Exits;
 use crate::ast::{Ast, BlockId, Changes, ExprId, FnId, Loop, LoopKind, StmtId, StmtKind, UnaryOp, deeper};
 use crate::types::{Constant, QualifierFlags, Type};
 
@@ -28,25 +29,26 @@ pub(super) fn simplify_branches(ast: &mut Ast, context: &mut Context) -> Changes
 }
 
 impl Simplifier {
-    /// `implied` is the jump that the end of the block amounts to. True if control cannot reach that end.
-    fn block(&mut self, ast: &mut Ast, block: BlockId, implied: Option<StmtKind>) -> bool {
+    /// `implied` is the jump that the end of the block amounts to. Gives the exits of what is left.
+    fn block(&mut self, ast: &mut Ast, block: BlockId, implied: Option<StmtKind>) -> Exits {
         let mut next = ast[block].first;
-        let mut jumps = false;
+        let mut exits = Exits::NEXT;
         while let Some(stmt) = next {
             let previous = ast[stmt].previous;
             let implied = implied.filter(|_| ast[stmt].next.is_none());
             if Some(ast[stmt].kind) == implied {
                 ast.delete_stmt(stmt);
                 self.changed = true;
-                return false;
+                return exits | Exits::NEXT;
             }
             if take_constant_branch(ast, stmt) {
                 self.changed = true;
                 next = previous.map_or(ast[block].first, |previous| ast[previous].next);
                 continue;
             }
-            jumps = deeper(|| self.statement(ast, stmt, implied));
-            if jumps {
+            let own = deeper(|| self.statement(ast, stmt, implied));
+            exits = exits.followed_by(ast[stmt].kind, own);
+            if !exits.goes_on() {
                 let end = std::iter::successors(ast[stmt].next, |later| ast[*later].next)
                     .find(|later| matches!(ast[*later].kind, StmtKind::Case(_)));
                 self.changed |= delete_between(ast, block, Some(stmt), end);
@@ -55,40 +57,45 @@ impl Simplifier {
                 next = ast[stmt].next;
             }
         }
-        jumps
+        exits
     }
 
-    fn statement(&mut self, ast: &mut Ast, stmt: StmtId, implied: Option<StmtKind>) -> bool {
-        match ast[stmt].kind {
-            StmtKind::Return(_) | StmtKind::Break | StmtKind::Continue => true,
-            StmtKind::Discard | StmtKind::TerminateInvocation => self.is_void,
-            StmtKind::If { condition, then, otherwise } => {
-                let then_jumps = self.block(ast, then, implied);
-                let Some(otherwise) = otherwise else { return false };
-                let otherwise_jumps = self.block(ast, otherwise, implied);
+    fn statement(&mut self, ast: &mut Ast, stmt: StmtId, implied: Option<StmtKind>) -> Exits {
+        let kind = ast[stmt].kind;
+        let inner_end = match kind {
+            StmtKind::Loop(_) => Some(StmtKind::Continue),
+            StmtKind::Switch { .. } => None,
+            _ => implied,
+        };
+        let mut inner = [Exits::NEXT; 2];
+        for (exits, block) in inner.iter_mut().zip(kind.blocks()) {
+            *exits = self.block(ast, block, inner_end);
+        }
+        let mut inner = inner.into_iter();
+        let exits = ast.exits_given(stmt, |_| inner.next().unwrap_or(Exits::NEXT));
+        match kind {
+            StmtKind::Discard | StmtKind::TerminateInvocation if !self.is_void => exits | Exits::NEXT,
+            StmtKind::If { condition, then, otherwise: Some(otherwise) } => {
                 let (condition, then) = match (ast[then].first, ast[otherwise].first) {
                     (_, None) => (condition, then),
                     (None, _) => (ast.unary(UnaryOp::Not, condition), otherwise),
-                    _ => return then_jumps && otherwise_jumps,
+                    _ => return exits,
                 };
                 ast.rewrite_stmt(stmt, StmtKind::If { condition, then, otherwise: None });
                 self.changed = true;
-                false
+                exits
             }
-            StmtKind::Loop(header) => {
-                self.block(ast, header.body, Some(StmtKind::Continue));
-                false
-            }
+            // What follows a loop or a `switch` stays, for drivers that look for a `return` there.
+            StmtKind::Loop(_) => exits | Exits::NEXT,
             StmtKind::Switch { body, .. } => {
-                self.block(ast, body, None);
                 // A label must be followed by a statement.
                 if ast[body].last.is_some_and(|last| matches!(ast[last].kind, StmtKind::Case(_))) {
                     let exit = ast.add_stmt(StmtKind::Break, ast[stmt].origin);
                     ast.append(body, exit);
                 }
-                false
+                exits | Exits::NEXT
             }
-            _ => false,
+            _ => exits,
         }
     }
 }
@@ -155,8 +162,9 @@ fn keep_taken_case(ast: &mut Ast, selector: ExprId, body: BlockId) -> bool {
     let start = label(&|label| label.is_some_and(|label| value(label) == value(selector)))
         .or_else(|| label(&|label| label.is_none()));
     let taken = || std::iter::successors(start, |stmt| ast[*stmt].next);
-    let exit = taken()
-        .find(|stmt| matches!(ast[*stmt].kind, StmtKind::Break | StmtKind::Continue | StmtKind::Return(_)));
+    let exit = taken().find(|stmt| {
+        (Exits::BREAK | Exits::CONTINUE | Exits::RETURN).contains(Exits::of_jump(ast[*stmt].kind))
+    });
     let taken: Vec<StmtId> = taken().take_while(|stmt| Some(*stmt) != exit).collect();
     let branches =
         taken.iter().filter(|stmt| matches!(ast[**stmt].kind, StmtKind::If { .. } | StmtKind::Block(_)));

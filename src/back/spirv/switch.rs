@@ -15,7 +15,8 @@ use super::constant::literal_words;
 use super::module::{Id, Words};
 use super::statement::{Exit, selection_control};
 use super::writer::Writer;
-use crate::ast::{Ast, BlockId, ExprId, Hints, StmtId, StmtKind};
+use crate::analysis::exits::Exits;
+use crate::ast::{BlockId, ExprId, Hints, StmtId, StmtKind};
 use crate::types::{Scalar, Type, Value};
 
 /// A run of labels, and the statements up to the next.
@@ -27,20 +28,15 @@ struct Case {
     statements: Vec<StmtId>,
 }
 
-fn ends_in_jump(ast: &Ast, last: Option<StmtId>) -> bool {
-    let inner =
-        |stmt: &StmtId| if let StmtKind::Block(block) = ast[*stmt].kind { ast[block].last } else { None };
-    let last = std::iter::successors(last, inner).last();
-    last.is_some_and(|last| {
-        matches!(ast[last].kind, StmtKind::Break | StmtKind::Continue | StmtKind::Return(_))
-    })
-}
-
 impl Writer<'_> {
     pub fn switch(&mut self, selector: ExprId, body: BlockId, hints: Hints) {
         let ast = self.ast;
         let mut cases = self.cases(body);
-        let falls_through = |case: &Case| !ends_in_jump(ast, case.statements.last().copied());
+        let falls_through = |case: &Case| {
+            let jump = case.statements.last().and_then(|last| ast.final_jump(*last));
+            // A `discard` may be written as a `demote`.
+            jump.is_none_or(|jump| ast.exits(jump) == Exits::DISCARD)
+        };
         let searches = self.bridged && cases.iter().rev().skip(1).any(falls_through);
         // If no label matches, the start is past the last case.
         if searches && !cases.iter().any(|case| case.is_default) {

@@ -1,21 +1,12 @@
 //! The walk over statements, which finds code that cannot run and functions that can end without a value.
 
 use super::Linter;
-use crate::ast::{BlockId, FnId, Loop, LoopKind, StmtId, StmtKind, deeper};
+use crate::analysis::exits::Exits;
+use crate::ast::{BlockId, FnId, StmtId, StmtKind, deeper};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::warnings::{MISSING_RETURN, UNREACHABLE_CODE};
 use crate::source::Origin;
-use crate::types::{Constant, Type};
-
-bitflags::bitflags! {
-    /// The ways in which control can leave a statement and stay in its function.
-    #[derive(Clone, Copy, PartialEq)]
-    struct Exits: u8 {
-        const NEXT = 1;
-        const BREAK = 1 << 1;
-        const CONTINUE = 1 << 2;
-    }
-}
+use crate::types::Type;
 
 impl Linter<'_> {
     pub fn lint_file_scope(&mut self) {
@@ -35,7 +26,7 @@ impl Linter<'_> {
         let Some(body) = function.body else { return };
         self.lint_unused_function(function);
         function.parameters.iter().for_each(|parameter| self.lint_first_read(*parameter));
-        if self.lint_block(body).contains(Exits::NEXT) && function.result != Some(Type::Void) {
+        if self.lint_block(body).goes_on() && function.result != Some(Type::Void) {
             let message = format!("`{}` can end without returning a value", &ast.names[function.name]);
             let report = Report::new(MISSING_RETURN, Origin::token(ast[body].origin.last), message);
             self.report(report.label("control can reach here").related(function.origin, "declared here"));
@@ -49,7 +40,7 @@ impl Linter<'_> {
         let mut barrier = None;
         for stmt in ast.statements(block) {
             match (ast[stmt].kind, barrier) {
-                (StmtKind::Case(_), _) => (exits, barrier) = (exits | Exits::NEXT, None),
+                (StmtKind::Case(_), _) => barrier = None,
                 // People write these after a jump out of habit, and to satisfy compilers that look less hard.
                 (StmtKind::Break | StmtKind::Return(_), _) | (_, None) => {}
                 (_, Some(jump)) => {
@@ -59,10 +50,10 @@ impl Linter<'_> {
                 }
             }
             let own = deeper(|| self.lint_statement(stmt));
-            if exits.contains(Exits::NEXT) {
-                exits = (exits - Exits::NEXT) | own;
-                barrier = (!own.contains(Exits::NEXT)).then_some(ast[stmt].origin);
+            if exits.goes_on() {
+                barrier = (!own.goes_on()).then_some(ast[stmt].origin);
             }
+            exits = exits.followed_by(ast[stmt].kind, own);
         }
         exits
     }
@@ -75,36 +66,9 @@ impl Linter<'_> {
         {
             self.conditionals.push(origin);
         }
-        match ast[stmt].kind {
-            StmtKind::Declare(variable) => {
-                self.lint_local(variable);
-                Exits::NEXT
-            }
-            StmtKind::Block(block) => self.lint_block(block),
-            StmtKind::If { then, otherwise, .. } => {
-                self.lint_block(then) | otherwise.map_or(Exits::NEXT, |block| self.lint_block(block))
-            }
-            StmtKind::Loop(parts) => self.lint_loop(parts),
-            StmtKind::Switch { body, .. } => {
-                let exits = self.lint_block(body);
-                let has_default = ast.statements(body).any(|label| ast[label].kind == StmtKind::Case(None));
-                let goes_on = exits.intersects(Exits::NEXT | Exits::BREAK) || !has_default;
-                (exits & Exits::CONTINUE) | if goes_on { Exits::NEXT } else { Exits::empty() }
-            }
-            StmtKind::Break => Exits::BREAK,
-            StmtKind::Continue => Exits::CONTINUE,
-            StmtKind::Return(_) | StmtKind::Discard | StmtKind::TerminateInvocation => Exits::empty(),
-            _ => Exits::NEXT,
+        if let StmtKind::Declare(variable) = ast[stmt].kind {
+            self.lint_local(variable);
         }
-    }
-
-    fn lint_loop(&mut self, parts: Loop) -> Exits {
-        parts.init.into_iter().for_each(|init| _ = self.lint_block(init));
-        let exits = self.lint_block(parts.body);
-        let is_endless = parts
-            .condition
-            .is_none_or(|test| self.ast.constant(test).and_then(Constant::as_bool) == Some(true));
-        let reaches_test = parts.kind != LoopKind::DoWhile || exits.intersects(Exits::NEXT | Exits::CONTINUE);
-        if exits.contains(Exits::BREAK) || reaches_test && !is_endless { Exits::NEXT } else { Exits::empty() }
+        ast.exits_given(stmt, |block| self.lint_block(block))
     }
 }

@@ -39,7 +39,7 @@ fn rewrite(ast: &mut Ast, stmt: StmtId, selector: ExprId, body: BlockId) {
     let value = ast.spill(selector, "selector", stmt);
     let mut cases = cases(ast, body);
     share_declarations(ast, stmt, &mut cases);
-    let ends = |ast: &Ast, case: &Case| case.statements.last().and_then(|last| final_jump(ast, *last));
+    let ends = |ast: &Ast, case: &Case| case.statements.last().and_then(|last| ast.final_jump(*last));
     let falls = cases.iter().rev().skip(1).any(|case| ends(ast, case).is_none());
     let closing: FxHashSet<StmtId> = cases
         .iter()
@@ -75,15 +75,6 @@ fn cases(ast: &Ast, body: BlockId) -> Vec<Case> {
         }
     }
     cases
-}
-
-/// The jump that a statement ends in, if it does.
-fn final_jump(ast: &Ast, mut stmt: StmtId) -> Option<StmtId> {
-    while let StmtKind::Block(inner) = ast[stmt].kind {
-        stmt = ast[inner].last?;
-    }
-    matches!(ast[stmt].kind, StmtKind::Break | StmtKind::Continue | StmtKind::Return(_) | StmtKind::Discard)
-        .then_some(stmt)
 }
 
 /// A variable that one case declares and a later one uses is declared before them all.
@@ -164,7 +155,7 @@ fn run_once(ast: &mut Ast, switch: StmtId, body: BlockId, value: VarId, cases: &
     let jumps: Vec<StmtId> = ast.continues(body).collect();
     let continued = (!jumps.is_empty()).then(|| flag(ast, "continued"));
     let falls =
-        |ast: &Ast, case: &Case| case.statements.last().and_then(|last| final_jump(ast, *last)).is_none();
+        |ast: &Ast, case: &Case| case.statements.last().and_then(|last| ast.final_jump(*last)).is_none();
     let entered = cases.iter().rev().skip(1).any(|case| falls(ast, case)).then(|| flag(ast, "entered"));
     let round = ast.add_block(&[]);
     let mut is_reached = false;
