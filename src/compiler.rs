@@ -4,7 +4,7 @@
 //! read       preprocess > parse
 //! check      RESOLVE > generate interfaces > RESOLVE > validate > warn
 //! link       specialise > check > merge units > match stages
-//! translate  assign slots > optimise > convert for the target > optimise > name > reflect > emit
+//! translate  assign slots > optimise > lower > optimise > name > reflect > emit
 //! ```
 //!
 //! Every pass of `translate` is followed by RESOLVE, which types what the pass built.
@@ -16,7 +16,6 @@ pub(crate) use run::Run;
 use crate::ast::{Ast, Changes};
 use crate::link::{self, Settings};
 use crate::parse::{self, Input};
-use crate::pass::Passes;
 use crate::reflect::{self, Record, Reflection};
 use crate::target::{Optimization, OutputOptions};
 use crate::{back, interface, lower, names, optimize, resolve, validate};
@@ -104,12 +103,7 @@ pub(crate) fn translate_optimized(
 
 fn convert_and_emit(ast: &mut Ast, options: &OutputOptions, run: &mut Run) -> Option<Translation> {
     let mut record = Record::default();
-    let converted = run.passes(|passes: &mut Passes<'_>, reports| {
-        lower::convert(ast, options, &mut record, passes, reports);
-        if !options.target.is_glsl() && !reports.has_errors() {
-            lower::prepare(ast, options, &mut record, passes, reports);
-        }
-    });
+    let converted = run.passes(|passes, reports| lower::lower(ast, options, &mut record, passes, reports));
     run.proceed()?;
     if converted && options.optimization == Optimization::On {
         optimize(ast, options, run);
@@ -125,12 +119,6 @@ fn convert_and_emit(ast: &mut Ast, options: &OutputOptions, run: &mut Run) -> Op
     let names = run.phase("names", |_| names::choose_names(ast, options));
     let mut reflection =
         options.reflect.then(|| run.phase("reflect", |_| reflect::reflect(ast, &names, &record, options)));
-    let code = run.phase("emit", |reports| {
-        if options.target.is_glsl() {
-            ast.unit_ids().map(|unit| back::glsl::emit(ast, unit, &names, options).into_bytes()).collect()
-        } else {
-            back::spirv::emit(ast, &names, options, reflection.as_mut(), reports)
-        }
-    });
+    let code = run.phase("emit", |reports| back::write(ast, &names, options, reflection.as_mut(), reports));
     Some((code, reflection))
 }

@@ -14,7 +14,7 @@ use crate::language::Stage;
 use crate::link::{self, Settings};
 use crate::parse::Input;
 use crate::source::{Loader, NoIncludes, Origin, SourceText};
-use crate::target::{InputOptions, OutputOptions, Target};
+use crate::target::{Ability, InputOptions, OutputOptions, Target};
 
 /// Compiles the sources of one program for a target, with default options and no includes.
 ///
@@ -128,7 +128,12 @@ impl Compiler {
 
     /// Loads a program and compiles it for one target.
     pub fn compile(&self, sources: &[Source], options: &OutputOptions) -> Result<Output, Error> {
-        self.link(sources, options.target, !options.target.has_specialization())?.into_output(options)
+        self.link(
+            sources,
+            options.target,
+            options.target.is_glsl() || options.target.lacks(Ability::OpenConstants),
+        )?
+        .into_output(options)
     }
 
     /// The text of a source after preprocessing, in the dialect that [`Compiler::load_for`] would choose.

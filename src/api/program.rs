@@ -14,7 +14,7 @@ use crate::interface::slots_come_first;
 use crate::language::Stage;
 use crate::link::{OpenConstant, Settings};
 use crate::source::Origin;
-use crate::target::{Optimization, OutputOptions, Target};
+use crate::target::{Ability, Optimization, OutputOptions, Target};
 
 /// Sources that have been parsed, checked and linked, with their specialisation constants open.
 ///
@@ -193,9 +193,9 @@ impl Program {
 
     /// Whether the target needs the open constants at their defaults.
     fn must_close_for(&self, target: Target) -> bool {
-        let stays_vulkan =
-            target == Target::Source && self.linked.units.iter().all(|unit| unit.language.is_vulkan());
-        !(self.constants.is_empty() || target.has_specialization() || stays_vulkan)
+        let is_opengl = || self.linked.units.iter().any(|unit| !unit.language.is_vulkan());
+        !self.constants.is_empty()
+            && (target.lacks(Ability::OpenConstants) || target.is_glsl() && is_opengl())
     }
 }
 

@@ -4,20 +4,23 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::prelude::*;
 use crate::diagnostic::Reports;
-use crate::language::{Dialect, Language, Version};
+use crate::language::{Language, Version};
 use crate::reflect::Record;
 use crate::reflect::reflection::Purpose;
 use crate::source::Name;
-use crate::target::{OutputOptions, Target};
+use crate::target::{Abilities, Expressible, OutputOptions};
 use crate::types::{Member, Struct};
 
+/// What every rewrite is handed, under the name `to`.
 pub(crate) struct Converter<'a> {
     pub options: &'a OutputOptions,
     pub record: &'a mut Record,
     pub reports: &'a mut Reports,
-    /// The target's, with no extensions. For SPIR-V, the GLSL that is nearest to it.
+    /// [`Abilities::language`].
     pub language: Language,
-    keeps_language: bool,
+    abilities: Abilities,
+    /// Whether a rewrite has declared something that may still need a location or a binding.
+    pub(super) has_new_interface: bool,
     /// The names given to new interface variables, by what each stands for.
     given: FxHashMap<String, Name>,
     taken: FxHashSet<Name>,
@@ -30,59 +33,28 @@ impl<'a> Converter<'a> {
         record: &'a mut Record,
         reports: &'a mut Reports,
     ) -> Option<Converter<'a>> {
-        let source = ast.units.last()?.language;
-        // A program file may use what either dialect has, so even its own version needs converting.
-        let is_mixed = ast.units.iter().any(|unit| unit.program_file) && !source.is_vulkan();
-        let keeps_language = options.target == Target::Source && !is_mixed;
-        let newest = Language::new(Version::desktop(460));
-        let language = match options.target {
-            Target::Source if is_mixed => Language::new(source.version),
-            Target::Source => source,
-            target if target.is_vulkan() => Language { dialect: Dialect::Vulkan, ..newest },
-            target => target.version().map_or(newest, Language::new),
-        };
+        let is_program_file = ast.units.iter().any(|unit| unit.program_file);
+        let abilities = Abilities::new(options, ast.units.last()?.language, is_program_file);
         Some(Converter {
             options,
             record,
             reports,
-            language,
-            keeps_language,
+            language: abilities.language,
+            abilities,
+            has_new_interface: false,
             given: FxHashMap::default(),
             taken: FxHashSet::default(),
         })
     }
 
-    pub fn keeps_language(&self) -> bool {
-        self.keeps_language
+    #[inline]
+    pub fn lacks(&self, what: impl Expressible) -> bool {
+        self.abilities.lacks(what)
     }
 
-    pub fn is_spirv(&self) -> bool {
-        !self.options.target.is_glsl()
-    }
-
-    /// Whether the target is OpenGL's GLSL, and the source may hold what that version lacks.
-    pub fn is_gl(&self) -> bool {
-        !self.keeps_language() && !self.is_spirv()
-    }
-
-    /// Whether the target is for OpenGL, whatever the source was for.
-    pub fn leaves_vulkan(&self) -> bool {
-        self.is_gl() || self.options.target == Target::SpirvGl
-    }
-
-    pub fn is_webgl(&self) -> bool {
-        self.options.target.is_webgl()
-    }
-
-    /// Whether loops and indices are held to Appendix A of the ES 1.00 specification.
-    pub fn keeps_appendix_a(&self) -> bool {
-        matches!(self.options.target, Target::Essl100 | Target::WebGl1)
-    }
-
-    /// Whether the target is a version of GLSL that has no `feature` of its own. A conversion is preferred
-    /// to an extension, which a device may lack.
-    pub fn lacks(&self, feature: Feature) -> bool {
-        self.is_gl() && !feature.is_in(&self.language)
+    /// Reports that the target has no form for `what`, and the way out.
+    pub fn refuse(&mut self, origin: Origin, what: &str, help: &str) {
+        self.reports.push(self.options.target.refusal(origin, what, help));
     }
 
     /// Whether some array needs an index that is a constant.
@@ -97,11 +69,12 @@ impl<'a> Converter<'a> {
             DynamicBufferBlockIndexing,
             DynamicSamplerIndexing,
         ];
-        self.is_gl() && self.language.is_es() || features.into_iter().any(|feature| self.lacks(feature))
+        self.lacks(Ability::EveryFeature) && self.language.is_es()
+            || features.into_iter().any(|feature| self.lacks(feature))
     }
 
     pub fn lacks_fixed_function(&self) -> bool {
-        !self.keeps_language() && !self.language.is_compatibility()
+        self.lacks(Ability::SourceLanguage) && !self.language.is_compatibility()
     }
 
     /// Whether `gl_FragColor` and `gl_FragData` are gone.
@@ -177,7 +150,7 @@ impl<'a> Converter<'a> {
     ) -> ExprId {
         let name = self.interface_name(ast, wish, wish);
         let mut qualifiers = Qualifiers::new(Storage::Uniform);
-        if !(self.keeps_language() && ast[unit].language.is_vulkan()) {
+        if self.lacks(Ability::SourceLanguage) || !ast[unit].language.is_vulkan() {
             let variable = add_global(ast, unit, name, ty, qualifiers, Origin::NONE);
             self.record.note(variable).purpose = Some(purpose);
             return ast.variable(variable, Origin::NONE);

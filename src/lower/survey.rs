@@ -1,4 +1,4 @@
-//! One quick look at a program, so that only the conversions that it needs walk it.
+//! One quick look at a program, so that only the rewrites that it needs walk it.
 
 use super::legacy::down::has_polyfill;
 use super::prelude::*;
@@ -9,7 +9,7 @@ use crate::types::StructId;
 bitflags::bitflags! {
     /// What a program may hold. A trait can be set when the program turns out not to have it.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub(super) struct Traits: u32 {
+    pub(super) struct Traits: u64 {
         /// Other than `main`.
         const FUNCTIONS = 1;
         /// Of globals and constants.
@@ -39,6 +39,8 @@ bitflags::bitflags! {
         const VARIABLE_INDICES = 1 << 21;
         /// `?:` or a comma on structs, arrays or `void`.
         const AGGREGATE_CHOICES = 1 << 22;
+        /// A uniform of a kind that Vulkan lacks.
+        const OPENGL_RESOURCES = 1 << 23;
     }
 }
 
@@ -50,8 +52,7 @@ impl Traits {
             found |= Traits::of_variable(ast, variable);
         }
         // From Vulkan GLSL to SPIR-V, only declarations can need converting.
-        if to.is_spirv()
-            && !to.leaves_vulkan()
+        if !to.lacks(Ability::VulkanCode)
             && ast.units.iter().all(|unit| unit.language.is_vulkan() && !unit.program_file)
         {
             return found;
@@ -94,7 +95,10 @@ impl Traits {
                     | Traits::LAYOUTS.when(qualifiers.storage == Storage::Out)
             }
             (None, Storage::Local) if !qualifiers.has(QualifierFlags::CONST) => Traits::empty(),
-            (None, _) => Traits::INITIALIZERS.when(variable.initializer.is_some()),
+            (None, _) => {
+                Traits::INITIALIZERS.when(variable.initializer.is_some())
+                    | Traits::OPENGL_RESOURCES.when(is_opengl_resource(ast, variable))
+            }
         };
         own | Traits::of_type(ast, ty) | Traits::LAYOUTS.when(!qualifiers.layout.is_empty())
     }
@@ -148,4 +152,15 @@ impl Traits {
             _ => Traits::empty(),
         }
     }
+}
+
+/// Whether it is a uniform of a kind that Vulkan lacks.
+pub(super) fn is_opengl_resource(ast: &Ast, variable: &Variable) -> bool {
+    let ty = variable.ty.unwrap_or(Type::Void);
+    let is_resource = match ast.types.innermost(ty) {
+        Type::Opaque(opaque) => opaque != Opaque::AtomicCounter,
+        other => ast.types.block_of(other).is_some(),
+    };
+    matches!(variable.qualifiers.storage, Storage::Uniform | Storage::Buffer)
+        && !(is_resource && ast.types.dimensions(ty).count() <= 1)
 }

@@ -1,9 +1,11 @@
 //! What each output can say, and the options of a compile.
 
+mod abilities;
 mod limits;
 mod options;
 mod output;
 
+pub(crate) use abilities::{Abilities, Ability, Expressible};
 pub use limits::Limits;
 pub use options::{Approximations, InputOptions, Optimization, OutputOptions, Warnings};
 pub use output::{Target, VulkanVersion};

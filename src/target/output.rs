@@ -3,7 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::diagnostic::Report;
+use crate::diagnostic::codes::spirv::NO_FORM;
 use crate::language::{UnknownName, Version};
+use crate::source::Origin;
 
 /// What to compile to. It parses from, and prints as, the name that `--target` takes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -98,6 +101,11 @@ impl Target {
         cfg!(feature = "naga") || !self.is_bridged()
     }
 
+    /// Says that the target has no form for `what`.
+    pub(crate) fn refusal(self, origin: Origin, what: &str, help: &str) -> Report {
+        Report::new(NO_FORM, origin, format!("`{self}` cannot express {what}")).help(help)
+    }
+
     /// The version of a GLSL target other than `source`.
     pub(crate) fn version(self) -> Option<Version> {
         TARGETS[self as usize].2
@@ -109,11 +117,6 @@ impl Target {
 
     pub(crate) fn is_webgl(self) -> bool {
         matches!(self, Target::WebGl1 | Target::WebGl2)
-    }
-
-    /// Whether its specialisation constants can stay open, for the host to set.
-    pub(crate) fn has_specialization(self) -> bool {
-        matches!(self, Target::Spirv | Target::SpirvGl | Target::Wgsl)
     }
 
     /// Whether naga writes it, from our SPIR-V.

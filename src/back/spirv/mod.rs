@@ -36,7 +36,7 @@ use crate::diagnostic::{Report, Reports, codes};
 use crate::names::Names;
 use crate::reflect::Reflection;
 use crate::source::Origin;
-use crate::target::{OutputOptions, Target};
+use crate::target::OutputOptions;
 
 /// The module of one stage.
 #[cfg_attr(not(feature = "naga"), allow(dead_code))]
@@ -95,9 +95,4 @@ fn write(
         );
     }
     Some(Written { bytes: bytes?, declarations })
-}
-
-/// Says that a target has no form for `what`.
-pub(crate) fn refusal(target: Target, origin: Origin, what: &str, help: &str) -> Report {
-    Report::new(codes::spirv::NO_FORM, origin, format!("`{target}` cannot express {what}")).help(help)
 }

@@ -223,7 +223,7 @@ impl<'a> Writer<'a> {
 
     /// Reports that the target has no form for `what`. Writing goes on, to find the other refusals.
     pub fn refuse(&mut self, what: &str, help: &str) {
-        self.report(super::refusal(self.options.target, self.origin, what, help));
+        self.report(self.options.target.refusal(self.origin, what, help));
     }
 
     /// Reports `what` if there are more than `limit` of it.

@@ -40,11 +40,13 @@ impl Checker<'_, '_> {
                     node.origin,
                 );
             }
-            StmtKind::Loop(header) if self.to.keeps_appendix_a() && loop_index(ast, header).is_none() => {
+            StmtKind::Loop(header)
+                if self.to.lacks(Ability::AnyLoop) && loop_index(ast, header).is_none() =>
+            {
                 let construct = "a loop with no provable bound";
                 let place =
                     header.condition.map_or(Origin::token(origin.first), |condition| ast[condition].origin);
-                let lowest = if self.to.is_webgl() { Target::WebGl2 } else { Target::Essl300 };
+                let lowest = if self.to.options.target.is_webgl() { Target::WebGl2 } else { Target::Essl300 };
                 let report = self.refusal(codes::UNBOUNDED_LOOP, place, construct);
                 let report = report
                     .note(format!("the lowest targets that have it are {lowest} and {}", Target::Glsl110));

@@ -284,7 +284,7 @@ impl Checker<'_, '_> {
             }
             Type::Struct(id) if ast.types[id].builtin => true,
             Type::Struct(id) => {
-                if self.to.is_webgl() && nests_deeper(ast, ty, WEBGL_NESTING) {
+                if self.to.lacks(Ability::DeepStructs) && nests_deeper(ast, ty, WEBGL_NESTING) {
                     let construct = format!("structs that are nested more than {WEBGL_NESTING} deep");
                     let report = self
                         .refusal(codes::NOT_IN_TARGET, origin, &construct)

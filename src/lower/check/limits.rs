@@ -57,7 +57,7 @@ fn generation(version: Version) -> usize {
 }
 
 pub(super) fn check_limits(ast: &Ast, to: &mut Converter<'_>) {
-    if to.keeps_language() && ast.options.resources == Default::default() {
+    if !to.lacks(Ability::SourceLanguage) && ast.options.resources == Default::default() {
         return;
     }
     let mut reported = "";
@@ -79,7 +79,7 @@ pub(super) fn check_limits(ast: &Ast, to: &mut Converter<'_>) {
                 largest,
                 format!("the program needs {needed} {noun}, and `{name}` allows {limit}"),
             ),
-            None if to.is_gl() && needed > guaranteed => Report::new(
+            None if to.lacks(Ability::EveryFeature) && needed > guaranteed => Report::new(
                 codes::PAST_GUARANTEE,
                 largest,
                 format!("the program needs {needed} {noun}, and {target} guarantees {guaranteed}"),

@@ -5,6 +5,8 @@ mod declarations;
 mod extensions;
 mod high_precision;
 mod limits;
+mod lone_barriers;
+mod stages;
 
 use rustc_hash::FxHashSet;
 
@@ -14,11 +16,15 @@ use crate::diagnostic::codes::{Code, legacy as codes};
 use crate::language::{Availability, Extension, Extensions, Language};
 use crate::target::Target;
 pub(super) use high_precision::refuse_highp;
+pub(super) use stages::refuse_stages;
 
 pub(super) fn check(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
     let mut refused = FxHashSet::default();
     for unit in ast.unit_ids() {
-        if to.is_gl() {
+        if to.lacks(Ability::LoneMemoryBarriers) {
+            lone_barriers::refuse_lone_barriers(ast, to, unit);
+        }
+        if to.lacks(Ability::EveryFeature) {
             remove_unspellable(ast, to, unit);
             let vouched = ast[unit].requested_extensions;
             let mut checker = Checker::new(ast, to, unit, vouched, &mut refused);
@@ -29,7 +35,7 @@ pub(super) fn check(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
         }
     }
     refuse_highp(ast, to, true);
-    if !to.reports.has_errors() {
+    if !to.reports.has_errors() && !to.lacks(Ability::UnnumberedInterface) {
         limits::check_limits(ast, to);
     }
     Changes::empty()

@@ -1,3 +1,1 @@
 //! Rewrites of control flow.
-
-pub(super) mod lone_barriers;

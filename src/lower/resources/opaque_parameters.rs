@@ -11,8 +11,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ast::Substitution;
+use crate::language::Extension;
 use crate::lower::legacy::down::remove_uncalled;
 use crate::lower::prelude::*;
+use crate::lower::survey::is_opengl_resource;
 use crate::types::Direction;
 
 /// One step of an argument's path.
@@ -24,6 +26,37 @@ enum Step {
     Index(Option<i128>),
     Combine(Type),
     Nonuniform,
+}
+
+/// A pointer to a plain sampler can be passed. An image's type holds the format of the uniform, a counter or
+/// a member of a struct may be rewritten, and `NonUniform` must see the uniform itself.
+pub(crate) fn bind_parameters(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
+    let mut any = false;
+    for unit in ast.unit_ids() {
+        let binds_all = to.lacks(Ability::SamplerParameters)
+            || ast[unit].language.extensions.contains(Extension::EXT_nonuniform_qualifier);
+        let is_resource = |ty| matches!(ty, Type::Opaque(opaque) if opaque != Opaque::RayQuery);
+        let is_plain = |ty| {
+            !binds_all
+                && matches!(ty, Type::Opaque(opaque) if !matches!(opaque, Opaque::Image(_) | Opaque::AtomicCounter))
+        };
+        let mut parameters =
+            ast.definitions(unit).flat_map(|function| &ast[function].parameters).map(|it| ast.type_of(*it));
+        let takes_resources = parameters.by_ref().filter(|ty| ast.types.contains(*ty, &is_resource));
+        let needs_binding = takes_resources.map(|ty| !is_plain(ty)).reduce(|any, this| any || this);
+        drop(parameters);
+        // An argument that is part of a uniform which will be split must be followed too.
+        let has_foreign = || {
+            ast.globals(unit).any(|it| {
+                is_opengl_resource(ast, &ast[it]) && ast.types.contains(ast.type_of(it), &is_resource)
+            })
+        };
+        if needs_binding.is_some_and(|needed| needed || has_foreign()) {
+            bind_opaque_parameters(ast, unit, &is_resource);
+            any = true;
+        }
+    }
+    changed(any, Changes::FUNCTIONS)
 }
 
 /// Removes the parameters whose types hold one that `picks`.

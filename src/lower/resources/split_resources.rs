@@ -11,21 +11,19 @@
 //! texture(layers_map[i], uv) * layers[i].weight;
 //! ```
 //!
-//! WGSL has no arrays of resources at all, so for naga each element is a uniform.
+//! Where the target has no arrays of resources at all, each element is a uniform.
 
 use rustc_hash::FxHashMap;
 
 use super::gather_uniforms::unused_name;
 use crate::ast::{Ast, BinaryOp, Changes, ExprId, ExprKind, Parent, UnitId, VarId};
-use crate::back::spirv::refusal;
-use crate::diagnostic::Reports;
 use crate::language::LayoutKey;
-use crate::reflect::Record;
+use crate::lower::converter::Converter;
 use crate::rewrite::{
     add_beside, changed, constant_integer, element_count, find_globals, int, remove_global,
 };
 use crate::source::Name;
-use crate::target::Target;
+use crate::target::Ability;
 use crate::types::{ArraySize, Opaque, Storage, Struct, StructId, Type};
 
 fn is_resource(ast: &Ast, ty: Type) -> bool {
@@ -37,10 +35,8 @@ fn holds_resource(ast: &Ast, ty: Type) -> bool {
     ast.types.contains(ty, &|part| is_resource(ast, part))
 }
 
-struct Splitter<'a> {
-    target: Target,
-    record: &'a mut Record,
-    reports: &'a mut Reports,
+struct Splitter<'a, 'b> {
+    to: &'a mut Converter<'b>,
     /// The name of each resource in the output, by its path in the source.
     names: FxHashMap<String, Name>,
     made: FxHashMap<(UnitId, Name), VarId>,
@@ -48,18 +44,15 @@ struct Splitter<'a> {
     stripped: FxHashMap<StructId, Option<Type>>,
 }
 
-pub(crate) fn split_resources(
-    ast: &mut Ast,
-    target: Target,
-    record: &mut Record,
-    reports: &mut Reports,
-) -> Changes {
+pub(crate) fn split_resources(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
+    let by_element = to.lacks(Ability::ResourceArrays);
     let is_nested = |ty: Type| {
         let innermost = ast.types.innermost(ty);
-        let allowed = usize::from(!target.is_bridged());
-        let is_sized = ast.types.dimensions(ty).all(|size| {
-            matches!(size, ArraySize::Known(_)) || target.is_bridged() && size != ArraySize::Runtime
-        });
+        let allowed = usize::from(!by_element);
+        let is_sized = ast
+            .types
+            .dimensions(ty)
+            .all(|size| matches!(size, ArraySize::Known(_)) || by_element && size != ArraySize::Runtime);
         holds_resource(ast, ty)
             && is_sized
             && (!is_resource(ast, innermost) || ast.types.dimensions(ty).count() > allowed)
@@ -69,9 +62,7 @@ pub(crate) fn split_resources(
         is_bound(variable.qualifiers.storage) && variable.ty.is_some_and(is_nested)
     });
     let mut splitter = Splitter {
-        target,
-        record,
-        reports,
+        to,
         names: FxHashMap::default(),
         made: FxHashMap::default(),
         stripped: FxHashMap::default(),
@@ -91,7 +82,7 @@ pub(crate) fn split_resources(
     changed(!nested.is_empty(), Changes::INTERFACE)
 }
 
-impl Splitter<'_> {
+impl Splitter<'_, '_> {
     fn strip(&mut self, ast: &mut Ast, ty: Type) -> Option<Type> {
         match ty {
             _ if !holds_resource(ast, ty) => Some(ty),
@@ -117,7 +108,7 @@ impl Splitter<'_> {
     fn redirect(&mut self, ast: &mut Ast, unit: UnitId, uniform: VarId, mut path: ExprId) -> bool {
         let (mut ty, mut qualifiers) = (ast.type_of(uniform), ast[uniform].qualifiers.clone());
         let leaf = ast.types.innermost(ty);
-        let by_element = self.target.is_bridged();
+        let by_element = self.to.lacks(Ability::ResourceArrays);
         let mut source_name = ast.interface_name(uniform).to_owned();
         let (mut indices, mut fields) = (Vec::new(), Vec::new());
         let mut is_first = is_resource(ast, leaf);
@@ -179,7 +170,7 @@ impl Splitter<'_> {
                 None => whole,
             };
             let resource = add_beside(ast, uniform, name, whole, qualifiers);
-            let note = self.record.note(resource);
+            let note = self.to.record.note(resource);
             note.source_name = Some(source_name);
             note.source_type =
                 (element_count(ast, whole) > 1 && is_resource(ast, leaf)).then(|| ast.type_of(uniform));
@@ -202,12 +193,7 @@ impl Splitter<'_> {
     }
 
     fn refuse(&mut self, ast: &Ast, expr: ExprId, what: &str) -> bool {
-        self.reports.push(refusal(
-            self.target,
-            ast[expr].origin,
-            what,
-            "choose one element, by a constant index",
-        ));
+        self.to.refuse(ast[expr].origin, what, "choose one element, by a constant index");
         false
     }
 }

@@ -38,7 +38,7 @@ pub(crate) fn pad_blocks(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
             && !is_spelled
             && pad(ast, to, variable, block, &wanted, Rules { packing, ..old });
         // Vulkan's default rules are not OpenGL's, and WebGL has only `std140`.
-        if is_padded || packing == old.packing && (language.is_vulkan() || to.is_webgl()) {
+        if is_padded || packing == old.packing && (language.is_vulkan() || to.lacks(Ability::DriverLayouts)) {
             let key = if packing == Packing::Std430 { LayoutKey::Std430 } else { LayoutKey::Std140 };
             if !ast[variable].qualifiers.layout.has(key) {
                 edit_layout(ast, variable, |layout| layout.set(key, 0));

@@ -56,7 +56,7 @@ pub(super) fn flattens_varying(ast: &Ast, to: &Converter<'_>, variable: VarId) -
         && !can_pass(ast, to, false, ast.type_of(variable))
         || members.iter().any(|member| !can_pass(ast, to, false, member.ty));
     // The extensions for the other stages bring blocks with them.
-    to.is_gl()
+    to.lacks(Ability::EveryFeature)
         && !members.is_empty()
         && !has_vertex_arrays(ast)
         && (to.lacks(Feature::IoBlocks) || lacks_shape)

@@ -75,7 +75,7 @@ pub(crate) fn unmet_demand(ast: &Ast, to: &Converter<'_>, unit: UnitId, expr: Ex
         }
         _ => None,
     };
-    let allows_loop_index = to.keeps_appendix_a() && feature != Some(Feature::DynamicOutputIndexing);
+    let allows_loop_index = to.lacks(Ability::AnyIndex) && feature != Some(Feature::DynamicOutputIndexing);
     if !allows_loop_index {
         return feature.filter(|feature| to.lacks(*feature)).map(Demand::Constant);
     }
@@ -179,7 +179,7 @@ fn pin(ast: &mut Ast, to: &Converter<'_>, subject: ExprId, inputs: &[ExprId], an
             _ if ast.ty(input).is_array() => false,
             _ => {
                 ast[input].constness == Constness::Constant
-                    || to.keeps_appendix_a() && is_index_expression(ast, input)
+                    || to.lacks(Ability::AnyIndex) && is_index_expression(ast, input)
             }
         };
         if !is_steady {

@@ -26,7 +26,9 @@ pub(crate) fn convert_initializers(ast: &mut Ast, to: &mut Converter<'_>) -> Cha
         }
     }
     let initialized = ast.variables.iter().filter_map(|(id, variable)| Some((id, variable.initializer?)));
-    for (variable, value) in initialized.filter(|_| to.is_gl()).collect::<Vec<(VarId, ExprId)>>() {
+    for (variable, value) in
+        initialized.filter(|_| to.lacks(Ability::EveryFeature)).collect::<Vec<(VarId, ExprId)>>()
+    {
         let Qualifiers { storage, flags, .. } = ast[variable].qualifiers;
         if storage == Storage::Uniform && to.lacks(Feature::UniformInitializers) {
             to.record.note(variable).default = evaluate(ast, value);

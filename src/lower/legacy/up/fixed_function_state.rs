@@ -51,8 +51,7 @@ fn is_gone(ast: &Ast, to: &Converter<'_>, unit: UnitId, variable: VarId, builtin
     let stage = ast[unit].stage;
     let is_removed = to.lacks_fixed_function() && is_fixed_function(builtin, stage);
     match ast[variable].qualifiers.storage {
-        // SPIR-V has no built-in uniforms at all.
-        Storage::Uniform => is_removed || to.is_spirv(),
+        Storage::Uniform => is_removed || to.lacks(Ability::BuiltinUniforms),
         Storage::In => is_removed && stage == Stage::Vertex,
         _ => false,
     }
@@ -78,7 +77,7 @@ fn expand_ftransform(ast: &mut Ast, unit: UnitId) {
 fn declare_structs(ast: &mut Ast, to: &Converter<'_>) {
     for id in (0..ast.types.struct_count() as u32).map(StructId) {
         let name = &ast.names[ast.types[id].name];
-        let stays = name == "gl_DepthRangeParameters" && !to.is_spirv();
+        let stays = name == "gl_DepthRangeParameters" && !to.lacks(Ability::BuiltinUniforms);
         if ast.types[id].builtin && ast.types[id].block.is_none() && !stays {
             ast.types[id].name = ast.names.intern(&standin_name(name));
             ast.types[id].builtin = false;

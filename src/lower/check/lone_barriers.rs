@@ -8,10 +8,8 @@
 //! Their only barriers also make the work group wait, so every invocation must reach one.
 
 use crate::ast::{Ast, ExprKind, StmtId, StmtKind, UnitId};
-use crate::back::spirv::refusal;
 use crate::builtins::Op;
-use crate::diagnostic::Reports;
-use crate::target::Target;
+use crate::lower::converter::Converter;
 
 #[derive(PartialEq)]
 enum Barrier {
@@ -36,7 +34,7 @@ fn barrier(ast: &Ast, stmt: StmtId) -> Option<Barrier> {
     }
 }
 
-pub(crate) fn refuse_lone_barriers(ast: &Ast, unit: UnitId, target: Target, reports: &mut Reports) {
+pub(super) fn refuse_lone_barriers(ast: &Ast, to: &mut Converter<'_>, unit: UnitId) {
     let main = ast.main(unit).and_then(|main| ast[main].body);
     for function in
         ast.definitions(unit).filter(|it| Some(*it) == ast.main(unit) || ast.calls(*it).next().is_some())
@@ -54,7 +52,7 @@ pub(crate) fn refuse_lone_barriers(ast: &Ast, unit: UnitId, target: Target, repo
             if !after.chain(before).any(|other| barrier(ast, other) == Some(Barrier::Execution)) {
                 let what = "a memory barrier that some invocations may skip";
                 let help = "put it beside a `barrier()`, or in `main` outside any branch or loop";
-                return reports.push(refusal(target, ast[stmt].origin, what, help));
+                return to.refuse(ast[stmt].origin, what, help);
             }
         }
     }

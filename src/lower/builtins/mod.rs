@@ -1,0 +1,3 @@
+//! Stands in for the built-in functions that a target lacks.
+
+pub(super) mod missing_functions;
