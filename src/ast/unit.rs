@@ -2,7 +2,7 @@
 
 use super::{Ast, BlockId, FnId, StmtKind, VarId, Variable};
 use crate::builtins::BuiltinVariable;
-use crate::language::{Extensions, Language, LayoutKey, Stage};
+use crate::language::{Extensions, Language, LayoutKey, Ports, Stage};
 use crate::source::{FileId, Name, Origin};
 use crate::types::{Layout, QualifierFlags, Storage};
 
@@ -154,8 +154,8 @@ impl Ast {
         let Variable { qualifiers, builtin, .. } = &self[variable];
         let arrayed = match (stage, qualifiers.storage) {
             (Stage::Fragment, Storage::In) => qualifiers.has(QualifierFlags::PER_VERTEX),
-            (Stage::TessControl, Storage::In | Storage::Out) => true,
-            (Stage::TessEvaluation | Stage::Geometry, Storage::In) => true,
+            (_, Storage::In) => stage.row().inputs == Ports::Arrayed,
+            (_, Storage::Out) => stage.row().outputs == Ports::Arrayed,
             _ => false,
         };
         arrayed

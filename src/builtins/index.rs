@@ -76,7 +76,8 @@ pub(crate) fn spelling(
 ) -> Option<Signature> {
     let plain = Language { extensions: Extensions::default(), ..*language };
     let mut through_extension = None;
-    for row in functions_of(op).filter(|row| row.stages.has(stage) && row.availability.allows(language)) {
+    for row in functions_of(op).filter(|row| row.stages.contains(stage) && row.availability.allows(language))
+    {
         let found = row.exact(arguments, types).filter(|signature| signature.is_available(language));
         if found.is_some() && row.availability.allows(&plain) {
             return found;

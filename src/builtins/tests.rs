@@ -7,7 +7,7 @@ use crate::types::{Dim, Image, Opaque, Scalar, Type, Types};
 
 fn overloads(name: &str, language: &Language) -> Vec<String> {
     let (mut types, names) = (Types::default(), Interner::default());
-    let rows = functions_named(name).filter(|row| row.stages.has(Stage::Fragment));
+    let rows = functions_named(name).filter(|row| row.stages.contains(Stage::Fragment));
     let signatures: Vec<_> = rows.flat_map(|row| row.signatures(&mut types)).collect();
     let text = |ty: &Type| types.display(*ty, &names).to_string();
     (signatures.iter())
@@ -46,7 +46,7 @@ fn no_stage_has_an_overload_twice() {
     let (mut types, mut seen) = (Types::default(), HashSet::new());
     for row in all_functions() {
         for signature in row.signatures(&mut types) {
-            for stage in Stage::ALL.into_iter().filter(|stage| row.stages.has(*stage)) {
+            for stage in Stage::all().filter(|stage| row.stages.contains(*stage)) {
                 assert!(seen.insert((row.name, stage, signature.parameters.clone())), "{signature:?}");
             }
         }
@@ -95,7 +95,7 @@ fn a_target_spells_a_lookup_in_its_own_way() {
         [Type::Opaque(Opaque::Sampler(Image::new(Scalar::Float, Dim::D2))), Type::VEC2, Type::FLOAT];
     let spell = |version, stage, extension: Option<Extension>| {
         let mut language = Language::new(version);
-        extension.into_iter().for_each(|extension| language.extensions.insert(extension));
+        language.extensions.extend(extension);
         spelling(Op::TextureLod, &arguments, &Types::default(), &language, stage).map(|found| found.row.name)
     };
     let lod = Some(Extension::EXT_shader_texture_lod);
@@ -112,7 +112,7 @@ fn every_variable_is_found_by_name_and_can_be_declared() {
         assert_eq!(BuiltinVariable::from_name(variable.name()), Some(variable));
         let mut declare =
             |stage| variable.instantiate(stage, &language, &Resources::default(), &mut types, &mut names);
-        let instance = Stage::ALL.into_iter().find_map(&mut declare).expect("some stage has it");
+        let instance = Stage::all().find_map(&mut declare).expect("some stage has it");
         assert!(instance.value.is_some() || !variable.name().starts_with("gl_Max"), "{variable:?}");
     }
 }

@@ -133,7 +133,7 @@ impl BuiltinVariable {
     }
 
     fn home(self, stage: Stage) -> Option<&'static Home> {
-        ROWS[self as usize].3.iter().find(|home| home.stages.has(stage))
+        ROWS[self as usize].3.iter().find(|home| home.stages.contains(stage))
     }
 
     /// Where a stage has it, and `None` if that stage never does.
@@ -200,7 +200,8 @@ fn per_vertex_block(
     names: &mut Interner,
 ) -> Type {
     // Tessellation control has these only as members, and on the terms on which evaluation has them.
-    let stage = stage.max(Stage::TessEvaluation);
+    let stage =
+        if matches!(stage, Stage::Vertex | Stage::TessControl) { Stage::TessEvaluation } else { stage };
     let members = BuiltinVariable::all()
         .filter(|member| member.is_per_vertex())
         .filter(|member| member.availability(stage).is_some_and(|it| it.allows(language)))

@@ -97,8 +97,8 @@ variables! {
     DrawIDARB: plain(INT), [input(V, with(&[ARB_shader_draw_parameters]))];
     Vertex: plain(VEC4), [input(V, FIXED_FUNCTION)];
     Normal: plain(VEC3), [input(V, FIXED_FUNCTION)];
-    Color: plain(VEC4), [input(V.union(F), FIXED_FUNCTION)];
-    SecondaryColor: plain(VEC4), [input(V.union(F), FIXED_FUNCTION)];
+    Color: plain(VEC4), [input(union!(V, F), FIXED_FUNCTION)];
+    SecondaryColor: plain(VEC4), [input(union!(V, F), FIXED_FUNCTION)];
     FogCoord: plain(FLOAT), [input(V, FIXED_FUNCTION)];
     MultiTexCoord0: plain(VEC4), [input(V, FIXED_FUNCTION)];
     MultiTexCoord1: plain(VEC4), [input(V, FIXED_FUNCTION)];
@@ -124,9 +124,9 @@ variables! {
     FogFragCoord: plain(FLOAT), [output(V_TE_G, FIXED_FUNCTION), input(F, FIXED_FUNCTION)];
 
     // Tessellation and geometry.
-    In: per_vertex(), [input(TC.union(TE).union(G), ALWAYS)];
+    In: per_vertex(), [input(union!(TC, TE, G), ALWAYS)];
     Out: per_vertex(), [output(TC, ALWAYS)];
-    PatchVerticesIn: plain(INT), [input(TC.union(TE), ALWAYS)];
+    PatchVerticesIn: plain(INT), [input(union!(TC, TE), ALWAYS)];
     TessCoord: plain(VEC3), [input(TE, ALWAYS)];
     TessLevelOuter: array(FLOAT, Fixed(4)).patch(), [output(TC, ALWAYS), input(TE, ALWAYS)];
     TessLevelInner: array(FLOAT, Fixed(2)).patch(), [output(TC, ALWAYS), input(TE, ALWAYS)];
@@ -135,11 +135,11 @@ variables! {
     BoundingBoxOES: array(VEC4, Fixed(2)).patch(), [output(TC, with(&[OES_primitive_bounding_box]))];
     InvocationID: plain(INT), [input(TC, ALWAYS), input(G, since(400, 310).or(&[ARB_gpu_shader5]))];
     PrimitiveIDIn: plain(INT), [input(G, ALWAYS)];
-    PrimitiveID: plain(INT), [input(TC.union(TE), ALWAYS), output(G, ALWAYS), input(F, FRAGMENT_PRIMITIVE)];
-    Layer: plain(INT), [output(G, ALWAYS), output(V.union(TE), EARLY_LAYER), input(F, FRAGMENT_LAYER)];
+    PrimitiveID: plain(INT), [input(union!(TC, TE), ALWAYS), output(G, ALWAYS), input(F, FRAGMENT_PRIMITIVE)];
+    Layer: plain(INT), [output(G, ALWAYS), output(union!(V, TE), EARLY_LAYER), input(F, FRAGMENT_LAYER)];
     ViewportIndex: plain(INT),
-        [output(G, VIEWPORTS), output(V.union(TE), EARLY_LAYER), input(F, FRAGMENT_VIEWPORT)];
-    PrimitiveShadingRateEXT: plain(INT), [output(V.union(G), SHADING_RATE)];
+        [output(G, VIEWPORTS), output(union!(V, TE), EARLY_LAYER), input(F, FRAGMENT_VIEWPORT)];
+    PrimitiveShadingRateEXT: plain(INT), [output(union!(V, G), SHADING_RATE)];
 
     // Fragments.
     FragCoord: plain(VEC4).medium_in_es100(), [input(F, ALWAYS)];
@@ -176,8 +176,8 @@ variables! {
     LocalInvocationIndex: plain(UINT), [input(C, ALWAYS)];
 
     // Views, devices and subgroups.
-    ViewIndex: plain(INT), [input(C.complement(), with(&[EXT_multiview]))];
-    ViewID_OVR: plain(UINT).medium(), [input(C.complement(), with(&[OVR_multiview]))];
+    ViewIndex: plain(INT), [input(all_but!(C), with(&[EXT_multiview]))];
+    ViewID_OVR: plain(UINT).medium(), [input(all_but!(C), with(&[OVR_multiview]))];
     DeviceIndex: plain(INT), [input(ALL, with(&[EXT_device_group]))];
     NumSubgroups: plain(UINT), [input(C, with(&[KHR_shader_subgroup_basic]))];
     SubgroupID: plain(UINT), [input(C, with(&[KHR_shader_subgroup_basic]))];

@@ -2,7 +2,10 @@
 
 use crate::language::Dialect::OpenGl;
 use crate::language::Extension::{self, *};
-use crate::language::{Availability, Stages};
+use enumset::enum_set;
+pub(super) use enumset::{enum_set_complement as all_but, enum_set_union as union};
+
+use crate::language::{Availability, Stage, Stages};
 use crate::types::{Scalar, Type};
 
 pub(super) const BOOL: Type = Type::BOOL;
@@ -20,13 +23,13 @@ pub(super) const UVEC4: Type = Type::Vector(Scalar::Uint, 4);
 pub(super) const MAT3: Type = Type::Matrix(Scalar::Float, 3, 3);
 pub(super) const MAT4: Type = Type::Matrix(Scalar::Float, 4, 4);
 
-pub(super) const V: Stages = Stages::VERTEX;
-pub(super) const TC: Stages = Stages::TESS_CONTROL;
-pub(super) const TE: Stages = Stages::TESS_EVALUATION;
-pub(super) const G: Stages = Stages::GEOMETRY;
-pub(super) const F: Stages = Stages::FRAGMENT;
-pub(super) const C: Stages = Stages::COMPUTE;
-pub(super) const V_TE_G: Stages = V.union(TE).union(G);
+pub(super) const V: Stages = enum_set!(Stage::Vertex);
+pub(super) const TC: Stages = enum_set!(Stage::TessControl);
+pub(super) const TE: Stages = enum_set!(Stage::TessEvaluation);
+pub(super) const G: Stages = enum_set!(Stage::Geometry);
+pub(super) const F: Stages = enum_set!(Stage::Fragment);
+pub(super) const C: Stages = enum_set!(Stage::Compute);
+pub(super) const V_TE_G: Stages = union!(V, TE, G);
 pub(super) const ALL: Stages = Stages::all();
 
 pub(super) const fn since(desktop: u16, es: u16) -> Availability {

@@ -109,7 +109,7 @@ impl FromStr for FileName {
                 return Some(FileName::reflection(digest.parse().ok()?));
             }
             let (stage, suffix) = extension.split_at_checked(4)?;
-            let stage = Stage::ALL.into_iter().find(|known| known.extension() == stage)?;
+            let stage = Stage::all().find(|known| known.extension() == stage)?;
             Some(FileName { digest: digest.parse().ok()?, kind: Some((stage, with_suffix(suffix)?)) })
         };
         parse().ok_or("expected the name of a cooked file")

@@ -1,5 +1,7 @@
 //! The extensions that the compiler knows.
 
+use enumset::{EnumSet, EnumSetType};
+
 use super::{Dialect, Language};
 
 /// Where `#extension` can enable an extension.
@@ -38,25 +40,14 @@ macro_rules! extensions {
     ($($name:ident: $reach:expr $(=> [$($implied:ident),+ $(,)?])?;)*) => {
         /// Named as in `#extension`, without `GL_`.
         #[allow(non_camel_case_types)]
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Debug, PartialOrd, Ord, Hash, EnumSetType, strum::EnumString, strum::VariantArray)]
+        #[enumset(no_ops)]
         pub(crate) enum Extension {
             $($name),*
         }
 
         static ROWS: &[(&str, Reach, &[Extension])] =
             &[$((concat!("GL_", stringify!($name)), $reach, &[$($(Extension::$implied),+)?])),*];
-
-        impl Extension {
-            pub const ALL: &[Extension] = &[$(Extension::$name),*];
-
-            /// With `GL_`.
-            pub fn from_name(name: &str) -> Option<Extension> {
-                match name.strip_prefix("GL_")? {
-                    $(stringify!($name) => Some(Extension::$name),)*
-                    _ => None,
-                }
-            }
-        }
     };
 }
 
@@ -257,6 +248,13 @@ const REFUSED: [(&str, &str); 8] = [
 ];
 
 impl Extension {
+    pub const ALL: &[Extension] = <Extension as strum::VariantArray>::VARIANTS;
+
+    /// With `GL_`.
+    pub fn from_name(name: &str) -> Option<Extension> {
+        name.strip_prefix("GL_")?.parse().ok()
+    }
+
     /// With `GL_`.
     pub fn name(self) -> &'static str {
         ROWS[self as usize].0
@@ -286,36 +284,7 @@ impl Extension {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Extensions([u64; 4]);
-
-impl Extensions {
-    pub fn contains(&self, extension: Extension) -> bool {
-        self.0[extension as usize / 64] >> (extension as usize % 64) & 1 == 1
-    }
-
-    pub fn insert(&mut self, extension: Extension) {
-        self.0[extension as usize / 64] |= 1 << (extension as usize % 64);
-    }
-
-    pub fn remove(&mut self, extension: Extension) {
-        self.0[extension as usize / 64] &= !(1 << (extension as usize % 64));
-    }
-
-    pub fn union(self, other: Extensions) -> Extensions {
-        Extensions(std::array::from_fn(|word| self.0[word] | other.0[word]))
-    }
-
-    pub fn iter(self) -> impl Iterator<Item = Extension> {
-        let mut left = self;
-        std::iter::from_fn(move || {
-            let word = left.0.iter().position(|bits| *bits != 0)?;
-            let extension = Extension::ALL[word * 64 + left.0[word].trailing_zeros() as usize];
-            left.remove(extension);
-            Some(extension)
-        })
-    }
-}
+pub(crate) type Extensions = EnumSet<Extension>;
 
 #[cfg(test)]
 mod tests {
@@ -334,16 +303,6 @@ mod tests {
             include_str!("../../docs/language.md").contains(text),
             "docs/language.md should have:\n{text}"
         );
-    }
-
-    #[test]
-    fn a_set_gives_its_members_in_table_order() {
-        let mut set = Extensions::default();
-        assert_eq!(set.iter().count(), 0);
-        for (index, extension) in Extension::ALL.iter().enumerate().rev() {
-            set.insert(*extension);
-            assert_eq!(set.iter().collect::<Vec<_>>(), Extension::ALL[index..]);
-        }
     }
 
     #[test]

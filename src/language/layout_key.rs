@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use enumset::{enum_set, enum_set_union};
+
 use super::Extension::*;
 use super::{Availability, Dialect, Stage, Stages};
 
@@ -74,13 +76,15 @@ enum Group {
 }
 
 const EVERY: Stages = Stages::all();
-const VERTEX: Stages = Stages::VERTEX;
-const GEOMETRY: Stages = Stages::GEOMETRY;
-const EVALUATION: Stages = Stages::TESS_EVALUATION;
-const FRAGMENT: Stages = Stages::FRAGMENT;
-const COMPUTE: Stages = Stages::COMPUTE;
-const BEFORE_RASTER: Stages = any!(Stages: VERTEX TESS_CONTROL TESS_EVALUATION GEOMETRY);
-const AFTER_VERTEX: Stages = any!(Stages: TESS_CONTROL TESS_EVALUATION GEOMETRY FRAGMENT);
+const VERTEX: Stages = enum_set!(Stage::Vertex);
+const GEOMETRY: Stages = enum_set!(Stage::Geometry);
+const EVALUATION: Stages = enum_set!(Stage::TessEvaluation);
+const FRAGMENT: Stages = enum_set!(Stage::Fragment);
+const COMPUTE: Stages = enum_set!(Stage::Compute);
+const BEFORE_RASTER: Stages =
+    enum_set!(Stage::Vertex | Stage::TessControl | Stage::TessEvaluation | Stage::Geometry);
+const AFTER_VERTEX: Stages =
+    enum_set!(Stage::TessControl | Stage::TessEvaluation | Stage::Geometry | Stage::Fragment);
 
 const MEMORY_BLOCK: Sites = any!(Sites: UNIFORM_BLOCK BUFFER_BLOCK SHARED_BLOCK);
 const MEMORY_MEMBER: Sites = any!(Sites: UNIFORM_MEMBER BUFFER_MEMBER SHARED_MEMBER);
@@ -155,10 +159,12 @@ const XFB: &[Placement] = &[on(OUTPUT.union(Sites::OUT_DEFAULT), BEFORE_RASTER, 
 const XFB_OFFSET: &[Placement] = &[on(OUTPUT, BEFORE_RASTER, ENHANCED)];
 const STREAM: &[Placement] =
     &[on(OUTPUT.union(Sites::OUT_DEFAULT), GEOMETRY, Availability::desktop(400).or(&[ARB_gpu_shader5]))];
-const PATCH_OUTPUT: &[Placement] = &[on(Sites::OUT_DEFAULT, Stages::TESS_CONTROL, Availability::ALWAYS)];
+const PATCH_OUTPUT: &[Placement] =
+    &[on(Sites::OUT_DEFAULT, enum_set!(Stage::TessControl), Availability::ALWAYS)];
 const PATCH_INPUT: &[Placement] = &[on(Sites::IN_DEFAULT, EVALUATION, Availability::ALWAYS)];
 const POINTS: &[Placement] = &[on(any!(Sites: IN_DEFAULT OUT_DEFAULT), GEOMETRY, Availability::ALWAYS)];
-const TRIANGLES: &[Placement] = &[on(Sites::IN_DEFAULT, GEOMETRY.union(EVALUATION), Availability::ALWAYS)];
+const TRIANGLES: &[Placement] =
+    &[on(Sites::IN_DEFAULT, enum_set_union!(GEOMETRY, EVALUATION), Availability::ALWAYS)];
 const GEOMETRY_INPUT: &[Placement] = &[on(Sites::IN_DEFAULT, GEOMETRY, Availability::ALWAYS)];
 const GEOMETRY_OUTPUT: &[Placement] = &[on(Sites::OUT_DEFAULT, GEOMETRY, Availability::ALWAYS)];
 const INVOCATIONS: &[Placement] =
@@ -190,8 +196,11 @@ const VIEWS: &[Placement] =
     &[on(Sites::IN_DEFAULT, VERTEX, Availability::with(&[OVR_multiview, OVR_multiview2]))];
 const QUADS: &[Placement] =
     &[on(Sites::IN_DEFAULT, FRAGMENT, Availability::with(&[EXT_shader_quad_control]))];
-const QUAD_DERIVATIVES: &[Placement] =
-    &[on(Sites::IN_DEFAULT, FRAGMENT.union(COMPUTE), Availability::with(&[EXT_shader_quad_control]))];
+const QUAD_DERIVATIVES: &[Placement] = &[on(
+    Sites::IN_DEFAULT,
+    enum_set_union!(FRAGMENT, COMPUTE),
+    Availability::with(&[EXT_shader_quad_control]),
+)];
 const LOCAL_SIZE: &[Placement] = &[on(Sites::IN_DEFAULT, COMPUTE, WORK_GROUPS)];
 const LOCAL_SIZE_ID: &[Placement] = &[on(Sites::IN_DEFAULT, COMPUTE, VULKAN)];
 const DERIVATIVE_GROUP: &[Placement] =
@@ -480,7 +489,7 @@ impl LayoutKey {
         stage: Stage,
     ) -> impl Iterator<Item = &'static Availability> + Clone {
         (self.placements().iter())
-            .filter(move |placement| placement.sites.intersects(site) && placement.stages.has(stage))
+            .filter(move |placement| placement.sites.intersects(site) && placement.stages.contains(stage))
             .map(|placement| &placement.availability)
     }
 }

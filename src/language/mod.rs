@@ -14,6 +14,6 @@ pub(crate) use feature::Feature;
 pub(crate) use layout_key::{LayoutKey, Sites};
 pub use resources::Resources;
 pub use stage::Stage;
-pub(crate) use stage::Stages;
+pub(crate) use stage::{Ports, ProgramKind, Stages};
 pub(crate) use version::Profile;
 pub use version::{Dialect, UnknownName, Version};

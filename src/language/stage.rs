@@ -1,12 +1,29 @@
-//! Pipeline stages.
+//! The stages, one row each, and the kinds of program that they make.
 
 use std::fmt;
 use std::str::FromStr;
 
-use super::UnknownName;
+use enumset::{EnumSet, EnumSetType, enum_set};
+use itertools::Itertools;
+use spirv::{Capability, ExecutionModel};
+
+use super::{Feature, UnknownName};
 
 /// A programmable stage. Stages are ordered as the pipeline runs them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    EnumSetType,
+    serde::Serialize,
+    serde::Deserialize,
+)]
+#[enumset(no_super_impls, no_ops, repr = "u16")]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Stage {
@@ -24,33 +41,158 @@ pub enum Stage {
     Compute,
 }
 
+pub(crate) type Stages = EnumSet<Stage>;
+
+/// The pipeline that a program's stages make together.
+#[derive(Debug, EnumSetType)]
+pub(crate) enum ProgramKind {
+    Graphics,
+    Compute,
+}
+
+/// What a stage's own `in` or `out` variables are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ports {
+    /// It may declare none.
+    Absent,
+    /// The host binds them: vertex attributes, and fragment outputs.
+    Host,
+    /// They pass between stages, one value at a time.
+    Varying,
+    /// They pass between stages, as arrays with an element for each vertex.
+    Arrayed,
+}
+
+/// All that sets a stage apart. Built-ins and layout keys name their stages in their own tables.
+pub(crate) struct StageRow {
+    stage: Stage,
+    /// In `--stage`, `#pragma stage`, reflection and generated code.
+    pub name: &'static str,
+    extension: &'static str,
+    /// In messages.
+    noun: &'static str,
+    /// Other tools' names for it, with no `_` or `-`.
+    aliases: &'static [&'static str],
+    /// The programs that it can be part of.
+    pub kinds: EnumSet<ProgramKind>,
+    /// The stages that must be in a program with it.
+    pub needs: &'static [Stage],
+    /// What a language must have for it to exist.
+    pub feature: Option<Feature>,
+    pub inputs: Ports,
+    pub outputs: Ports,
+    /// Whether it runs in workgroups, which have a size and `shared` variables.
+    pub has_workgroups: bool,
+    /// Whether it can be the last stage before the rasteriser.
+    pub feeds_rasterizer: bool,
+    pub model: ExecutionModel,
+    pub capability: Capability,
+}
+
+/// What a row has unless it says otherwise.
+const PLAIN: StageRow = StageRow {
+    stage: Stage::Vertex,
+    name: "",
+    extension: "",
+    noun: "",
+    aliases: &[],
+    kinds: enum_set!(ProgramKind::Graphics),
+    needs: &[],
+    feature: None,
+    inputs: Ports::Absent,
+    outputs: Ports::Absent,
+    has_workgroups: false,
+    feeds_rasterizer: false,
+    model: ExecutionModel::Vertex,
+    capability: Capability::Shader,
+};
+
+#[rustfmt::skip]
+static ROWS: [StageRow; Stage::COUNT] = [
+    StageRow {
+        stage: Stage::Vertex, name: "vertex", extension: "vert", noun: "vertex",
+        inputs: Ports::Host, outputs: Ports::Varying, feeds_rasterizer: true,
+        model: ExecutionModel::Vertex, ..PLAIN
+    },
+    StageRow {
+        stage: Stage::TessControl, name: "tess_control", extension: "tesc", noun: "tessellation control",
+        feature: Some(Feature::TessellationStage), needs: &[Stage::Vertex, Stage::TessEvaluation],
+        inputs: Ports::Arrayed, outputs: Ports::Arrayed,
+        model: ExecutionModel::TessellationControl, capability: Capability::Tessellation, ..PLAIN
+    },
+    StageRow {
+        stage: Stage::TessEvaluation, name: "tess_evaluation", extension: "tese", noun: "tessellation evaluation",
+        aliases: &["tesseval"], feature: Some(Feature::TessellationStage), needs: &[Stage::Vertex],
+        inputs: Ports::Arrayed, outputs: Ports::Varying, feeds_rasterizer: true,
+        model: ExecutionModel::TessellationEvaluation, capability: Capability::Tessellation, ..PLAIN
+    },
+    StageRow {
+        stage: Stage::Geometry, name: "geometry", extension: "geom", noun: "geometry",
+        feature: Some(Feature::GeometryStage), needs: &[Stage::Vertex],
+        inputs: Ports::Arrayed, outputs: Ports::Varying, feeds_rasterizer: true,
+        model: ExecutionModel::Geometry, capability: Capability::Geometry, ..PLAIN
+    },
+    StageRow {
+        stage: Stage::Fragment, name: "fragment", extension: "frag", noun: "fragment",
+        inputs: Ports::Varying, outputs: Ports::Host,
+        model: ExecutionModel::Fragment, ..PLAIN
+    },
+    StageRow {
+        stage: Stage::Compute, name: "compute", extension: "comp", noun: "compute",
+        kinds: enum_set!(ProgramKind::Compute), feature: Some(Feature::ComputeStage), has_workgroups: true,
+        model: ExecutionModel::GLCompute, ..PLAIN
+    },
+];
+
 impl Stage {
-    pub(crate) const ALL: [Stage; 6] = [
-        Stage::Vertex,
-        Stage::TessControl,
-        Stage::TessEvaluation,
-        Stage::Geometry,
-        Stage::Fragment,
-        Stage::Compute,
-    ];
+    pub(crate) const COUNT: usize = Stages::variant_count() as usize;
+
+    /// Every stage, in order.
+    pub(crate) fn all() -> impl DoubleEndedIterator<Item = Stage> {
+        ROWS.iter().map(|row| row.stage)
+    }
+
+    pub(crate) fn row(self) -> &'static StageRow {
+        &ROWS[self as usize]
+    }
 
     /// The stage's file extension, without the dot.
     pub fn extension(self) -> &'static str {
-        ["vert", "tesc", "tese", "geom", "frag", "comp"][self as usize]
+        self.row().extension
     }
 
     /// The stage that a name such as `lit.vert` or `lit.vert.glsl` stands for.
     pub fn from_file_name(name: &str) -> Option<Stage> {
         let (_, extension) = name.strip_suffix(".glsl").unwrap_or(name).rsplit_once('.')?;
-        Stage::ALL.into_iter().find(|stage| stage.extension() == extension)
+        Stage::all().find(|stage| stage.extension() == extension)
+    }
+
+    /// Whether its outputs can become the inputs of `later`.
+    pub(crate) fn can_feed(self, later: Stage) -> bool {
+        let (from, to) = (self.row(), later.row());
+        self < later
+            && from.outputs.are_varyings()
+            && to.inputs.are_varyings()
+            && !from.kinds.is_disjoint(to.kinds)
+    }
+}
+
+impl Ports {
+    pub fn are_varyings(self) -> bool {
+        matches!(self, Ports::Varying | Ports::Arrayed)
+    }
+}
+
+impl ProgramKind {
+    /// The kind of program that these stages make, if they can be in one.
+    pub fn of(stages: Stages) -> Option<ProgramKind> {
+        stages.iter().fold(EnumSet::all(), |kinds, stage| kinds & stage.row().kinds).iter().next()
     }
 }
 
 impl fmt::Display for Stage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let names =
-            ["vertex", "tessellation control", "tessellation evaluation", "geometry", "fragment", "compute"];
-        f.write_str(names[*self as usize])
+        f.write_str(self.row().noun)
     }
 }
 
@@ -58,39 +200,30 @@ impl FromStr for Stage {
     type Err = UnknownName;
 
     fn from_str(text: &str) -> Result<Stage, UnknownName> {
-        Ok(match text.replace(['-', '_', ' '], "").as_str() {
-            "vertex" | "vert" => Stage::Vertex,
-            "tesscontrol" | "tessellationcontrol" | "tesc" => Stage::TessControl,
-            "tessevaluation" | "tessellationevaluation" | "tesseval" | "tese" => Stage::TessEvaluation,
-            "geometry" | "geom" => Stage::Geometry,
-            "fragment" | "frag" => Stage::Fragment,
-            "compute" | "comp" => Stage::Compute,
-            _ => {
-                let known = "vertex, tess_control, tess_evaluation, geometry, fragment or compute";
-                return Err(UnknownName::new("stage", text, known));
-            }
+        let letters = |name: &str| name.replace(['-', '_', ' '], "");
+        let wanted = letters(text);
+        let is_named = |row: &&StageRow| {
+            [row.name, row.extension, row.noun].iter().chain(row.aliases).any(|name| letters(name) == wanted)
+        };
+        ROWS.iter().find(is_named).map(|row| row.stage).ok_or_else(|| {
+            let [others @ .., last] = &ROWS;
+            let known = format!("{} or {}", others.iter().map(|row| row.name).format(", "), last.name);
+            UnknownName::new("stage", text, &known)
         })
     }
 }
 
-bitflags::bitflags! {
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub(crate) struct Stages: u8 {
-        const VERTEX = 1;
-        const TESS_CONTROL = 1 << 1;
-        const TESS_EVALUATION = 1 << 2;
-        const GEOMETRY = 1 << 3;
-        const FRAGMENT = 1 << 4;
-        const COMPUTE = 1 << 5;
-    }
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-impl Stages {
-    pub const fn of(stage: Stage) -> Stages {
-        Stages::from_bits_retain(1 << stage as u8)
-    }
-
-    pub fn has(self, stage: Stage) -> bool {
-        self.contains(Stages::of(stage))
+    #[test]
+    fn each_row_is_at_its_stage_and_has_its_serialised_name() {
+        assert!(Stage::all().eq(Stages::all()));
+        for stage in Stage::all() {
+            assert_eq!(serde_json::to_value(stage).unwrap(), stage.row().name);
+            assert_eq!(stage.row().name.parse(), Ok(stage));
+            assert_eq!(stage.extension().parse(), Ok(stage));
+        }
     }
 }

@@ -154,8 +154,7 @@ impl Request<'_> {
     fn previous_stage(&self, unit: UnitId) -> Option<UnitId> {
         let previous = UnitId(unit.0.checked_sub(1)?);
         let file = |unit: UnitId| &self.ast.sources.file(self.ast[unit].file).name;
-        let in_pipeline =
-            self.ast[previous].stage < self.ast[unit].stage && self.ast[unit].stage != Stage::Compute;
+        let in_pipeline = self.ast[previous].stage.can_feed(self.ast[unit].stage);
         (in_pipeline && file(previous) == file(unit)).then_some(previous)
     }
 

@@ -98,7 +98,7 @@ fn layout_keys(stage: Stage, language: &Language) -> Vec<CompletionItem> {
     let keys = LayoutKey::ALL.iter().filter(|key| {
         key.placements()
             .iter()
-            .any(|placement| placement.stages.has(stage) && placement.availability.allows(language))
+            .any(|placement| placement.stages.contains(stage) && placement.availability.allows(language))
     });
     let key_item = |key: &LayoutKey| CompletionItem {
         insert_text: key.takes_value().then(|| format!("{} = ", key.name())),
@@ -116,7 +116,8 @@ fn names(analysis: &Analysis, unit: UnitId, token: u32, language: &Language) -> 
         .map(|found| item(ast.sources.text(found.name), Kind::CONSTANT, Some(found.text.to_owned())));
     let variables = BuiltinVariable::all()
         .filter(|builtin| builtin.availability(stage).is_some_and(|has| has.allows(language)));
-    let functions = all_functions().filter(|row| row.stages.has(stage) && row.availability.allows(language));
+    let functions =
+        all_functions().filter(|row| row.stages.contains(stage) && row.availability.allows(language));
     let keywords =
         KEYWORDS.split(' ').filter(|word| keyword_availability(word).is_some_and(|has| has.allows(language)));
     (declared.chain(macros))
@@ -135,7 +136,7 @@ fn in_scope(ast: &Ast, unit: UnitId, token: u32) -> Vec<Symbol> {
     for earlier in ast
         .units
         .iter()
-        .filter(|other| program_file && other.file == ast[unit].file && other.stage < ast[unit].stage)
+        .filter(|other| program_file && other.file == ast[unit].file && other.stage.can_feed(ast[unit].stage))
     {
         for (id, variable) in &ast.variables {
             let is_passed = matches!(variable.qualifiers.storage, Storage::In | Storage::Out);

@@ -88,7 +88,7 @@ impl Analysis {
     /// The overloads of a built-in function that a stage of a language has.
     pub fn builtin_headers(&self, name: &str, stage: Stage, language: &Language) -> Vec<Header> {
         let mut types = self.ast.types.clone();
-        let rows = functions_named(name).filter(|row| row.stages.has(stage));
+        let rows = functions_named(name).filter(|row| row.stages.contains(stage));
         let signatures: Vec<Signature> = rows.flat_map(|row| row.signatures(&mut types)).collect();
         let available = signatures.iter().filter(|signature| signature.is_available(language));
         available

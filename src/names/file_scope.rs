@@ -7,7 +7,7 @@ use super::Holder;
 use super::speller::Speller;
 use crate::ast::{Ast, ExprKind, FnId, StmtKind, UnitId, VarId, VariableFlags};
 use crate::builtins::Op;
-use crate::language::{LayoutKey, Stages};
+use crate::language::{LayoutKey, Stage, Stages};
 use crate::source::Name;
 use crate::types::{Storage, StructId, Type};
 
@@ -52,8 +52,8 @@ struct FileScope<'s, 'a> {
     structs: Vec<Option<(usize, Stages)>>,
     called_builtins: Option<FxHashSet<Op>>,
     /// The first function with each name, and the signatures of those that share one.
-    first_functions: FxHashMap<(Name, u8), FnId>,
-    overloads: FxHashSet<(Name, u8, Vec<Type>)>,
+    first_functions: FxHashMap<(Name, Stages), FnId>,
+    overloads: FxHashSet<(Name, Stages, Vec<Type>)>,
 }
 
 pub(super) fn name_file_scope(speller: &mut Speller<'_>) {
@@ -92,7 +92,7 @@ pub(super) fn name_file_scope(speller: &mut Speller<'_>) {
 
 impl FileScope<'_, '_> {
     fn stage(&self, unit: UnitId) -> Stages {
-        Stages::of(self.ast[unit].stage)
+        Stages::only(self.ast[unit].stage)
     }
 
     fn add(&mut self, unit: UnitId, holder: Holder, rank: Rank, space: Space) -> usize {
@@ -112,7 +112,7 @@ impl FileScope<'_, '_> {
             for count in 0.. {
                 let key = (name, space, matches!(holder, Holder::Struct(_)), count);
                 index = *self.shared.entry(key).or_insert(next);
-                if index == next || !self.wishes[index].stages.intersects(stages) {
+                if index == next || self.wishes[index].stages.is_disjoint(stages) {
                     break;
                 }
             }
@@ -235,7 +235,7 @@ impl FileScope<'_, '_> {
                         Some(known) => known,
                         None => (self.add(unit, Holder::Struct(id), rank, Space::Types), Stages::empty()),
                     };
-                    if !reached.contains(stage) {
+                    if !reached.is_superset(stage) {
                         self.structs[id.0 as usize] = Some((wish, reached | stage));
                         self.wishes[wish].stages |= stage;
                         stack.extend(ast.types[id].members.iter().map(|member| member.ty));
@@ -292,10 +292,10 @@ impl FileScope<'_, '_> {
     fn grant(&mut self) {
         let wishes = std::mem::take(&mut self.wishes);
         let of_rank = |rank| wishes.iter().filter(move |wish| wish.rank == rank);
-        let mut cursors = [0; 8];
+        let mut cursors = [0; Stage::COUNT];
         for wish in [Rank::Outside, Rank::Between, Rank::Private].into_iter().flat_map(of_rank) {
             let name = if self.speller.options.minify && wish.rank != Rank::Outside {
-                let cursor = &mut cursors[wish.stages.bits().trailing_zeros() as usize];
+                let cursor = &mut cursors[wish.stages.as_repr().trailing_zeros() as usize];
                 self.speller.short_name(cursor, wish.stages)
             } else if self.can_have(wish) {
                 wish.name
@@ -316,16 +316,18 @@ impl FileScope<'_, '_> {
         let fits = taken.is_empty()
             || match wish.holders[0] {
                 Holder::Function(function) => {
-                    claims.functions.contains(taken) && self.add_overload(wish, function)
+                    claims.functions.is_superset(taken) && self.add_overload(wish, function)
                 }
-                holder => self.is_block(holder) && wish.space != Space::Own && claims.blocks.contains(taken),
+                holder => {
+                    self.is_block(holder) && wish.space != Space::Own && claims.blocks.is_superset(taken)
+                }
             };
         fits && self.speller.is_legal(wish.name) && !self.clashes_with_builtin(wish)
     }
 
     /// Whether no other function of this name has its parameters. Passes can make two alike.
     fn add_overload(&mut self, wish: &Wish, function: FnId) -> bool {
-        let stages = wish.stages.bits();
+        let stages = wish.stages;
         if let Some(first) = self.first_functions.remove(&(wish.name, stages)) {
             self.overloads.insert((wish.name, stages, self.signature(first)));
         }
@@ -352,13 +354,13 @@ impl FileScope<'_, '_> {
     fn claim(&mut self, wish: &Wish, name: Name) {
         let is_block = self.is_block(wish.holders[0]);
         let claims = self.speller.claims(name);
-        let is_first = !claims.file_scope.intersects(wish.stages);
+        let is_first = claims.file_scope.is_disjoint(wish.stages);
         claims.file_scope |= wish.stages;
         match wish.holders[0] {
             _ if is_block => claims.blocks |= wish.stages,
             Holder::Function(function) if wish.rank == Rank::Private && is_first => {
                 claims.functions |= wish.stages;
-                self.first_functions.insert((name, wish.stages.bits()), function);
+                self.first_functions.insert((name, wish.stages), function);
             }
             Holder::Struct(_) | Holder::SubroutineType(_) => claims.in_types |= wish.stages,
             Holder::Variable(variable)

@@ -33,7 +33,7 @@ struct Locals<'s, 'a> {
 
 pub(super) fn name_locals(speller: &mut Speller<'_>, unit: UnitId) {
     let ast = speller.ast;
-    let (stage, body) = (Stages::of(ast[unit].stage), ast[unit].root);
+    let (stage, body) = (Stages::only(ast[unit].stage), ast[unit].root);
     let mut cursor = 0;
     if speller.options.minify {
         // Passes the file's own short names once, and not in each function.
@@ -96,11 +96,11 @@ impl Locals<'_, '_> {
 
     fn can_have(&mut self, wish: Name) -> bool {
         let claims = *self.speller.claims(wish);
-        if claims.local || claims.in_types.intersects(self.stage) || !self.speller.is_legal(wish) {
+        if claims.local || !claims.in_types.is_disjoint(self.stage) || !self.speller.is_legal(wish) {
             return false;
         }
         let (speller, body) = (&*self.speller, self.body);
-        let hides_global = claims.file_scope.intersects(self.stage);
+        let hides_global = !claims.file_scope.is_disjoint(self.stage);
         if !hides_global && speller.builtin_functions(wish).next().is_none() {
             return true;
         }

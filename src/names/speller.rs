@@ -201,7 +201,7 @@ impl<'a> Speller<'a> {
 
     pub fn is_free(&self, name: Name, stages: Stages) -> bool {
         let claims = self.claims[name.index()];
-        !claims.local && !claims.file_scope.intersects(stages)
+        !claims.local && claims.file_scope.is_disjoint(stages)
     }
 
     /// Whether it is legal, and no built-in function's.

@@ -123,7 +123,7 @@ impl Preprocessor<'_> {
             Some(extension) if INCLUDE_EXTENSIONS.contains(&extension) => {
                 return self.section.named_lines = behavior != Behavior::Disable;
             }
-            Some(extension) if behavior == Behavior::Disable => self.section.enabled.remove(extension),
+            Some(extension) if behavior == Behavior::Disable => _ = self.section.enabled.remove(extension),
             Some(extension) => {
                 self.section.enabled.insert(extension);
                 self.section.requested.insert(extension);

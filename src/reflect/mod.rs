@@ -12,7 +12,7 @@ pub(crate) use record::{Combined, FlattenedBlock, Note, Record, ReplacedOutput, 
 pub use reflection::Reflection;
 
 use crate::ast::{Ast, Unit, VarId, VariableFlags};
-use crate::language::{Extension, LayoutKey, Stage};
+use crate::language::{Extension, LayoutKey};
 use crate::names::Names;
 use crate::target::{OutputOptions, Target};
 use describe::{Describer, Keys};
@@ -104,7 +104,7 @@ fn entry_point(unit: &Unit, target: Target) -> EntryPoint {
         stage: unit.stage,
         entry_point: "main".to_owned(),
         extensions: extensions.map(|extension| extension.name().to_owned()).collect(),
-        workgroup_size: (unit.stage == Stage::Compute)
+        workgroup_size: (unit.stage.row().has_workgroups)
             .then(|| [LocalSizeX, LocalSizeY, LocalSizeZ].map(|key| layout.get(key).unwrap_or(1))),
         workgroup_size_ids: [LocalSizeXId, LocalSizeYId, LocalSizeZId].map(|key| layout.get(key)),
     }

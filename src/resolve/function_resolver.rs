@@ -131,7 +131,7 @@ impl Resolution<'_> {
         let (language, stage) = (unit.language_at(origin), unit.stage);
         let builtins_visible = latest.is_none() || BUILTINS_STAY_VISIBLE.allows(&language);
         let rows = builtins::functions_named(self.text(name))
-            .filter(|row| builtins_visible && row.stages.has(stage));
+            .filter(|row| builtins_visible && row.stages.contains(stage));
         let exact = |row: &'static FunctionRow| {
             row.exact(&arguments, &self.ast.types).filter(|found| found.is_available(&language))
         };

@@ -170,7 +170,7 @@ impl Resolution<'_> {
         let in_stage: Vec<&Availability> = match BuiltinVariable::from_name(text) {
             Some(builtin) => builtin.availability(stage).into_iter().collect(),
             None if rows.peek().is_some() => {
-                rows.filter(|row| row.stages.has(stage)).map(|row| &row.availability).collect()
+                rows.filter(|row| row.stages.contains(stage)).map(|row| &row.availability).collect()
             }
             None => vec![keyword_availability(text).filter(|keyword| !keyword.allows(language))?],
         };

@@ -184,7 +184,7 @@ impl Resolution<'_> {
         let (language, stage) = (self.language(self.ast[call].origin), self.ast[self.unit?].stage);
         let signature = builtins::functions_named(self.text(name))
             .find_map(|row| row.exact(arguments, &self.ast.types))?;
-        Some(if !signature.row.stages.has(stage) {
+        Some(if !signature.row.stages.contains(stage) {
             format!("there is such a built-in, but not in the {stage} stage")
         } else if signature.is_available(&language) {
             format!("in {}, a function hides every built-in of its name", language.version)

@@ -56,7 +56,7 @@ impl Resolution<'_> {
             return None;
         }
         let mut rows = builtins::functions_named(name)
-            .filter(|row| row.stages.has(stage) && row.availability.allows(&language));
+            .filter(|row| row.stages.contains(stage) && row.availability.allows(&language));
         let (forbidden, verb) = match language.version.number {
             100 => (
                 rows.any(|row| {

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::ast::{Ast, BinaryOp, BlockId, Changes, ExprId, StmtId, StmtKind, UnitId, VarId, Variable};
-use crate::language::Stage;
+use crate::language::{Ports, Stage};
 use crate::resolve::resolve;
 use crate::types::{Storage, Type};
 
@@ -60,23 +60,21 @@ pub(crate) fn is_integer_operator(op: BinaryOp) -> bool {
 /// Whether it passes between two stages, as opposed to a vertex input or a fragment output.
 pub(crate) fn is_varying(stage: Stage, storage: Storage) -> bool {
     match storage {
-        Storage::In => stage != Stage::Vertex,
-        Storage::Out => stage != Stage::Fragment,
+        Storage::In => stage.row().inputs.are_varyings(),
+        Storage::Out => stage.row().outputs.are_varyings(),
         _ => false,
     }
 }
 
 /// Whether the program has a stage that takes several vertices at once.
 pub(crate) fn has_vertex_arrays(ast: &Ast) -> bool {
-    ast.units
-        .iter()
-        .any(|unit| matches!(unit.stage, Stage::TessControl | Stage::TessEvaluation | Stage::Geometry))
+    ast.units.iter().any(|unit| unit.stage.row().inputs == Ports::Arrayed)
 }
 
 /// The stage whose outputs reach the rasteriser, as far as the program shows.
 pub(crate) fn last_before_raster(ast: &Ast) -> Option<UnitId> {
-    let last = ast.unit_ids().rfind(|unit| ast[*unit].stage < Stage::Fragment)?;
-    (ast[last].stage != Stage::TessControl).then_some(last)
+    let last = ast.unit_ids().rfind(|unit| ast[*unit].stage.row().outputs.are_varyings())?;
+    ast[last].stage.row().feeds_rasterizer.then_some(last)
 }
 
 pub(crate) fn main_body(ast: &Ast, unit: UnitId) -> Option<BlockId> {

@@ -60,7 +60,7 @@ impl Checker<'_> {
     }
 
     pub fn check_builtin_call(&mut self, call: ExprId, op: Op) {
-        if self.stage == Stage::Compute && op.flags().contains(OpFlags::DERIVATIVES | OpFlags::FOLDS) {
+        if self.stage.row().has_workgroups && op.flags().contains(OpFlags::DERIVATIVES | OpFlags::FOLDS) {
             self.check_has_derivative_group(self.ast[call].origin);
         }
         // What can be folded takes plain values, and most calls are of that kind.

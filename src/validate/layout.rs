@@ -7,7 +7,7 @@ use crate::diagnostic::codes::declarations::{
     CONFLICTING_LAYOUT, LAYOUT_VALUE, MISPLACED_LAYOUT_KEY, MISSING_LAYOUT_KEY, UNKNOWN_LAYOUT_KEY,
 };
 use crate::diagnostic::{Report, nearest_name};
-use crate::language::{Feature, LayoutKey, Sites, Stage, Stages};
+use crate::language::{Feature, LayoutKey, Sites, Stages};
 use crate::source::Origin;
 use crate::types::{Opaque, QualifierFlags, Storage, Type};
 
@@ -159,12 +159,12 @@ impl Checker<'_> {
         let placements = key.placements().iter();
         let sites: Sites = placements
             .clone()
-            .filter(|place| place.stages.has(self.stage))
+            .filter(|place| place.stages.contains(self.stage))
             .map(|place| place.sites)
             .collect();
         let report = if sites.is_empty() {
-            let stages: Stages = placements.map(|place| place.stages).collect();
-            let stages = itertools::join(Stage::ALL.into_iter().filter(|stage| stages.has(*stage)), " or ");
+            let stages: Stages = placements.map(|place| place.stages).sum();
+            let stages = itertools::join(stages, " or ");
             Report::new(
                 MISPLACED_LAYOUT_KEY,
                 origin,

@@ -4,7 +4,7 @@ use super::{Checker, Scope};
 use crate::ast::{BaseType, QualifierKeyword as Keyword, Specifier, WrittenQualifier};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::declarations::{CONFLICTING_QUALIFIERS, MISPLACED_QUALIFIER, QUALIFIER_ORDER};
-use crate::language::{Extension, Feature, Stage};
+use crate::language::{Extension, Feature, Ports, Stage};
 use crate::source::Origin;
 use crate::types::{Opaque, QualifierFlags as Flags, Storage, Type};
 
@@ -256,14 +256,14 @@ impl<'a> Checker<'a> {
                 return Some("only a vertex stage has attributes");
             }
             (_, Keyword::Varying)
-                if self.stage == Stage::Compute
+                if self.stage.row().inputs == Ports::Absent
                     || !matches!(self.stage, Stage::Vertex | Stage::Fragment)
                         && !self.language.is_compatibility() =>
             {
                 return Some("write `in` or `out`");
             }
             (_, Keyword::Attribute | Keyword::Varying) => Feature::AttributeAndVarying,
-            (_, Keyword::In | Keyword::Out) if self.stage == Stage::Compute => {
+            (_, Keyword::In | Keyword::Out) if self.stage.row().outputs == Ports::Absent => {
                 return Some("a compute stage has no inputs or outputs but the built-in ones");
             }
             (_, Keyword::Out) if specifier.has(Keyword::Varying) => return None,
@@ -276,7 +276,8 @@ impl<'a> Checker<'a> {
                 return (!is_block).then_some("it belongs on a block: `buffer Name { ... };`");
             }
             (_, Keyword::Shared) => {
-                return (self.stage != Stage::Compute).then_some("only a compute stage has shared variables");
+                return (!self.stage.row().has_workgroups)
+                    .then_some("only a compute stage has shared variables");
             }
             (_, Keyword::Precision(_) | Keyword::Flag(_)) => return None,
         };

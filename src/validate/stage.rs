@@ -8,7 +8,7 @@ use crate::diagnostic::codes::bodies::BEFORE_LAYOUT;
 use crate::diagnostic::codes::declarations::{
     CONFLICTING_LAYOUT, MISPLACED_QUALIFIER, MISSING_LAYOUT_KEY, PER_VERTEX_ARRAY,
 };
-use crate::language::{Feature, LayoutKey, Sites, Stage};
+use crate::language::{LayoutKey, Sites, Stage};
 use crate::source::Origin;
 use crate::types::{ArraySize, QualifierFlags, Storage};
 
@@ -38,18 +38,19 @@ fn spell(key: LayoutKey, value: u32) -> String {
 impl Checker<'_> {
     pub fn check_stage_exists(&mut self) {
         let start = Origin::token(self.unit.origin.first);
-        match self.stage {
-            Stage::Geometry => _ = self.require(Feature::GeometryStage, start),
-            Stage::TessControl | Stage::TessEvaluation => _ = self.require(Feature::TessellationStage, start),
-            Stage::Compute => _ = self.require(Feature::ComputeStage, start),
-            Stage::Fragment if self.unit.invariant_all && self.language.is_es() && self.since(0, 300) => {
-                self.error(
-                    MISPLACED_QUALIFIER,
-                    start,
-                    "`#pragma STDGL invariant(all)` cannot stand in a fragment stage",
-                );
-            }
-            Stage::Vertex | Stage::Fragment => {}
+        if let Some(feature) = self.stage.row().feature {
+            self.require(feature, start);
+        }
+        if self.stage == Stage::Fragment
+            && self.unit.invariant_all
+            && self.language.is_es()
+            && self.since(0, 300)
+        {
+            self.error(
+                MISPLACED_QUALIFIER,
+                start,
+                "`#pragma STDGL invariant(all)` cannot stand in a fragment stage",
+            );
         }
     }
 

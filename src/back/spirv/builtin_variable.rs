@@ -75,7 +75,7 @@ impl Writer<'_> {
     /// Declares what using a built-in variable needs.
     fn use_builtin(&mut self, builtin: BuiltinVariable) {
         use BuiltinVariable::*;
-        let is_early = self.stage < Stage::Geometry;
+        let is_early = matches!(self.stage, Stage::Vertex | Stage::TessControl | Stage::TessEvaluation);
         let capability = match builtin {
             PointSize if self.stage == Stage::Geometry => Capability::GeometryPointSize,
             PointSize if self.stage != Stage::Vertex => Capability::TessellationPointSize,

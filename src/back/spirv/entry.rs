@@ -1,6 +1,6 @@
 //! The entry point and its execution modes.
 
-use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, Op as Opcode};
+use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, Op as Opcode};
 
 use super::capability::NEVER_CORE;
 use super::module::{Id, Words};
@@ -77,11 +77,7 @@ impl Writer<'_> {
         let Some(main) = ast.main(self.unit) else { return };
         let mut entry = self.module.id();
         self.origin = ast[main].origin;
-        self.module.require(match self.stage {
-            Stage::TessControl | Stage::TessEvaluation => Capability::Tessellation,
-            Stage::Geometry => Capability::Geometry,
-            _ => Capability::Shader,
-        });
+        self.module.require(self.stage.row().capability);
         if self.memory_model {
             self.require_plain_vulkan(Capability::VulkanMemoryModel, "Vulkan's memory model");
             self.require_since(Capability::VulkanMemoryModel, 3, "Vulkan's memory model");
@@ -103,14 +99,7 @@ impl Writer<'_> {
             entry = self.wrap_main(entry);
         }
         self.require_unstored_narrow_types();
-        let model = [
-            ExecutionModel::Vertex,
-            ExecutionModel::TessellationControl,
-            ExecutionModel::TessellationEvaluation,
-            ExecutionModel::Geometry,
-            ExecutionModel::Fragment,
-            ExecutionModel::GLCompute,
-        ][self.stage as usize];
+        let model = self.stage.row().model;
         let section = &mut self.module.entry_point;
         section.push_text(Opcode::EntryPoint, &[model as u32, entry], "main", &self.interface);
         for (mode, values) in &self.modes {
@@ -137,13 +126,13 @@ impl Writer<'_> {
                     inputs.inherit(LayoutKey::EarlyFragmentTests, 0);
                 }
             }
-            Stage::Compute => {
+            _ if self.stage.row().has_workgroups => {
                 self.mode(ExecutionMode::LocalSize, &SIZES.map(|(size, _)| inputs.get(size).unwrap_or(1)));
                 if SIZES.iter().any(|(_, id)| inputs.has(*id)) {
                     self.workgroup_size();
                 }
             }
-            Stage::Vertex | Stage::TessControl => {}
+            _ => {}
         }
         for (layout, is_input) in [(&inputs, true), (&unit.output_layout, false)] {
             for (key, value) in layout.iter() {

@@ -132,10 +132,10 @@ fn every_function_is_written() {
     let (mut rows, mut faults) = (0, Vec::new());
     for row in all_functions().filter(|row| !matches!(row.op, Op::Nonuniform | Op::DebugPrintf)) {
         let (declarations, statements) = calls(row, &language);
-        let stage = Stage::ALL.into_iter().rfind(|stage| {
-            row.stages.has(*stage)
+        let stage = Stage::all().rfind(|stage| {
+            row.stages.contains(*stage)
                 && (*stage != Stage::Compute
-                    || !row.stages.has(Stage::Fragment)
+                    || !row.stages.contains(Stage::Fragment)
                     || row.name.contains("Barrier"))
         });
         if let Some(stage) = stage.filter(|_| !statements.is_empty() && !row.name.contains("Interlock")) {
@@ -151,7 +151,7 @@ fn every_function_is_written() {
 fn every_variable_is_written() {
     let (language, prelude) = widest_language();
     let (mut types, mut names) = (Types::default(), Interner::default());
-    for stage in Stage::ALL {
+    for stage in Stage::all() {
         let exists =
             |variable: &BuiltinVariable| variable.availability(stage).is_some_and(|it| it.allows(&language));
         let statement = |variable: BuiltinVariable| {

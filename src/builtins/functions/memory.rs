@@ -110,7 +110,7 @@ pub(super) const ROWS: &[FunctionRow] = functions! {
         AtomicCounterCompSwap "atomicCounterCompSwapARB": ONE, [ATOMIC_UINT, uint, uint] -> uint;
     }
 
-    ALWAYS, TC.union(C) => { Barrier: ONE, [] -> void; }
+    ALWAYS, union!(TC, C) => { Barrier: ONE, [] -> void; }
     since(420, 310).or(&[ARB_shader_image_load_store, ARB_compute_shader]), ALL => {
         MemoryBarrier: ONE, [] -> void;
     }

@@ -28,7 +28,7 @@ pub(super) const LOOKUPS: &[FunctionRow] = lookups! {
         ShadowLod: "shadow1DLod" (D1_SHADOW), "shadow2DLod" (D2_SHADOW);
         ShadowProjLod: "shadow1DProjLod" (D1_SHADOW), "shadow2DProjLod" (D2_SHADOW);
     }
-    LOD_ANYWHERE, V.complement(), F32 => {
+    LOD_ANYWHERE, all_but!(V), F32 => {
         TextureLod: "texture1DLod" (D1), "texture2DLod" (D2), "texture3DLod" (D3), "textureCubeLod" (CUBE);
         TextureProjLod: "texture1DProjLod" (D1), "texture2DProjLod" (D2), "texture3DProjLod" (D3);
         ShadowLod: "shadow1DLod" (D1_SHADOW), "shadow2DLod" (D2_SHADOW);

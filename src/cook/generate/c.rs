@@ -4,11 +4,12 @@ use std::io::{self, Write};
 
 use itertools::Itertools;
 
+use super::MARK;
 use super::layout::{Element, Struct};
 use super::model::{Kind, Model, Program};
 use super::names::{Scope, file_word, target_word};
-use super::{MARK, STAGE_FIELDS};
 use crate::cook::store::Store;
+use crate::language::Stage;
 
 /// What every name in the header starts with.
 fn prefix(stem: &str) -> String {
@@ -35,7 +36,7 @@ pub(super) fn write_header(out: &mut dyn Write, model: &Model<'_>, stem: &str) -
         out,
         "typedef struct {{\n    const void *data;\n    size_t size;\n}} {prefix}_code;\n\ntypedef struct {{"
     )?;
-    writeln!(out, "    {prefix}_code {};", STAGE_FIELDS.iter().map(|(_, field)| field).format(", "))?;
+    writeln!(out, "    {prefix}_code {};", Stage::all().map(|stage| stage.row().name).format(", "))?;
     writeln!(out, "    {prefix}_code reflection; /* JSON */\n}} {prefix}_shader;")?;
 
     for program in &model.programs {
@@ -133,9 +134,7 @@ fn write_lookup(
     writeln!(out, "\n{} {{", signature(prefix, program))?;
     writeln!(out, "    static const struct {{ uint64_t key; {prefix}_shader shader; }} rows[] = {{")?;
     for row in program.rows {
-        let field = |stage| {
-            STAGE_FIELDS.iter().find(|(known, _)| Some(*known) == stage).map_or("reflection", |row| row.1)
-        };
+        let field = |stage: Option<Stage>| stage.map_or("reflection", |stage| stage.row().name);
         let files = row.files.iter().format_with(", ", |file, f| {
             f(&format_args!(
                 ".{} = {{{name}, sizeof {name} - 1}}",

@@ -92,7 +92,8 @@ fn write_program(out: &mut dyn Write, model: &Model<'_>, program: &Program<'_>) 
     let path = |file: FileName| format!("super::file::{}", file_word(file));
     for row in program.rows {
         write!(out, "        ({}, Shader {{ ", model.key(row))?;
-        for (stage, field) in super::STAGE_FIELDS {
+        for stage in crate::language::Stage::all() {
+            let field = stage.row().name;
             match row.stages().find(|(known, _)| *known == stage) {
                 Some((_, file)) => write!(out, "{field}: Some(&{}.0), ", path(file))?,
                 None => write!(out, "{field}: None, ")?,

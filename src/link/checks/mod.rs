@@ -23,7 +23,7 @@ use crate::source::{Place, Span};
 pub(crate) fn check_units(ast: &Ast, reports: &mut Reports) {
     program::check_languages(ast, reports);
     program::check_stage_set(ast, reports);
-    for stage in Stage::ALL {
+    for stage in Stage::all() {
         let units: SmallVec<[UnitId; 4]> = ast.unit_ids().filter(|unit| ast[*unit].stage == stage).collect();
         if units.is_empty() {
             continue;

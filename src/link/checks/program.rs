@@ -4,7 +4,7 @@ use super::start_of;
 use crate::ast::{Ast, UnitId};
 use crate::diagnostic::codes::link::{LANGUAGE_MIX, STAGE_SET};
 use crate::diagnostic::{Report, Reports};
-use crate::language::{Stage, Version};
+use crate::language::{ProgramKind, Stage, Stages, Version};
 
 pub(super) fn check_languages(ast: &Ast, reports: &mut Reports) {
     let family = |version: Version| (version.is_es(), version.number == 100);
@@ -33,25 +33,22 @@ pub(super) fn check_languages(ast: &Ast, reports: &mut Reports) {
 
 pub(super) fn check_stage_set(ast: &Ast, reports: &mut Reports) {
     let unit_of = |stage| ast.unit_ids().find(|unit| ast[*unit].stage == stage);
-    if ast.units.iter().all(|unit| unit.stage == ast.units[0].stage) {
+    let stages: Stages = ast.units.iter().map(|unit| unit.stage).collect();
+    if stages.len() == 1 {
         return;
     }
-    if let Some(compute) = unit_of(Stage::Compute) {
+    if ProgramKind::of(stages).is_none() {
+        let compute = unit_of(Stage::Compute).expect("the other stages fit each other");
         let message = "a compute stage cannot be in one program with other stages";
         return reports
             .push(Report::new(STAGE_SET, start_of(ast, compute), message).help("compile it by itself"));
     }
     let is_strict = ast.units[0].language.is_es() || ast.units[0].language.is_vulkan();
-    let needs = [
-        (Stage::TessControl, Stage::Vertex, true),
-        (Stage::TessEvaluation, Stage::Vertex, true),
-        (Stage::Geometry, Stage::Vertex, true),
-        (Stage::TessControl, Stage::TessEvaluation, true),
-        (Stage::TessEvaluation, Stage::TessControl, is_strict),
-    ];
-    let lack = needs.into_iter().find_map(|(stage, needed, applies)| {
-        unit_of(stage).filter(|_| applies && unit_of(needed).is_none()).map(|unit| (unit, needed))
-    });
+    let needs = stages.iter().flat_map(|stage| stage.row().needs.iter().map(move |needed| (stage, *needed)));
+    // Only desktop OpenGL has default tessellation levels.
+    let lack = (needs.chain(is_strict.then_some((Stage::TessEvaluation, Stage::TessControl))))
+        .filter(|(_, needed)| !stages.contains(*needed))
+        .find_map(|(stage, needed)| Some((unit_of(stage)?, needed)));
     if let Some((unit, needed)) = lack {
         let message = format!("a program with a {} stage needs a {needed} stage", ast[unit].stage);
         let help = format!("add a `.{}` file, or compile each stage by itself", needed.extension());

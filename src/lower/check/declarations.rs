@@ -44,13 +44,7 @@ const WEBGL_NESTING: usize = 4;
 impl Checker<'_, '_> {
     pub(super) fn stage(&mut self) {
         let (ast, unit) = (self.ast, &self.ast[self.unit]);
-        let feature = match unit.stage {
-            Stage::Geometry => Some(Feature::GeometryStage),
-            Stage::TessControl | Stage::TessEvaluation => Some(Feature::TessellationStage),
-            Stage::Compute => Some(Feature::ComputeStage),
-            _ => None,
-        };
-        if feature.is_some_and(|feature| !self.feature(feature, Origin::NONE)) {
+        if unit.stage.row().feature.is_some_and(|feature| !self.feature(feature, Origin::NONE)) {
             // All else would follow from this.
             self.is_silent = true;
         }

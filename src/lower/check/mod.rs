@@ -195,7 +195,7 @@ impl<'a, 'b> Checker<'a, 'b> {
 }
 
 fn with_extension(mut language: Language, extension: Extension) -> Language {
-    extension.implies().iter().chain([&extension]).for_each(|enabled| language.extensions.insert(*enabled));
+    language.extensions.extend(extension.implies().iter().chain([&extension]));
     language
 }
 

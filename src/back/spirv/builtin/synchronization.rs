@@ -76,7 +76,7 @@ impl Writer<'_> {
                 return Some(self.written_barrier(Opcode::MemoryBarrier, call));
             }
             Op::ControlBarrierArrive | Op::ControlBarrierWait => return Some(self.split_barrier(call)),
-            Op::Barrier if self.stage == Stage::Compute => {
+            Op::Barrier if self.stage.row().has_workgroups => {
                 (Some(Scope::Workgroup), Scope::Workgroup, Memory::WORKGROUP_MEMORY)
             }
             Op::Barrier if self.memory_model => {

@@ -153,7 +153,11 @@ fn trim_per_vertex(ast: &mut Ast, to: &Converter<'_>, unit: UnitId) -> bool {
     let is_block =
         |variable: &VarId| ast.types.block_of(ast.type_of(*variable)).is_some_and(|id| ast.types[id].builtin);
     let blocks: Vec<VarId> = ast.globals(unit).filter(is_block).collect();
-    let stage = ast[unit].stage.clamp(Stage::TessEvaluation, Stage::Geometry);
+    let stage = match ast[unit].stage {
+        Stage::TessControl => Stage::TessEvaluation,
+        Stage::Fragment => Stage::Geometry,
+        other => other,
+    };
     for &variable in &blocks {
         let Some(block) = ast.types.block_of(ast.type_of(variable)) else { continue };
         let has_feedback =
@@ -172,8 +176,7 @@ fn trim_per_vertex(ast: &mut Ast, to: &Converter<'_>, unit: UnitId) -> bool {
             let builtin = BuiltinVariable::from_name(&ast.names[member.name]);
             let is_used =
                 |builtin| ast.find_builtin(unit, builtin).is_some_and(|it| !ast[it].uses.is_empty());
-            let home = if ast[unit].stage == Stage::Vertex { Stage::Vertex } else { stage };
-            builtin.is_some_and(|it| has(to, home, it) || is_used(it))
+            builtin.is_some_and(|it| has(to, stage, it) || is_used(it))
                 || fields.iter().any(|field| field.1 == index)
         };
         let kept: Vec<bool> = (0..).zip(&ast.types[block].members).map(keeps).collect();
