@@ -4,7 +4,8 @@
 //! read       preprocess > parse
 //! check      RESOLVE > generate interfaces > RESOLVE > validate > warn
 //! link       specialise > check > merge units > match stages
-//! translate  assign slots > optimise > lower > optimise > name > reflect > emit
+//! interface  number the inputs, outputs and resources
+//! translate  optimise > lower > optimise > name > reflect > emit
 //! ```
 //!
 //! Every pass of `translate` is followed by RESOLVE, which types what the pass built.
@@ -14,11 +15,13 @@ mod run;
 pub(crate) use run::Run;
 
 use crate::ast::{Ast, Changes};
+use crate::interface::{Interface, Record};
 use crate::link::{self, Settings};
+use crate::optimize::Kept;
 use crate::parse::{self, Input};
-use crate::reflect::{self, Record, Reflection};
+use crate::reflect::{self, Reflection};
 use crate::target::{Optimization, OutputOptions};
-use crate::{back, interface, lower, names, optimize, resolve, validate};
+use crate::{back, lower, names, optimize, resolve, validate};
 
 /// Adds a file's units to the tree.
 pub(crate) fn read(ast: &mut Ast, input: &Input<'_>, run: &mut Run) {
@@ -71,42 +74,38 @@ pub(crate) fn link(ast: &mut Ast, settings: &Settings, run: &mut Run) -> Option<
 /// The code of each stage, and reflection if it was asked for.
 pub(crate) type Translation = (Vec<Vec<u8>>, Option<Reflection>);
 
-/// Translates a linked program.
-pub(crate) fn translate(ast: &mut Ast, options: &OutputOptions, run: &mut Run) -> Option<Translation> {
-    run.passes(|passes, _| passes.run(ast, "resolve", |_| Changes::all()));
-    optimize::check_kept(ast, options, &mut run.reports);
-    run.phase("assign-slots", |reports| interface::assign_slots(ast, options.target, reports));
-    run.proceed()?;
-    if options.optimization == Optimization::On {
-        optimize(ast, options, run);
-    }
-    convert_and_emit(ast, options, run)
+/// Numbers the interface of a linked program, before anything is pruned from it.
+pub(crate) fn interface(linked: &Ast, options: &OutputOptions, run: &mut Run) -> Option<Interface> {
+    optimize::check_kept(linked, options, &mut run.reports);
+    let interface = run.phase("interface", |reports| Interface::checked(linked, options, reports));
+    run.proceed().map(|()| interface)
 }
 
-/// Of the options it reads only `keep` and `separable`, so targets can share its result.
-pub(crate) fn optimize(ast: &mut Ast, options: &OutputOptions, run: &mut Run) {
-    run.passes(|passes, _| optimize::optimize(ast, options, passes));
+/// It reads no target, so all that keep the same things share its result.
+pub(crate) fn optimize(ast: &mut Ast, kept: &Kept, run: &mut Run) {
+    run.passes(|passes, _| {
+        passes.run(ast, "resolve", |_| Changes::all());
+        optimize::optimize(ast, kept, passes);
+    });
 }
 
-/// [`translate`] of `linked`, given what [`optimize()`] made of it.
-pub(crate) fn translate_optimized(
+/// Translates a linked program, optimised or not.
+pub(crate) fn translate(
     ast: &mut Ast,
-    linked: &Ast,
+    interface: &Interface,
     options: &OutputOptions,
     run: &mut Run,
 ) -> Option<Translation> {
-    optimize::check_kept(linked, options, &mut run.reports);
-    run.phase("assign-slots", |reports| interface::assign_slots_as_in(ast, linked, options.target, reports));
-    run.proceed()?;
-    convert_and_emit(ast, options, run)
-}
-
-fn convert_and_emit(ast: &mut Ast, options: &OutputOptions, run: &mut Run) -> Option<Translation> {
+    if options.optimization == Optimization::Off {
+        run.passes(|passes, _| passes.run(ast, "resolve", |_| Changes::all()));
+    }
+    interface.apply(ast);
+    let was_opengl = ast.units.iter().all(|unit| !unit.language.is_vulkan());
     let mut record = Record::default();
     let converted = run.passes(|passes, reports| lower::lower(ast, options, &mut record, passes, reports));
     run.proceed()?;
     if converted && options.optimization == Optimization::On {
-        optimize(ast, options, run);
+        run.passes(|passes, _| optimize::optimize(ast, &Kept::new(ast, options), passes));
     }
     run.passes(|passes, reports| {
         if options.target.is_glsl() {
@@ -117,8 +116,15 @@ fn convert_and_emit(ast: &mut Ast, options: &OutputOptions, run: &mut Run) -> Op
     run.proceed()?;
 
     let names = run.phase("names", |_| names::choose_names(ast, options));
+    if reflect::may_lose(was_opengl, &names, &record, options) {
+        run.phase("reflect", |reports| {
+            reflect::refuse_losses(ast, &reflect::reflect(ast, &names, &record, options), options, reports)
+        });
+    }
     let mut reflection =
         options.reflect.then(|| run.phase("reflect", |_| reflect::reflect(ast, &names, &record, options)));
     let code = run.phase("emit", |reports| back::write(ast, &names, options, reflection.as_mut(), reports));
+    run.proceed()?;
+    interface.unsafe_choice.iter().for_each(|report| run.reports.push(report.clone()));
     Some((code, reflection))
 }

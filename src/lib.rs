@@ -51,7 +51,6 @@ pub mod lsp;
 mod names;
 mod optimize;
 mod parse;
-mod pass;
 mod preprocess;
 mod reflect;
 mod resolve;
@@ -69,7 +68,8 @@ pub use language::{Dialect, Resources, Stage, UnknownName, Version};
 pub use reflect::{Reflection, reflection};
 pub use source::{FileLoader, Include, Loader, MemoryLoader, NoIncludes, SourceText};
 pub use target::{
-    Approximations, InputOptions, Limits, Optimization, OutputOptions, Target, VulkanVersion, Warnings,
+    Approximations, InputOptions, Limits, MissingBindings, Optimization, OutputOptions, Target,
+    VulkanVersion, Warnings,
 };
 
 /// Runs the examples in the manual.

@@ -17,7 +17,8 @@ fn shader(declarations: &str, body: &str) -> [Source; 1] {
 fn compile(sources: &[Source]) -> Result<(), Error> {
     let work = || {
         let program = Compiler::default().load(sources)?;
-        for (target, optimization) in [(Target::WebGl1, Optimization::Off), (Target::Spirv, Optimization::On)]
+        for (target, optimization) in
+            [(Target::Essl100, Optimization::Off), (Target::Spirv, Optimization::On)]
         {
             let mut options = OutputOptions::new(target);
             options.optimization = optimization;

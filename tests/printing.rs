@@ -11,7 +11,8 @@ use glkiln::Reflection;
 #[track_caller]
 fn prints_again(project: &Project, arguments: &str) {
     project.run(&format!("{arguments} -O0 -o first")).exits(0);
-    let first = project.files("first");
+    let mut first = project.files("first");
+first.retain(|name, _| !name.ends_with(".json"));
     let files: Vec<String> = first.keys().map(|name| format!("first/{name}")).collect();
     let dialect = if arguments.contains("--dialect vulkan") { "vulkan" } else { "opengl" };
     project.run(&format!("compile {} -O0 --dialect {dialect} -o second", files.join(" "))).exits(0);
@@ -34,8 +35,9 @@ fn cases_print_again_unchanged() {
         let (commands, files): (Vec<_>, Vec<_>) =
             sections.partition(|(title, _)| title.starts_with("glkiln "));
         let arguments = commands[0].0.trim_start_matches("glkiln ");
-        let plain =
-            arguments.split(' ').filter(|word| !["-O0", "--minify", "--line-directives"].contains(word));
+        let plain = arguments
+            .split(' ')
+            .filter(|word| !["-O0", "--minify", "--line-directives", "-o", "out0"].contains(word));
         prints_again(&Project::new(files), &plain.collect::<Vec<&str>>().join(" "));
     }
 }
@@ -54,7 +56,7 @@ fn shaders_print_again_unchanged() {
         for target in targets {
             let project = Project::new([]);
             project.add_shaders();
-            prints_again(&project, &format!("compile {sources} --target {target}"));
+            prints_again(&project, &format!("compile {sources} --target {target} --reflect"));
         }
     }
 }

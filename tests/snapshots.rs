@@ -3,19 +3,17 @@
 //! A case has one or more lines `//// glkiln ARGS`, then files, each after a line `//// NAME`. Text before
 //! the first file is a comment. A case that mentions `shaders/` finds a copy of that folder beside it.
 //!
-//! `CASES=prefix,prefix` picks cases by name (`optimize/inline`, `codes/E04`), and `INSTA_UPDATE=always`
-//! writes their snapshots.
-
-#![cfg(feature = "cli")]
+//! Each is a test with a name, such as `optimize/inline` or `codes/E0406`. `INSTA_UPDATE=always` writes their
+//! snapshots.
 
 mod common;
 
 use std::collections::HashSet;
 use std::fmt::Write;
-use std::sync::Mutex;
-use std::{panic, thread};
 
 use common::{Project, Run, read_tree, repository};
+use libtest_mimic::{Arguments, Failed, Trial};
+use rspirv::binary::Disassemble;
 
 const SPIRV_MAGIC: [u8; 4] = 0x0723_0203_u32.to_le_bytes();
 
@@ -96,23 +94,11 @@ impl Case {
 
 fn section(transcript: &mut String, title: &str, bytes: &[u8]) {
     let text = if bytes.starts_with(&SPIRV_MAGIC) {
-        summarize_spirv(bytes)
+        rspirv::dr::load_bytes(bytes).expect("a module that parses").disassemble()
     } else {
         String::from_utf8_lossy(bytes).into()
     };
     writeln!(transcript, "--- {title}\n{}", text.trim_end()).unwrap();
-}
-
-/// A module's version, size and capabilities.
-fn summarize_spirv(bytes: &[u8]) -> String {
-    let words: Vec<u32> = bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
-    let mut summary = format!("SPIR-V {}.{}, {} words:", words[1] >> 16, words[1] >> 8 & 0xff, words.len());
-    let capabilities =
-        words[5..].chunks(2).take_while(|pair| pair[0] & 0xffff == spirv::Op::Capability as u32);
-    for pair in capabilities {
-        write!(summary, " {:?}", spirv::Capability::from_u32(pair[1]).expect("a capability")).unwrap();
-    }
-    summary
 }
 
 /// Hides the figure in each `12.5 ms`.
@@ -126,80 +112,49 @@ fn without_times(text: &str) -> String {
     pieces.into_iter().map(hide).chain([last.to_owned()]).collect()
 }
 
-/// Makes the transcripts of the chosen cases on all cores, and compares each with its snapshot.
-fn check<T: Send>(cases: Vec<(String, T)>, transcribe: impl Fn(T) -> Result<String, String> + Sync) {
-    let prefixes = std::env::var("CASES").unwrap_or_default();
-    let chosen =
-        cases.into_iter().filter(|(name, _)| prefixes.split(',').any(|prefix| name.starts_with(prefix)));
-    let (queue, results) = (Mutex::new(chosen), Mutex::new(Vec::new()));
-    let next = || queue.lock().unwrap().next();
-    thread::scope(|scope| {
-        for _ in 0..thread::available_parallelism().map_or(1, usize::from) {
-            scope.spawn(|| {
-                while let Some((name, case)) = next() {
-                    let result = transcribe(case);
-                    results.lock().unwrap().push((name, result));
-                }
-            });
-        }
-    });
-    let mut results = results.into_inner().unwrap();
-    results.sort();
-    let failures: Vec<String> = (results.into_iter())
-        .filter_map(|(name, result)| {
-            let fault = result.and_then(|transcript| compare(&name, &transcript)).err()?;
-            Some(format!("{name}: {fault}"))
-        })
-        .collect();
-    assert!(failures.is_empty(), "{} failed:\n{}", failures.len(), failures.join("\n"));
-}
-
-fn compare(name: &str, transcript: &str) -> Result<(), String> {
+fn compare(name: &str, transcript: &str) -> Result<(), Failed> {
     let (area, name) = name.rsplit_once('/').ok_or("a case belongs in a folder")?;
     let mut settings = insta::Settings::new();
     settings.set_snapshot_path(repository().join("snapshots").join(area));
     settings.set_prepend_module_to_snapshot(false);
     settings.set_omit_expression(true);
-    let assert = panic::AssertUnwindSafe(|| settings.bind(|| insta::assert_snapshot!(name, transcript)));
-    panic::catch_unwind(assert).map_err(|_| "differs from its snapshot".to_owned())
+    settings.bind(|| insta::assert_snapshot!(name, transcript));
+    Ok(())
 }
 
-#[test]
-fn cases() {
-    let cases = read_tree(&repository().join("tests/cases")).into_iter().filter_map(|(path, bytes)| {
-        let name =
-            path.strip_suffix(".case").filter(|name| cfg!(feature = "naga") || !name.starts_with("naga/"))?;
-        Some((name.to_owned(), Case::parse(&String::from_utf8_lossy(&bytes))))
-    });
-    check(cases.collect(), |case| Ok(case.run()?.0));
-}
-
-#[test]
-fn every_code_has_an_example_and_a_fix() {
-    let is_built_in = |code: &glkiln::Explanation| {
-        code.command().split([' ', '=']).flat_map(str::parse).all(glkiln::Target::is_built_in)
-    };
-    let codes = glkiln::explanations()
-        .filter(|code| !code.command().is_empty() && is_built_in(code))
-        .map(|code| (format!("codes/{}", code.code()), code));
-    check(codes.collect(), |code| {
-        let marker = format!("[{}]", code.code());
-        let (transcript, run) = Case::example(code.command(), code.wrong()).run()?;
-        if !run.stderr.contains(&marker) {
-            return Err(format!("the wrong example does not give the code:\n{transcript}"));
-        }
-        let (fixed, run) = Case::example(code.command(), code.fixed()).run()?;
-        if run.code != Some(0) || run.stderr.contains(&marker) {
-            return Err(format!("the fixed example fails:\n{fixed}"));
-        }
-        Ok(transcript)
-    });
-}
-
-#[test]
-fn codes_are_distinct() {
-    let mut seen = HashSet::new();
-    for code in glkiln::explanations() {
-        assert!(seen.insert(code.code()), "{} is declared twice", code.code());
+/// The wrong example gives the code, and the fixed one compiles without it.
+fn check_code(code: glkiln::Explanation) -> Result<(), Failed> {
+    let marker = format!("[{}]", code.code());
+    let (transcript, run) = Case::example(code.command(), code.wrong()).run()?;
+    if !run.stderr.contains(&marker) {
+        return Err(format!("the wrong example does not give the code:\n{transcript}").into());
     }
+    let (fixed, run) = Case::example(code.command(), code.fixed()).run()?;
+    if run.code != Some(0) || run.stderr.contains(&marker) {
+        return Err(format!("the fixed example fails:\n{fixed}").into());
+    }
+    compare(&format!("codes/{}", code.code()), &transcript)
+}
+
+fn codes_are_distinct() -> Result<(), Failed> {
+    let mut seen = HashSet::new();
+    let twice = glkiln::explanations().find(|code| !seen.insert(code.code()));
+    twice.map_or(Ok(()), |code| Err(format!("{} is declared twice", code.code()).into()))
+}
+
+fn main() {
+    let mut trials = vec![Trial::test("codes_are_distinct", codes_are_distinct)];
+    for (path, bytes) in read_tree(&repository().join("tests/cases")) {
+        let Some(name) =
+            path.strip_suffix(".case").filter(|name| !name.starts_with("naga/")).map(str::to_owned)
+        else {
+            continue;
+        };
+        let case = Case::parse(&String::from_utf8_lossy(&bytes));
+        trials.push(Trial::test(name.clone(), move || compare(&name, &case.run()?.0)));
+    }
+    for code in glkiln::explanations().filter(|code| !code.command().is_empty()) {
+        trials.push(Trial::test(format!("codes/{}", code.code()), move || check_code(code)));
+    }
+    libtest_mimic::run(&Arguments::from_args(), trials).exit()
 }

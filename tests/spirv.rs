@@ -13,6 +13,7 @@ struct Module {
 fn compile(name: &str, text: &str, adjust: impl FnOnce(&mut OutputOptions)) -> Result<Module, String> {
     let mut options = OutputOptions::new(Target::Spirv);
     options.optimization = Optimization::Off;
+    options.missing_bindings = glkiln::MissingBindings::Assign;
     adjust(&mut options);
     let source = Source::new(name, format!("#version 450\n{text}"));
     let output = glkiln::compile(&[source], &options).map_err(|error| error.to_string())?;

@@ -7,9 +7,10 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::properties::AccessOrder;
 use crate::ast::{Ast, ExprId, ExprKind, FnId, StmtKind, VarId};
 use crate::builtins::OpFlags;
-use crate::types::{Direction, QualifierFlags, Storage, Type};
+use crate::types::{Direction, Storage, Type};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,6 +28,8 @@ bitflags::bitflags! {
         const CONVERGENT = 1 << 7;
         const READS_TEXTURE = 1 << 8;
         const CALLS = 1 << 9;
+        /// It reads `coherent` or `volatile` memory. Two such reads keep their order.
+        const READS_IN_ORDER = 1 << 10;
 
         const READS = 0b111;
         const WRITES = 0b111 << 3;
@@ -54,6 +57,7 @@ impl Effects {
         let disturbs = |a: Effects, b: Effects| {
             b.intersects(a.clobbered() | (a & Effects::WRITES))
                 || a.contains(Effects::DISCARDS) && b.contains(Effects::CONVERGENT)
+                || (a & b).contains(Effects::READS_IN_ORDER)
         };
         disturbs(self, other) || disturbs(other, self)
     }
@@ -158,9 +162,7 @@ impl Summaries {
     #[inline(never)]
     fn of_any_operation(&self, ast: &Ast, expr: ExprId) -> Effects {
         match ast[expr].kind {
-            ExprKind::Variable(variable) => {
-                ast.read_effect(variable) | volatile(ast[variable].qualifiers.flags)
-            }
+            ExprKind::Variable(variable) => ast.read_effect(variable) | ordering(ast.step_order(expr)),
             _ if !ast.may_write(expr) => self.unnamed(ast, expr),
             _ => ast.written_operands(expr).fold(self.unnamed(ast, expr), |effects, target| {
                 let variable = ast.root_variable(target);
@@ -181,23 +183,25 @@ impl Summaries {
                 };
                 when(OpFlags::SIDE_EFFECTS, Effects::READS_MEMORY | Effects::WRITES_MEMORY)
                     | when(OpFlags::READS_MEMORY, Effects::READS_MEMORY)
-                    | when(OpFlags::DERIVATIVES | OpFlags::CONVERGENT, Effects::CONVERGENT)
+                    | if ast.is_convergent(expr) { Effects::CONVERGENT } else { Effects::empty() }
                     | when(OpFlags::READS_TEXTURE, Effects::READS_TEXTURE)
             }
-            ExprKind::Field(index) => match ast.ty(ast[expr].operands[0]) {
-                Type::Struct(id) => volatile(ast.types[id].members[index as usize].qualifiers.flags),
-                Type::Reference(id) => {
-                    Effects::READS_MEMORY | volatile(ast.types[id].members[index as usize].qualifiers.flags)
-                }
-                _ => Effects::empty(),
+            ExprKind::Field(_) => match ast.ty(ast[expr].operands[0]) {
+                Type::Reference(_) => Effects::READS_MEMORY | ordering(ast.step_order(expr)),
+                _ => ordering(ast.step_order(expr)),
             },
             _ => Effects::empty(),
         }
     }
 }
 
-fn volatile(flags: QualifierFlags) -> Effects {
-    if flags.contains(QualifierFlags::VOLATILE) { Effects::WRITES_MEMORY } else { Effects::empty() }
+#[inline]
+fn ordering(order: AccessOrder) -> Effects {
+    match order {
+        AccessOrder::Free => Effects::empty(),
+        AccessOrder::Coherent => Effects::READS_IN_ORDER,
+        AccessOrder::Volatile => Effects::READS_IN_ORDER | Effects::WRITES_MEMORY,
+    }
 }
 
 /// Effects, with locals and globals told apart by name where the expression names them.
@@ -222,8 +226,8 @@ impl Footprint {
         for node in ast.post_order(expr) {
             let effects = summaries.of_operation(ast, node);
             self.effects |= effects;
-            self.unnamed |=
-                summaries.unnamed(ast, node) | (effects & (Effects::READS_MEMORY | Effects::WRITES_MEMORY));
+            self.unnamed |= summaries.unnamed(ast, node)
+                | (effects & (Effects::READS_MEMORY | Effects::WRITES_MEMORY | Effects::READS_IN_ORDER));
             match ast[node].kind {
                 ExprKind::Variable(variable) if !effects.is_empty() => self.reads.push(variable),
                 _ => ast

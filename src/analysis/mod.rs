@@ -3,5 +3,7 @@
 pub(crate) mod call_graph;
 pub(crate) mod effects;
 pub(crate) mod exits;
+pub(crate) mod ledger;
 mod precision;
+pub(crate) mod properties;
 mod same;

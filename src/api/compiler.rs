@@ -10,7 +10,7 @@ use crate::ast::Ast;
 use crate::compiler::{self, Run};
 use crate::diagnostic::codes::driver::BAD_REQUEST;
 use crate::diagnostic::{Diagnostic, Report};
-use crate::language::Stage;
+use crate::language::{Dialect, Stage};
 use crate::link::{self, Settings};
 use crate::parse::Input;
 use crate::source::{Loader, NoIncludes, Origin, SourceText};
@@ -157,14 +157,36 @@ impl Compiler {
         Ok((ast, diagnostics))
     }
 
-    /// A program whose constants may yet be set keeps a copy of its parsed tree.
+    /// Reads the sources in the language that suits `target`, where the options leave that open.
     fn link(&self, sources: &[Source], target: Target, settable: bool) -> Result<Program, Error> {
+        let with = |options| Compiler { options: Arc::new(options), ..self.clone() };
+        if target.is_webgl() && !self.options.webgl {
+            return with(InputOptions { webgl: true, ..(*self.options).clone() })
+                .link_as_set(sources, target, settable);
+        }
+        let is_open = self.options.dialect.is_none() && target.is_vulkan();
+        self.link_as_set(sources, target, settable).or_else(|error| {
+            if !is_open || error.kind() != ErrorKind::Shader {
+                return Err(error);
+            }
+            // A lone stage stays Vulkan's: the numbers that OpenGL's leaves open must agree with its neighbour's.
+            let opengl = with(InputOptions { dialect: Some(Dialect::OpenGl), ..(*self.options).clone() });
+            opengl
+                .link_as_set(sources, target, settable)
+                .ok()
+                .filter(Program::is_whole_and_plain)
+                .ok_or(error)
+        })
+    }
+
+    /// A program whose constants may yet be set keeps a copy of its parsed tree.
+    fn link_as_set(&self, sources: &[Source], target: Target, settable: bool) -> Result<Program, Error> {
         let (ast, run) = self.parse(sources, target.is_vulkan())?;
         let parsed = (settable && link::has_constants(&ast)).then(|| Arc::new(ast.clone()));
         Program::link(ast, parsed, Settings::default(), run)
     }
 
-    fn parse(&self, sources: &[Source], prefer_vulkan: bool) -> Result<(Ast, Run), Error> {
+    pub(super) fn parse(&self, sources: &[Source], prefer_vulkan: bool) -> Result<(Ast, Run), Error> {
         if sources.is_empty() {
             let report = Report::new(BAD_REQUEST, Origin::NONE, "a program needs at least one source");
             return Err(Error::placeless(ErrorKind::Usage, &report));

@@ -63,6 +63,17 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
+impl Run {
+    /// The warnings of a run that succeeded, or all the diagnostics of one that failed.
+    pub(super) fn conclude(&mut self, ast: &mut Ast) -> Result<Vec<Diagnostic>, Error> {
+        let diagnostics = self.take_diagnostics(ast);
+        match diagnostics.iter().any(Diagnostic::is_error) {
+            true => Err(Error::new(diagnostics, std::mem::take(&mut ast.trace))),
+            false => Ok(diagnostics),
+        }
+    }
+}
+
 /// Runs `work`, and turns a panic inside it into an error that says where the compiler was.
 pub(super) fn guarded<T>(
     ast: &mut Ast,

@@ -1,11 +1,15 @@
 //! The library's public face. `compiler.rs` does the work.
 
 mod compiler;
+#[cfg(feature = "cook")]
+mod declared;
 mod error;
 mod output;
 mod program;
 
 pub use compiler::{Checked, Compiler, Source, compile};
+#[cfg(feature = "cook")]
+pub(crate) use declared::Declared;
 pub use error::{Error, ErrorKind};
 pub use output::{Output, Shader};
 pub use program::Program;

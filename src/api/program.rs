@@ -7,12 +7,13 @@ use std::time::Duration;
 use super::error::guarded;
 use super::{Error, ErrorKind, Output, Shader};
 use crate::ast::{Ast, Unit};
-use crate::compiler::{self, Run, Translation};
+use crate::compiler::{self, Run};
 use crate::diagnostic::codes::driver::BAD_REQUEST;
 use crate::diagnostic::{Diagnostic, Report};
-use crate::interface::slots_come_first;
+use crate::interface::Interface;
 use crate::language::Stage;
 use crate::link::{OpenConstant, Settings};
+use crate::optimize::Kept;
 use crate::source::Origin;
 use crate::target::{Ability, Optimization, OutputOptions, Target};
 
@@ -45,7 +46,8 @@ pub struct Program {
     constants: Vec<OpenConstant>,
     /// This program with its open constants at their defaults, for targets that cannot leave them open.
     closed: OnceLock<Result<Arc<Program>, Error>>,
-    optimized: OnceLock<Result<Arc<Optimized>, Error>>,
+    /// Without and with the loose uniforms that nothing uses.
+    optimized: [OnceLock<Result<Arc<Optimized>, Error>>; 2],
     notes: Notes,
 }
 
@@ -53,8 +55,7 @@ pub struct Program {
 struct Optimized {
     ast: Ast,
     notes: Notes,
-    keep: Vec<String>,
-    separable: bool,
+    kept: Kept,
 }
 
 /// What reading the sources left to be passed on with each output.
@@ -84,7 +85,7 @@ impl Program {
             parsed,
             settings,
             closed: OnceLock::new(),
-            optimized: OnceLock::new(),
+            optimized: Default::default(),
         })
     }
 
@@ -134,6 +135,12 @@ impl Program {
         Settings::default().set(&self.constants, name, value).err()
     }
 
+    /// Whether the preprocessor gave the name a value, as a macro or as the 0 of an `#if`.
+    #[cfg(feature = "cook")]
+    pub(crate) fn has_replaced(&self, name: &str) -> bool {
+        self.linked.names.find(name).is_some_and(|name| self.linked.sources.has_replaced(name))
+    }
+
     /// Compiles the program for a target.
     pub fn compile(&self, options: &OutputOptions) -> Result<Output, Error> {
         let mut program = self;
@@ -141,36 +148,40 @@ impl Program {
             let close = || self.with_settings(self.settings.clone().closed()).map(Arc::new);
             program = self.closed.get_or_init(close).as_deref().map_err(Error::clone)?;
         }
-        match program.optimized_for(options)? {
-            Some(Optimized { ast, notes, .. }) => {
-                translate(ast.clone(), notes.clone(), options, |ast, run| {
-                    compiler::translate_optimized(ast, &program.linked, options, run)
-                })
-            }
-            None => translate_linked(program.linked.clone(), program.notes.clone(), options),
-        }
+        let (tree, notes, is_optimized) = match program.optimized_for(options)? {
+            Some(Optimized { ast, notes, .. }) => (ast, notes, true),
+            None => (&program.linked, &program.notes, false),
+        };
+        translate(tree.clone(), is_optimized.then_some(&program.linked), notes.clone(), options)
+    }
+
+    /// Whether no stage is missing, and no source asks whether it is being read as Vulkan's.
+    pub(super) fn is_whole_and_plain(&self) -> bool {
+        self.linked.is_whole_program()
+            && !self.linked.sources.files.iter().any(|file| file.text.contains("VULKAN"))
     }
 
     /// The shared optimisation, if these options can use it. The first compile that could decides what it keeps.
     fn optimized_for(&self, options: &OutputOptions) -> Result<Option<&Optimized>, Error> {
-        if options.optimization != Optimization::On
-            || options.dump_after.is_some()
-            || slots_come_first(&self.linked, options.target)
-        {
+        if options.optimization != Optimization::On || options.dump_after.is_some() {
             return Ok(None);
         }
+        let kept = Kept::new(&self.linked, options);
         let optimize = || {
             let mut ast = self.linked.clone();
             let mut run = Run { timings: self.notes.timings.clone(), ..Run::new(&ast) };
             guarded(&mut ast, &mut run, |ast, run| {
-                compiler::optimize(ast, options, run);
+                compiler::optimize(ast, &kept, run);
                 Ok(())
             })?;
             let notes = Notes { timings: run.timings, ..self.notes.clone() };
-            Ok(Arc::new(Optimized { ast, notes, keep: options.keep.clone(), separable: options.separable }))
+            Ok(Arc::new(Optimized { ast, notes, kept: kept.clone() }))
         };
-        let optimized = self.optimized.get_or_init(optimize).as_deref().map_err(Error::clone)?;
-        Ok(Some(optimized).filter(|it| it.keep == options.keep && it.separable == options.separable))
+        let optimized = self.optimized[usize::from(kept.loose_uniforms)]
+            .get_or_init(optimize)
+            .as_deref()
+            .map_err(Error::clone)?;
+        Ok(Some(optimized).filter(|it| it.kept == kept))
     }
 
     /// [`Program::compile`] for a program that is needed no more, whose tree need not be copied.
@@ -178,7 +189,7 @@ impl Program {
         if self.must_close_for(options.target) {
             self = self.with_settings(self.settings.clone().closed())?;
         }
-        translate_linked(self.linked, self.notes, options)
+        translate(self.linked, None, self.notes, options)
     }
 
     fn with_settings(&self, settings: Settings) -> Result<Program, Error> {
@@ -199,15 +210,12 @@ impl Program {
     }
 }
 
-fn translate_linked(ast: Ast, notes: Notes, options: &OutputOptions) -> Result<Output, Error> {
-    translate(ast, notes, options, |ast, run| compiler::translate(ast, options, run))
-}
-
+/// `optimized_from` is the linked tree, if `ast` is what the first optimisation has made of it.
 fn translate(
     mut ast: Ast,
+    optimized_from: Option<&Ast>,
     notes: Notes,
     options: &OutputOptions,
-    pipeline: impl FnOnce(&mut Ast, &mut Run) -> Option<Translation>,
 ) -> Result<Output, Error> {
     if !options.target.is_built_in() {
         let report =
@@ -218,7 +226,14 @@ fn translate(
     let Notes { mut warnings, trace, timings } = notes;
     let mut run = Run { dump_after: options.dump_after.clone(), timings, ..Run::new(&ast) };
     let (code, reflection) = guarded(&mut ast, &mut run, |ast, run| {
-        let translated = pipeline(ast, run);
+        let translated = compiler::interface(optimized_from.unwrap_or(ast), options, run).and_then(
+            |interface: Interface| {
+                if options.optimization == Optimization::On && optimized_from.is_none() {
+                    compiler::optimize(ast, &Kept::new(ast, options), run);
+                }
+                compiler::translate(ast, &interface, options, run)
+            },
+        );
         warnings.extend(run.conclude(ast)?);
         Ok(translated.unwrap_or_default())
     })?;

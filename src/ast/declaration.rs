@@ -68,24 +68,22 @@ bitflags::bitflags! {
         const STATICALLY_WRITTEN = 1 << 1;
         /// Its outer size was written `[]` and fixed by the stage: by the primitive, or the patch.
         const SIZED_BY_STAGE = 1 << 2;
-        /// Its outer size was written `[]` and fixed by the highest index used.
-        const SIZED_BY_USE = 1 << 3;
         /// A `const` that has a `constant_id`, or is computed from one that has.
-        const SPECIALIZATION = 1 << 4;
+        const SPECIALIZATION = 1 << 3;
         /// Made by a pass: its name may change freely.
-        const GENERATED = 1 << 5;
+        const GENERATED = 1 << 4;
         /// The optimiser must leave it declared, and its writes in place.
-        const KEEP = 1 << 6;
+        const KEEP = 1 << 5;
         /// The linker chose its location. GLSL output leaves that unsaid.
-        const ASSIGNED_LOCATION = 1 << 7;
+        const ASSIGNED_LOCATION = 1 << 6;
         /// The linker chose its set and binding. GLSL output leaves those unsaid.
-        const ASSIGNED_BINDING = 1 << 8;
+        const ASSIGNED_BINDING = 1 << 7;
         /// A program file declared this output inside a function, and linking moves it to the root.
-        const DECLARED_IN_PLACE = 1 << 9;
+        const DECLARED_IN_PLACE = 1 << 8;
         /// Its name is final, for the sake of the host or of another stage.
-        const FIXED_NAME = 1 << 10;
+        const FIXED_NAME = 1 << 9;
         /// A Vulkan resource that another stage's name would make OpenGL mistake for that stage's.
-        const OWN_NAME = 1 << 11;
+        const OWN_NAME = 1 << 10;
     }
 }
 

@@ -108,12 +108,10 @@ bitflags::bitflags! {
     pub(crate) struct ExprFlags: u8 {
         /// A variable, or a part of one that names no component twice. It may still be read-only.
         const L_VALUE = 1;
-        /// An assignment that also reads the variable that it writes.
-        const READS_TARGET = 1 << 1;
         /// An operation whose result reaches a `precise` variable.
-        const PRECISE = 1 << 2;
+        const PRECISE = 1 << 1;
         /// Made by a pass, so the rules of the source's version do not bind it.
-        const GENERATED = 1 << 3;
+        const GENERATED = 1 << 2;
     }
 }
 

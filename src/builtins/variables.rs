@@ -20,8 +20,9 @@ const FRAMEBUFFER_FETCH: Availability =
     with(&[EXT_shader_framebuffer_fetch, EXT_shader_framebuffer_fetch_non_coherent])
         .until_core(420)
         .until_es(300);
-const CLIP: Availability = desktop(130).or(&[EXT_clip_cull_distance]);
-const CULL: Availability = desktop(450).or(&[ARB_cull_distance, EXT_clip_cull_distance]);
+const CLIP: Availability = desktop(130).or(&[EXT_clip_cull_distance, ANGLE_clip_cull_distance]);
+const CULL: Availability =
+    desktop(450).or(&[ARB_cull_distance, EXT_clip_cull_distance, ANGLE_clip_cull_distance]);
 const TEXEL_OFFSETS: Availability = since(130, 300).or(&[EXT_gpu_shader4]);
 const GEOMETRY: Availability = since(150, 320).or(&[EXT_geometry_shader, OES_geometry_shader]);
 const TESSELLATION: Availability =
@@ -89,9 +90,9 @@ variables! {
     InstanceIDARB: plain(INT), [input(V, with(&[ARB_draw_instanced]).only(OpenGl))];
     VertexIndex: plain(INT), [input(V, ALWAYS.only(Vulkan))];
     InstanceIndex: plain(INT), [input(V, ALWAYS.only(Vulkan))];
-    BaseVertex: plain(INT), [input(V, desktop(460))];
-    BaseInstance: plain(INT), [input(V, desktop(460))];
-    DrawID: plain(INT), [input(V, desktop(460))];
+    BaseVertex: plain(INT), [input(V, desktop(460).or(&[ANGLE_base_vertex_base_instance]))];
+    BaseInstance: plain(INT), [input(V, desktop(460).or(&[ANGLE_base_vertex_base_instance]))];
+    DrawID: plain(INT), [input(V, desktop(460).or(&[ANGLE_multi_draw]))];
     BaseVertexARB: plain(INT), [input(V, with(&[ARB_shader_draw_parameters]))];
     BaseInstanceARB: plain(INT), [input(V, with(&[ARB_shader_draw_parameters]))];
     DrawIDARB: plain(INT), [input(V, with(&[ARB_shader_draw_parameters]))];
@@ -317,6 +318,7 @@ variables! {
     MaxComputeAtomicCounterBuffers: limit(INT).medium(), [global(ALL, COMPUTE)];
     MaxTransformFeedbackBuffers: limit(INT).medium(), [global(ALL, FEEDBACK)];
     MaxTransformFeedbackInterleavedComponents: limit(INT).medium(), [global(ALL, FEEDBACK)];
+    MaxInputAttachments: limit(INT).medium(), [global(ALL, ALWAYS.only(Vulkan))];
     MaxComputeWorkGroupCount: limit(IVEC3), [global(ALL, COMPUTE)];
     MaxComputeWorkGroupSize: limit(IVEC3), [global(ALL, COMPUTE)];
 

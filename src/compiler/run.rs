@@ -6,10 +6,9 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashSet;
 
-use crate::api::Error;
 use crate::ast::{Ast, Changes};
 use crate::diagnostic::{Diagnostic, Reports};
-use crate::pass::{Observer, Passes};
+use crate::rewrite::pass::{Observer, Passes};
 use crate::target::OutputOptions;
 use crate::{back, names};
 
@@ -63,8 +62,8 @@ impl Run {
         !(self.quiet || is_silenced || self.reports.has_errors())
     }
 
-    /// The warnings of a run that succeeded, or all the diagnostics of one that failed.
-    pub fn conclude(&mut self, ast: &mut Ast) -> Result<Vec<Diagnostic>, Error> {
+    /// What there is to say, each thing once and within the limit.
+    pub fn take_diagnostics(&mut self, ast: &Ast) -> Vec<Diagnostic> {
         let mut reports = std::mem::take(&mut self.reports).into_vec();
         reports.retain_mut(|report| ast.options.warnings.apply(report));
         // The shared text of a program file is checked once for each stage.
@@ -84,9 +83,7 @@ impl Run {
                 last.notes.push(format!("{more} more are not shown"));
             }
         }
-        let diagnostics =
-            reports.iter().map(|report| Diagnostic::new(report, &ast.sources, &ast.names)).collect();
-        if failed { Err(Error::new(diagnostics, std::mem::take(&mut ast.trace))) } else { Ok(diagnostics) }
+        reports.iter().map(|report| Diagnostic::new(report, &ast.sources, &ast.names)).collect()
     }
 
     fn record_time(&mut self, pass: &'static str) {

@@ -6,15 +6,18 @@ use std::sync::{Arc, Mutex};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cache::Cache;
+use super::axes::{Way, Ways};
+use super::cache::{Cache, Trace};
 use super::digest::{Digest, FileName};
 use super::index::Files;
 use super::plan::ProgramPlan;
 use super::search::{Reads, Recorder, lock};
 use super::store::Store;
 use super::tally::{JobId, Tally};
+use super::warnings::Warnings;
 use super::{CookError, Manifest, Progress, Shard};
-use crate::api::{Compiler, Output, Program, Source};
+use crate::api::{Compiler, Output, Program};
+use crate::diagnostic::codes::cook::AMBIGUOUS_AXIS;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::target::Target;
 
@@ -26,7 +29,7 @@ pub(super) struct Slot {
     /// Jobs that agree in this, and in their program, share a parse.
     parse: (u8, u32),
     /// `None` until it has succeeded.
-    pub done: Option<(Arc<Reads>, Files)>,
+    pub done: Option<(Arc<Trace>, Files)>,
 }
 
 /// A program's jobs, with the results that the last cook left for them.
@@ -40,22 +43,30 @@ pub(super) fn slots(
     let mut unchanged = FxHashMap::default();
     let mut slots = Vec::new();
     for variant in plan.recipe.variants_in(shard) {
-        let (values, macro_set) = (plan.variant_digest(variant), plan.macro_set(variant));
+        let values = Digest::of(variant.to_string().as_bytes());
         for (position, target) in plan.targets.iter().enumerate() {
             let key = Digest::of_parts([target.digest, values]);
             let done = cache.jobs.get(&key).and_then(|(list, files)| {
-                let reads = &cache.reads[*list as usize];
+                let trace = &cache.traces[*list as usize];
                 let unchanged = unchanged
                     .entry((target.reader, *list))
-                    .or_insert_with(|| target.search.still_gives(reads));
-                (*unchanged && store.holds(files)).then(|| (reads.clone(), files.clone()))
+                    .or_insert_with(|| target.search.still_gives(&trace.reads));
+                (*unchanged && store.holds(files)).then(|| (trace.clone(), files.clone()))
             });
             let id = JobId { program: number as u32, variant: variant.number, target: position as u8 };
-            slots.push(Slot { id, key, parse: (target.reader as u8, macro_set), done });
+            slots.push(Slot { id, key, parse: (target.reader as u8, target.ways.macro_set(variant)), done });
         }
     }
     slots.shrink_to_fit();
     slots
+}
+
+/// One try at reading the sources for some jobs.
+struct Attempt {
+    ways: Ways,
+    /// What the earlier tries included, since they led to this one.
+    reads: Reads,
+    corrections: usize,
 }
 
 pub(super) struct Worker<'a> {
@@ -64,8 +75,8 @@ pub(super) struct Worker<'a> {
     progress: &'a (dyn Fn(Progress) + Sync),
     total: usize,
     finished: AtomicUsize,
-    /// Most parses read the same files, and share one list.
-    reads: Mutex<FxHashSet<Arc<Reads>>>,
+    /// Most jobs read the same files and give the same warnings, so they share one record of that.
+    traces: Mutex<FxHashSet<Arc<Trace>>>,
     pub tally: Mutex<Tally>,
 }
 
@@ -82,7 +93,7 @@ impl<'a> Worker<'a> {
             progress,
             total,
             finished: 0.into(),
-            reads: Mutex::default(),
+            traces: Mutex::default(),
             tally: Mutex::default(),
         }
     }
@@ -91,45 +102,93 @@ impl<'a> Worker<'a> {
     pub fn run(&self, plan: &ProgramPlan<'_>, slots: &mut [Slot]) -> Result<(), CookError> {
         slots.sort_unstable_by_key(|slot| (slot.done.is_some(), slot.parse, slot.id));
         let pending = slots.partition_point(|slot| slot.done.is_none());
-        slots[..pending]
-            .par_chunk_by_mut(|a, b| a.parse == b.parse)
-            .try_for_each(|slots| self.parse(plan, slots))
+        slots[..pending].par_chunk_by_mut(|a, b| a.parse == b.parse).try_for_each(|slots| {
+            let ways = &plan.targets[usize::from(slots[0].id.target)].ways;
+            self.parse(plan, &Attempt { ways: ways.clone(), reads: Vec::new(), corrections: 0 }, slots)
+        })
     }
 
-    fn parse(&self, plan: &ProgramPlan<'_>, slots: &mut [Slot]) -> Result<(), CookError> {
-        let target = &plan.targets[usize::from(slots[0].id.target)];
-        let options = plan.input_options(target.settings, plan.recipe.variant(slots[0].id.variant));
-        let recorder = Arc::new(Recorder { search: target.search.clone(), reads: Mutex::default() });
-        let staged = |text: &crate::SourceText| {
-            target.settings.stage.into_iter().fold(text.clone().into(), Source::with_stage)
+    fn parse(&self, plan: &ProgramPlan<'_>, attempt: &Attempt, slots: &mut [Slot]) -> Result<(), CookError> {
+        let (target, ways) = (&plan.targets[usize::from(slots[0].id.target)], &attempt.ways);
+        let variant = plan.recipe.variant(slots[0].id.variant);
+        let recorder =
+            Arc::new(Recorder { search: target.search.clone(), reads: Mutex::new(attempt.reads.clone()) });
+        let compiler = |ways: &Ways| {
+            Compiler::new(ways.input_options(target.settings, variant)).with_loader(recorder.clone())
         };
-        let sources: Vec<Source> = plan.sources.iter().map(staged).collect();
-        let program = match Compiler::new(options).with_loader(recorder.clone()).load(&sources) {
+        let sources = plan.sources_for(target.settings);
+        let loaded = compiler(ways).load(&sources);
+
+        let found = match &loaded {
+            _ if ways.0.is_empty() => ways.clone(),
+            Ok(program) => Ways::given(
+                variant,
+                &program.constants().map(|(name, _)| name.to_owned()).collect::<Vec<_>>(),
+            ),
+            Err(_) => {
+                let declared = compiler(ways).declared(&sources);
+                let mut found = Ways::given(variant, &declared.constants);
+                // A macro garbles the declaration of a constant of its name, so each is left out in turn.
+                for axis in
+                    (0..ways.0.len()).filter(|axis| declared.has_errors && ways.0[*axis] == Way::Macro)
+                {
+                    let without = compiler(&ways.with(axis, Way::Constant)).declared(&sources);
+                    found.0[axis] = Ways::given(variant, &without.constants).0[axis];
+                }
+                found
+            }
+        };
+        let reads = std::mem::take(&mut *lock(&recorder.reads));
+        // Only axes that hide each other's declarations could go on for longer.
+        if found != *ways && attempt.corrections < 2 * ways.0.len() {
+            let next = Attempt { ways: found, reads, corrections: attempt.corrections + 1 };
+            slots
+                .iter_mut()
+                .for_each(|slot| slot.parse.1 = next.ways.macro_set(plan.recipe.variant(slot.id.variant)));
+            slots.sort_unstable_by_key(|slot| (slot.parse, slot.id));
+            let parses = slots.par_chunk_by_mut(|a, b| a.parse == b.parse);
+            return parses.try_for_each(|slots| self.parse(plan, &next, slots));
+        }
+
+        let program = match loaded {
             Ok(program) => program,
             Err(error) => {
                 self.finish(slots, error.diagnostics());
                 return Ok(());
             }
         };
-        let reads = self.share(std::mem::take(&mut lock(&recorder.reads)));
+        let is_both = |axis: &usize| match ways.0[*axis] {
+            Way::Constant => program.has_replaced(&plan.recipe.axes[*axis].name),
+            Way::Macro => found.0[*axis] == Way::Constant,
+        };
+        if let Some(axis) = (0..ways.0.len()).find(is_both) {
+            let message = format!(
+                "`{}` is a specialisation constant, and the preprocessor uses it too",
+                plan.recipe.axes[axis].name
+            );
+            let report = Report::new(AMBIGUOUS_AXIS, plan.recipe.axis_spans[axis], message).help(
+                "the axis can set only one of the two: test the constant with `if`, or rename the macro",
+            );
+            self.finish(slots, &self.manifest.diagnose(&[report]));
+            return Ok(());
+        }
+        let quiet = self.share(Trace { reads, warnings: Warnings::default() });
         let variants = slots.par_chunk_by_mut(|a, b| a.id.variant == b.id.variant);
-        variants.try_for_each(|slots| self.specialize(plan, &program, &reads, slots))
+        variants.try_for_each(|slots| self.specialize(plan, &program, ways, &quiet, slots))
     }
 
     fn specialize(
         &self,
         plan: &ProgramPlan<'_>,
         open: &Program,
-        reads: &Arc<Reads>,
+        ways: &Ways,
+        quiet: &Arc<Trace>,
         slots: &mut [Slot],
     ) -> Result<(), CookError> {
         let settings = |slot: &Slot| plan.targets[usize::from(slot.id.target)].settings;
         let fixed = settings(&slots[0]).spec.iter().map(|(name, value)| (&**name, value.clone()));
         let fixed = fixed.filter(|(name, _)| plan.recipe.axes.iter().all(|axis| axis.name != *name));
-        // These macros may have left a constant's declaration out.
-        let varied = plan.constants(plan.recipe.variant(slots[0].id.variant));
-        let varied = varied.filter(|(name, _)| open.constants().any(|(known, _)| known == *name));
-        let values: Vec<_> = fixed.chain(varied).collect();
+        let values: Vec<_> = fixed.chain(ways.constants(plan.recipe.variant(slots[0].id.variant))).collect();
         let refused = values.iter().filter_map(|(name, value)| {
             let report = open.refusal_of(name, value)?;
             Some(Report { place: plan.recipe.place_of(name, value)?.into(), ..*report })
@@ -149,7 +208,12 @@ impl<'a> Worker<'a> {
             let options = &settings(slot).output;
             match specialized.as_ref().unwrap_or(open).compile(options) {
                 Ok(output) => {
-                    slot.done = Some((reads.clone(), self.save(&output, options.target)?));
+                    let trace = match output.warnings() {
+                        [] => quiet.clone(),
+                        some => self
+                            .share(Trace { reads: quiet.reads.clone(), warnings: Warnings(some.to_vec()) }),
+                    };
+                    slot.done = Some((trace, self.save(&output, options.target)?));
                     self.finish(std::slice::from_ref(slot), output.warnings());
                 }
                 Err(error) => self.finish(std::slice::from_ref(slot), error.diagnostics()),
@@ -169,11 +233,11 @@ impl<'a> Worker<'a> {
         shaders.chain(reflection).collect()
     }
 
-    fn share(&self, reads: Reads) -> Arc<Reads> {
-        let mut known = lock(&self.reads);
-        let reads = known.get(&reads).cloned().unwrap_or_else(|| Arc::new(reads));
-        known.insert(reads.clone());
-        reads
+    fn share(&self, trace: Trace) -> Arc<Trace> {
+        let mut known = lock(&self.traces);
+        let trace = known.get(&trace).cloned().unwrap_or_else(|| Arc::new(trace));
+        known.insert(trace.clone());
+        trace
     }
 
     fn finish(&self, slots: &[Slot], diagnostics: &[Diagnostic]) {

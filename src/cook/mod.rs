@@ -3,6 +3,7 @@
 //! [`Manifest::cook`] fills an output folder, and [`Index`] finds a variant in it. [`build`] is the one call
 //! for a build script. `docs/manifest.md` describes both formats.
 
+mod axes;
 mod cache;
 mod cargo;
 mod depfile;
@@ -14,7 +15,6 @@ mod jobs;
 mod manifest;
 mod plan;
 mod run;
-mod scan;
 mod search;
 mod shard;
 mod store;
@@ -22,6 +22,7 @@ mod tally;
 #[cfg(feature = "lsp")]
 mod uses;
 mod variant;
+mod warnings;
 
 pub use cargo::build;
 pub use depfile::depfile;

@@ -2,29 +2,29 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::axes::{Way, Ways};
 use super::digest::Digest;
 use super::error::AtPath;
 use super::manifest::{Recipe, Settings};
-use super::scan::{Mentions, reachable_files};
 use super::search::{Search, name_from};
 use super::{CookError, Manifest, Variant};
+use crate::api::{Compiler, Declared, Source};
 use crate::diagnostic::codes::cook::{DEFINED_AXIS, UNREADABLE_SOURCE, UNUSED_AXIS};
 use crate::diagnostic::codes::driver::UNMATCHED_KEEP;
 use crate::diagnostic::{Diagnostic, Report, nearest_name};
-use crate::source::{SourceText, Span};
-use crate::target::InputOptions;
+use crate::preprocess::Survey;
+use crate::source::{Loader, SourceText, Span};
 
-/// A different compiler may write different bytes.
-const COMPILER: &str = env!("CARGO_PKG_VERSION");
-/// Ends the scan of includes that reach ever new names, through a link to their own folder.
-const MOST_FILES_SCANNED: usize = 1 << 16;
+/// A different compiler may write different bytes. `build.rs` makes this.
+const COMPILER: &str = env!("GLKILN_SOURCE_DIGEST");
+/// How many variants are read in search of an axis that no source spells out, and that `##` may make.
+const MOST_VARIANTS_SEARCHED: usize = 256;
 
 pub(super) struct Plan<'a> {
     pub manifest: &'a Manifest,
@@ -36,10 +36,7 @@ pub(super) struct Plan<'a> {
 pub(super) struct ProgramPlan<'a> {
     pub recipe: &'a Recipe,
     pub sources: Vec<SourceText>,
-    /// The sources, and every file that they might include.
-    pub reachable: Vec<SourceText>,
-    /// For each axis, whether it is a specialisation constant and not a macro.
-    is_constant: Vec<bool>,
+    pub survey: Survey,
     /// One for each of the recipe's targets.
     pub targets: Vec<TargetPlan<'a>>,
 }
@@ -49,7 +46,9 @@ pub(super) struct TargetPlan<'a> {
     pub search: Arc<Search>,
     /// The position of the first target that reads the sources in the same way.
     pub reader: usize,
-    /// Of the compiler, the options and the sources.
+    /// What the sources make of the axes while none is a macro.
+    pub ways: Ways,
+    /// Of the compiler, the options, the sources and `ways`.
     pub digest: Digest,
 }
 
@@ -67,7 +66,7 @@ impl<'a> Plan<'a> {
 
     /// As much of a plan as can be made.
     pub fn with_mistakes(manifest: &'a Manifest) -> Result<(Plan<'a>, Vec<Report>), CookError> {
-        let root = fs::canonicalize(manifest.folder().join(".")).at(manifest.path())?;
+        let root = dunce::canonicalize(manifest.folder().join(".")).at(manifest.path())?;
         let mut searches = FxHashMap::default();
         let mut search = |settings: &'a Settings| {
             let search = searches.entry((
@@ -89,9 +88,9 @@ impl<'a> Plan<'a> {
 
     /// Of everything that the whole cook depends on.
     pub fn digest(&self) -> Digest {
-        Digest::of_parts(self.programs.iter().map(|ProgramPlan { recipe, reachable, targets, .. }| {
+        Digest::of_parts(self.programs.iter().map(|ProgramPlan { recipe, survey, targets, .. }| {
             let variants = format!("{:?}", (&recipe.name, &recipe.axes, &recipe.exclude));
-            let files = reachable.iter().flat_map(|file| [file.name.as_bytes(), file.text.as_bytes()]);
+            let files = survey.files.iter().flat_map(|file| [file.name.as_bytes(), file.text.as_bytes()]);
             Digest::of_parts(
                 files.chain([variants.as_bytes()]).chain(targets.iter().map(|target| target.digest.as_ref())),
             )
@@ -118,14 +117,13 @@ impl<'a> Plan<'a> {
 /// One `keep` may serve many programs and variants, and it is a mistake only if none has the name.
 fn unmatched_keeps(programs: &[ProgramPlan<'_>]) -> Vec<Report> {
     let keeping = programs.iter().filter(|program| !program.recipe.kept.is_empty());
-    let keeping =
-        keeping.map(|program| (program.recipe, Mentions::of(&program.reachable).names)).collect_vec();
+    let keeping = keeping.map(|program| (program.recipe, &program.survey)).collect_vec();
     let unmatched = |kept @ (name, span): &(String, Span)| {
         let served = || keeping.iter().filter(|(recipe, _)| recipe.kept.contains(kept));
-        if served().any(|(_, names)| names.contains(&**name)) {
+        if served().any(|(_, survey)| survey.mentions(name)) {
             return None;
         }
-        let near = nearest_name(name, served().flat_map(|(_, names)| names).copied());
+        let near = nearest_name(name, served().flat_map(|(_, survey)| survey.words()));
         let mut report =
             Report::new(UNMATCHED_KEEP, *span, format!("no source mentions `{name}`, which is to be kept"))
                 .suggest(near.map(|near| format!("{near:?}")).as_deref());
@@ -141,15 +139,15 @@ impl<'a> ProgramPlan<'a> {
         search: &mut dyn FnMut(&'a Settings) -> Arc<Search>,
         mistakes: &mut Vec<Report>,
     ) -> ProgramPlan<'a> {
-        // One byte past the limit is enough for the compiler to refuse the file.
-        let limits = recipe.targets.iter().map(|settings| settings.input.limits.source_bytes as u64);
-        let most_bytes = limits.max().unwrap_or(0).saturating_add(1);
+        let limits = recipe.targets.iter().map(|settings| settings.input.limits.source_bytes);
+        let most_bytes = limits.max().unwrap_or(0);
         let mut sources = Vec::new();
         for (name, span) in &recipe.sources {
             let path = root.join(name.replace('\\', "/"));
-            let mut bytes = Vec::new();
-            match fs::File::open(&path).and_then(|file| file.take(most_bytes).read_to_end(&mut bytes)) {
-                Ok(_) => sources.push(SourceText::from_bytes(name_from(root, &path), &bytes)),
+            match fs::File::open(&path)
+                .and_then(|file| SourceText::read(name_from(root, &path), file, most_bytes))
+            {
+                Ok(source) => sources.push(source),
                 Err(error) => {
                     let siblings = path.parent().into_iter().flat_map(fs::read_dir).flatten().flatten();
                     let siblings = siblings.map(|entry| name_from(root, &entry.path())).collect_vec();
@@ -162,84 +160,74 @@ impl<'a> ProgramPlan<'a> {
             }
         }
 
+        let searches = recipe.targets.iter().map(search).collect_vec();
+        let loaders =
+            searches.iter().unique_by(|search| Arc::as_ptr(search)).map(|search| &**search as &dyn Loader);
+        let mut survey = Survey::new(&sources, &loaders.collect_vec());
+        // A macro of the manifest's own may be what mentions a name.
+        for (_, value) in recipe.targets.iter().flat_map(|settings| &settings.input.defines) {
+            survey.read(value);
+        }
+
         let text = Digest::of_parts(sources.iter().flat_map(|source| [&*source.name, &*source.text]));
-        let targets: Vec<TargetPlan<'a>> = (recipe.targets.iter())
-            .map(|settings| TargetPlan {
-                settings,
-                search: search(settings),
-                reader: recipe.targets.iter().take_while(|other| !other.reads_like(settings)).count(),
-                digest: Digest::of_parts([
-                    COMPILER.as_bytes(),
-                    format!("{settings:?}").as_bytes(),
-                    text.as_ref(),
-                ]),
-            })
-            .collect();
-        let searches = targets.iter().map(|target| &target.search).unique_by(|search| Arc::as_ptr(search));
-        let reachable = searches.flat_map(|search| reachable_files(&sources, search, MOST_FILES_SCANNED));
-        let reachable = reachable.unique_by(|file| file.name.clone()).collect_vec();
-
-        let mentions = Mentions::of(if recipe.axes.is_empty() { &[] } else { &reachable });
-        // A macro of the manifest's own may be what mentions an axis.
-        let in_defines = |name: &str| {
-            let mut values = recipe.targets.iter().flat_map(|settings| &settings.input.defines);
-            values.any(|(_, value)| value.split(|c: char| !c.is_alphanumeric() && c != '_').contains(&name))
-        };
-        for (axis, span) in
-            recipe.axes.iter().zip(&recipe.axis_spans).filter(|_| sources.len() == recipe.sources.len())
-        {
-            if !mentions.names.contains(&*axis.name) && !in_defines(&axis.name) {
-                let message = format!("no source of program `{}` mentions `{}`", recipe.name, axis.name);
-                let near = nearest_name(&axis.name, mentions.names.iter().copied());
-                mistakes.push(Report::new(UNUSED_AXIS, *span, message).suggest(near));
-            } else if axis.values.len() > 1
-                && !mentions.valued.contains(&*axis.name)
-                && !in_defines(&axis.name)
-            {
-                let message =
-                    format!("program `{}` asks only whether `{}` is defined", recipe.name, axis.name);
-                let help = format!("test its value, with `#if {}`", axis.name);
-                let mut report =
-                    Report::new(DEFINED_AXIS, *span, message).label("it is, in every variant").help(help);
-                if recipe.targets.first().is_some_and(|settings| settings.input.warnings.apply(&mut report)) {
-                    mistakes.push(report);
-                }
+        let mut plan = ProgramPlan { recipe, sources, survey, targets: Vec::new() };
+        for (settings, search) in recipe.targets.iter().zip(searches) {
+            let reader = recipe.targets.iter().take_while(|other| !other.reads_like(settings)).count();
+            let ways = Ways(vec![Way::Constant; recipe.axes.len()]);
+            let mut target = TargetPlan { settings, search, reader, ways, digest: text };
+            if let Some(first) = plan.targets.get(reader) {
+                target.ways = first.ways.clone();
+            } else if !recipe.axes.is_empty() {
+                let declared = plan.declared(&target, &target.ways, recipe.variant(0));
+                target.ways = Ways::given(recipe.variant(0), &declared.constants);
             }
+            let options = format!("{:?}", (settings, &target.ways));
+            target.digest = Digest::of_parts([COMPILER.as_bytes(), options.as_bytes(), text.as_ref()]);
+            plan.targets.push(target);
         }
-        let is_constant = recipe.axes.iter().map(|axis| mentions.constants.contains(&*axis.name)).collect();
-        ProgramPlan { recipe, sources, reachable, is_constant, targets }
-    }
-
-    /// Variants with one number here differ only in specialisation constants, and share a parse.
-    pub fn macro_set(&self, variant: Variant<'_>) -> u32 {
-        let axes = self.recipe.axes.iter().zip(variant.positions()).zip(&self.is_constant);
-        let macros = axes.filter(|(_, is_constant)| !**is_constant);
-        macros.fold(0, |number, ((axis, position), _)| number * axis.values.len() + position) as u32
-    }
-
-    pub fn input_options(&self, settings: &Settings, variant: Variant<'_>) -> InputOptions {
-        let mut options = settings.input.clone();
-        // `unmatched_keeps` has looked at all variants together.
-        options.warnings.deny.retain(|name| Some(&**name) != UNMATCHED_KEEP.warning);
-        options.warnings.allow.extend(UNMATCHED_KEEP.warning.map(str::to_owned));
-        for ((name, value), _) in
-            variant.values().zip(&self.is_constant).filter(|(_, is_constant)| !**is_constant)
-        {
-            options.defines.retain(|(known, _)| known != name);
-            options.defines.push((name.to_owned(), value.macro_text()));
+        if plan.sources.len() == recipe.sources.len() {
+            mistakes.extend((0..recipe.axes.len()).filter_map(|axis| plan.axis_mistake(axis)));
         }
-        options
+        plan
     }
 
-    /// The names and values of the variant's specialisation constants.
-    pub fn constants<'v>(&self, variant: Variant<'v>) -> impl Iterator<Item = (&'v str, String)> {
-        let constants = variant.values().zip(&self.is_constant).filter(|(_, is_constant)| **is_constant);
-        constants.map(|((name, value), _)| (name, value.to_string()))
+    /// The sources, as a compiler takes them.
+    pub fn sources_for(&self, settings: &Settings) -> Vec<Source> {
+        let staged =
+            |text: &SourceText| settings.stage.into_iter().fold(text.clone().into(), Source::with_stage);
+        self.sources.iter().map(staged).collect()
     }
 
-    /// Of the variant's values, and the way in which each is applied.
-    pub fn variant_digest(&self, variant: Variant<'_>) -> Digest {
-        let ways: Vec<u8> = self.is_constant.iter().map(|is_constant| u8::from(*is_constant)).collect();
-        Digest::of_parts([variant.to_string().as_bytes(), &ways])
+    fn declared(&self, target: &TargetPlan<'_>, ways: &Ways, variant: Variant<'_>) -> Declared {
+        let compiler = Compiler::new(ways.input_options(target.settings, variant));
+        compiler.with_loader(target.search.clone()).declared(&self.sources_for(target.settings))
+    }
+
+    /// The report for an axis whose variants would all be the same.
+    fn axis_mistake(&self, position: usize) -> Option<Report> {
+        let (recipe, survey) = (self.recipe, &self.survey);
+        let (axis, span) = (&recipe.axes[position], recipe.axis_spans[position]);
+        let is_met = |(variant, target): (Variant<'_>, &TargetPlan<'_>)| {
+            target.ways.0[position] == Way::Constant
+                || self
+                    .declared(target, &target.ways.with(position, Way::Constant), variant)
+                    .has_met(&axis.name)
+        };
+        let readers = self.targets.iter().unique_by(|target| target.reader).collect_vec();
+        let mut readings = recipe.variants().take(MOST_VARIANTS_SEARCHED).cartesian_product(readers);
+        let is_size = axis.name.starts_with("local_size_") && survey.mentions(&format!("{}_id", axis.name));
+        if !is_size && !survey.mentions(&axis.name) && !readings.any(is_met) {
+            let message = format!("no source of program `{}` mentions `{}`", recipe.name, axis.name);
+            return Some(
+                Report::new(UNUSED_AXIS, span, message).suggest(nearest_name(&axis.name, survey.words())),
+            );
+        }
+        if axis.values.len() == 1 || !survey.only_tests(&axis.name) {
+            return None;
+        }
+        let message = format!("program `{}` asks only whether `{}` is defined", recipe.name, axis.name);
+        let help = format!("test its value, with `#if {}`", axis.name);
+        let mut report = Report::new(DEFINED_AXIS, span, message).label("it is, in every variant").help(help);
+        recipe.targets.first()?.input.warnings.apply(&mut report).then_some(report)
     }
 }

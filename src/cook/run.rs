@@ -8,12 +8,12 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::cache::{self, Cache};
+use super::cache::{self, Cache, Trace};
 use super::digest::Digest;
 use super::index::{Cooked, Row, ShardHeader};
 use super::jobs::{Slot, Worker, slots};
 use super::plan::{Plan, ProgramPlan};
-use super::search::{Reads, lock};
+use super::search::lock;
 use super::store::{Committed, Store};
 use super::{CookError, Index, Manifest, Shard, generate};
 use crate::diagnostic::Diagnostic;
@@ -61,7 +61,7 @@ pub struct Summary {
     pub removed: usize,
     /// The programs with errors. Each keeps the output of its last good cook, if it had one.
     pub failed: Vec<String>,
-    /// The warnings and errors of the jobs that were compiled, each once.
+    /// The warnings and errors of all jobs, each once. Those of jobs that were up to date are remembered.
     pub diagnostics: Vec<Diagnostic>,
     /// The files that the output depends on, the manifest first.
     pub inputs: Vec<PathBuf>,
@@ -117,12 +117,12 @@ impl Manifest {
             .collect_vec();
         drop(cache);
 
-        let pending = slots
-            .iter()
-            .map(|slots| slots.iter().filter(|slot| slot.done.is_none()).map(|slot| slot.id).collect_vec());
-        let pending = plan.programs.iter().map(|program| program.recipe).zip(pending).collect_vec();
-        let compiled = pending.iter().map(|(_, jobs)| jobs.len()).sum();
+        let compiled = slots.iter().flatten().filter(|slot| slot.done.is_none()).count();
         let worker = Worker::new(self, &store, &progress, compiled);
+        for (trace, job) in slots.iter().flatten().filter_map(|slot| Some((&slot.done.as_ref()?.0, slot.id)))
+        {
+            lock(&worker.tally).add(&trace.warnings.0, job);
+        }
         if compiled > 0 {
             let threads = options.threads.map_or(0, |threads| threads.get().min(compiled));
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
@@ -130,8 +130,10 @@ impl Manifest {
             let programs = plan.programs.par_iter().zip(&mut slots);
             pool.install(|| programs.try_for_each(|(program, slots)| worker.run(program, slots)))?;
         }
-        diagnostics.extend(std::mem::take(&mut *lock(&worker.tally)).finish(&pending, self.folder()));
-        drop(pending);
+        let jobs = slots.iter().map(|slots| slots.iter().map(|slot| slot.id).collect_vec());
+        let jobs = plan.programs.iter().map(|program| program.recipe).zip(jobs).collect_vec();
+        diagnostics.extend(std::mem::take(&mut *lock(&worker.tally)).finish(&jobs, self.folder()));
+        drop(jobs);
 
         let (inputs, candidates) = plan.paths();
         Ok(Summary {
@@ -145,7 +147,7 @@ impl Manifest {
 }
 
 /// What the cache keeps beside each row of a program.
-type Stamps = Vec<(Digest, Arc<Reads>)>;
+type Stamps = Vec<(Digest, Arc<Trace>)>;
 
 /// A program is replaced as a whole or not at all, so that its variants always belong together.
 fn commit(
@@ -183,7 +185,7 @@ fn commit(
     let write_cache = |out: &mut dyn Write| {
         let jobs =
             index.programs.iter().zip(&stamps).flat_map(|(program, stamps)| program.rows.iter().zip(stamps));
-        cache::write(out, jobs.map(|(row, (key, reads))| (*key, &**reads, &row.files)))
+        cache::write(out, jobs.map(|(row, (key, trace))| (*key, &**trace, &row.files)))
     };
     let committed = generate::commit(store, &index, &generate, &[(cache::FILE_NAME, &write_cache)])?;
     Ok(Summary { failed, ..Summary::new(&index, &committed) })

@@ -9,7 +9,7 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, BufRead, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard};
-use std::time::SystemTime;
+use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
@@ -42,8 +42,8 @@ pub(super) struct Store {
     /// What earlier cooks wrote.
     owned: BTreeSet<FileName>,
     owned_sources: BTreeSet<String>,
-    /// When the list was last written. A file that is older has not been touched since it was checked.
-    checked_at: Option<SystemTime>,
+    /// Whether the folder has a list of them.
+    is_listed: bool,
     _lock: File,
 }
 
@@ -63,7 +63,8 @@ impl Store {
         }
         fs::create_dir_all(folder).at(folder)?;
         let path = folder.join(LOCK);
-        let lock = File::options().create(true).append(true).open(&path).at(&path)?;
+        // Windows does not lock a file that is open only for appending.
+        let lock = File::options().create(true).write(true).truncate(false).open(&path).at(&path)?;
         match lock.try_lock() {
             Err(TryLockError::WouldBlock) => {
                 progress(Progress::Waiting);
@@ -79,7 +80,7 @@ impl Store {
             held: Mutex::default(),
             owned: BTreeSet::new(),
             owned_sources: BTreeSet::new(),
-            checked_at: None,
+            is_listed: false,
             _lock: lock,
         };
         store.read_owned()?;
@@ -98,7 +99,7 @@ impl Store {
             let is_source =
                 |name: &&str| [".rs", ".h", ".c"].iter().any(|end| Generate::is_file_name(name, end));
             self.owned_sources = names.lines().filter(is_source).map(str::to_owned).collect();
-            self.checked_at = Some(fs::metadata(&path).and_then(|list| list.modified()).at(&path)?);
+            self.is_listed = true;
         } else if self.folder.join(Index::FILE_NAME).exists() {
             let index = Index::load(&self.folder).map_err(|_| self.not_ours(Index::FILE_NAME))?;
             self.owned = index.files().collect();
@@ -106,14 +107,12 @@ impl Store {
         Ok(())
     }
 
-    /// Whether the file is in the folder with the content that it is named for.
+    /// Whether the file is in the folder with the content that it is named for. Its time proves nothing, since
+    /// copying and unpacking set it.
     fn examine(&self, file: FileName) -> Option<Held> {
         let path = self.folder.join(file.to_string());
-        let metadata =
-            fs::symlink_metadata(&path).ok().filter(|metadata| metadata.is_file() && metadata.len() > 0)?;
-        let untouched = metadata.modified().is_ok_and(|modified| Some(modified) < self.checked_at);
-        (untouched || digest_of(&path) == Some(file.digest))
-            .then_some(Held { bytes: metadata.len(), staged: false })
+        let bytes = fs::symlink_metadata(&path).ok().filter(fs::Metadata::is_file)?.len();
+        (digest_of(&path) == Some(file.digest)).then_some(Held { bytes, staged: false })
     }
 
     pub fn folder(&self) -> &Path {
@@ -172,7 +171,7 @@ impl Store {
         let files: BTreeSet<FileName> = index.files().collect();
         let sources: BTreeSet<String> = sources.iter().map(|(name, _)| name.clone()).collect();
         let held = self.held();
-        // A damaged file that was not made again stays off the list, or its age would later vouch for it.
+        // A damaged file that was not made again is no longer ours to remove.
         let is_held = |file: &&FileName| held.contains_key(file);
         let is_staged = |file: &&FileName| held.get(file).is_some_and(|held| held.staged);
         let final_list = |out: &mut dyn Write| write_list(out, files.iter().filter(is_held), sources.iter());
@@ -180,13 +179,12 @@ impl Store {
         if files.iter().any(|file| is_staged(&file))
             || files != self.owned
             || sources != self.owned_sources
-            || self.checked_at.is_none()
+            || !self.is_listed
         {
-            // Until the commit is over, its age must vouch for nothing.
             let both = |out: &mut dyn Write| {
                 write_list(out, files.union(&self.owned), sources.union(&self.owned_sources))
             };
-            self.stage(OWNED, &both)?.set_modified(SystemTime::UNIX_EPOCH).at(&self.folder.join(OWNED))?;
+            self.stage(OWNED, &both)?;
             self.move_in(OWNED)?;
             self.stage(OWNED, &final_list)?;
         }
@@ -198,15 +196,25 @@ impl Store {
             self.move_in(name)?;
         }
         let stale = self.owned.difference(&files).filter(is_held).map(FileName::to_string);
-        let stale_sources =
-            self.owned_sources.difference(&sources).filter(|name| self.is_generated(name) == Some(true));
+        // Where names ignore case, the old `Shaders.h` is the new `shaders.h`.
+        let real = |name: &String| fs::canonicalize(self.folder.join(name)).ok();
+        let stale_sources = self.owned_sources.difference(&sources).filter(|name| {
+            self.is_generated(name) == Some(true) && sources.iter().all(|source| real(source) != real(name))
+        });
+        let mut is_tidy = true;
         for name in stale.chain(stale_sources.cloned()) {
             let path = self.folder.join(name);
-            absent_is_fine(fs::remove_file(&path)).at(&path)?;
-            committed.removed += 1;
+            match absent_is_fine(fs::remove_file(&path)) {
+                Ok(()) => committed.removed += 1,
+                // A running game holds it. It stays on the list, for a later cook to remove.
+                Err(error) if is_held_open(&error) => is_tidy = false,
+                Err(error) => return Err(error).at(&path),
+            }
         }
-        absent_is_fine(fs::rename(self.staging.join(OWNED), self.folder.join(OWNED)))
-            .at(&self.folder.join(OWNED))?;
+        if is_tidy {
+            absent_is_fine(fs::rename(self.staging.join(OWNED), self.folder.join(OWNED)))
+                .at(&self.folder.join(OWNED))?;
+        }
 
         for held in files.iter().filter(|file| file.stage().is_some()).filter_map(|file| held.get(file)) {
             committed.stages += 1;
@@ -215,11 +223,11 @@ impl Store {
         Ok(committed)
     }
 
-    fn stage(&self, name: &str, content: Content<'_>) -> Result<File, CookError> {
+    fn stage(&self, name: &str, content: Content<'_>) -> Result<(), CookError> {
         let write = || {
             let mut out = BufWriter::new(File::create(self.staging.join(name))?);
             content(&mut out)?;
-            out.into_inner().map_err(io::IntoInnerError::into_error)
+            out.flush()
         };
         write().at(&self.folder.join(name))
     }
@@ -234,12 +242,21 @@ impl Store {
                 return Ok(false);
             }
         }
-        self.stage(name, content).map(|_| true)
+        self.stage(name, content).map(|()| true)
     }
 
     fn move_in(&self, name: &str) -> Result<(), CookError> {
         let path = self.folder.join(name);
-        fs::rename(self.staging.join(name), &path).at(&path)
+        let rename = || fs::rename(self.staging.join(name), &path);
+        // A virus scanner, or a game that reloads the index, holds a file for a moment.
+        let mut result = rename();
+        for pause in (0..10).map(|round| Duration::from_millis(2 << round)) {
+            if result.as_ref().is_err_and(is_held_open) {
+                std::thread::sleep(pause);
+                result = rename();
+            }
+        }
+        result.at(&path)
     }
 
     /// Whether the file starts as generated code does, if it exists.
@@ -281,6 +298,13 @@ fn write_list<'a>(
 
 fn digest_of(path: &Path) -> Option<Digest> {
     Some(blake3::Hasher::new().update_reader(File::open(path).ok()?).ok()?.finalize().into())
+}
+
+/// Windows neither replaces nor removes a file that another program has open, unless that one allowed it.
+fn is_held_open(error: &io::Error) -> bool {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    cfg!(windows) && matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION))
 }
 
 fn absent_is_fine(result: io::Result<()>) -> io::Result<()> {

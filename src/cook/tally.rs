@@ -46,13 +46,13 @@ impl Tally {
         }
     }
 
-    /// `compiled` holds each program's recipe and the jobs that ran. Paths are made to start from here.
-    pub fn finish(self, compiled: &[(&Recipe, Vec<JobId>)], folder: &Path) -> Vec<Diagnostic> {
+    /// `planned` holds each program's recipe and its jobs. Paths are made to start from here.
+    pub fn finish(self, planned: &[(&Recipe, Vec<JobId>)], folder: &Path) -> Vec<Diagnostic> {
         // Errors come last, where they are seen, but are the last to be cut.
         let mut all = self.seen.into_values().sorted_by_key(|seen| (!seen.diagnostic.is_error(), seen.first));
         let shown =
             all.by_ref().take(Limits::default().diagnostics).sorted_by_key(|seen| seen.diagnostic.is_error());
-        let mut diagnostics: Vec<Diagnostic> = shown.map(|seen| seen.describe(compiled, folder)).collect();
+        let mut diagnostics: Vec<Diagnostic> = shown.map(|seen| seen.describe(planned, folder)).collect();
         if let Some(last) = diagnostics.last_mut().filter(|_| all.len() > 0) {
             last.notes.push(format!("{} more are not shown", all.len()));
         }
@@ -61,14 +61,14 @@ impl Tally {
 }
 
 impl Seen {
-    fn describe(mut self, compiled: &[(&Recipe, Vec<JobId>)], folder: &Path) -> Diagnostic {
+    fn describe(mut self, planned: &[(&Recipe, Vec<JobId>)], folder: &Path) -> Diagnostic {
         self.jobs.sort();
         self.jobs.dedup();
         let mut diagnostic = self.diagnostic;
         diagnostic.help.iter_mut().for_each(|help| *help = with_keys(help));
         let mut programs = self.jobs.chunk_by(|a, b| a.program == b.program);
         for jobs in programs.by_ref().take(PROGRAMS_SHOWN) {
-            let (recipe, all) = &compiled[jobs[0].program as usize];
+            let (recipe, all) = &planned[jobs[0].program as usize];
             diagnostic.notes.push(cause(recipe, jobs, all));
         }
         diagnostic.notes.extend(

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::Manifest;
-use super::plan::Plan;
+use super::plan::{Plan, TargetPlan};
 use crate::language::Stage;
 use crate::target::{InputOptions, OutputOptions};
 
@@ -32,16 +32,18 @@ impl Manifest {
         };
         let from_here = |name: &str| self.folder().join(name);
         let is_file = |name: &str| fs::canonicalize(from_here(name)).is_ok_and(|path| path == file);
-        let programs =
-            plan.programs.iter().filter(|program| program.reachable.iter().any(|text| is_file(&text.name)));
+        let programs = plan
+            .programs
+            .iter()
+            .filter(|program| program.survey.files.iter().any(|text| is_file(&text.name)));
         let uses = programs.filter_map(|program| {
-            let settings = program.recipe.targets.first()?;
+            let TargetPlan { settings, ways, .. } = program.targets.first()?;
             Some(Use {
                 sources: program.sources.iter().map(|source| from_here(&source.name)).collect(),
                 include: settings.include.iter().map(|folder| from_here(folder)).collect(),
                 stage: settings.stage,
-                input: program.input_options(settings, program.recipe.variants().next()?),
-                last_variant: program.input_options(settings, program.recipe.variants().last()?),
+                input: ways.input_options(settings, program.recipe.variants().next()?),
+                last_variant: ways.input_options(settings, program.recipe.variants().last()?),
                 outputs: program.recipe.targets.iter().map(|settings| settings.output.clone()).collect(),
             })
         });

@@ -28,10 +28,10 @@ pub struct Location {
     /// The range in [`Location::source_text`].
     pub bytes: Range<usize>,
     #[serde(skip)]
-    text: Arc<str>,
+    pub(crate) text: Arc<str>,
     /// Where the `#line` that is in force takes effect. Two places that share it are numbered alike.
     #[serde(skip)]
-    numbered_from: usize,
+    pub(crate) numbered_from: usize,
 }
 
 impl Location {

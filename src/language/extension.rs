@@ -59,6 +59,9 @@ extensions! {
         EXT_gpu_shader5, EXT_primitive_bounding_box, EXT_shader_io_blocks, EXT_tessellation_shader,
         EXT_texture_buffer, EXT_texture_cube_map_array,
     ];
+    ANGLE_base_vertex_base_instance: es(300).only(Dialect::OpenGl);
+    ANGLE_clip_cull_distance: es(300).only(Dialect::OpenGl) => [EXT_clip_cull_distance];
+    ANGLE_multi_draw: es(100).only(Dialect::OpenGl);
     ARB_ES3_1_compatibility: desktop(440);
     ARB_arrays_of_arrays: desktop(120);
     ARB_bindless_texture: desktop(330).only(Dialect::OpenGl);

@@ -37,6 +37,7 @@ static DEFAULTS: &[(&str, i32)] = &[
     ("gl_MaxVaryingVectors", 32),
     ("gl_MaxDrawBuffers", 8),
     ("gl_MaxDualSourceDrawBuffersEXT", 1),
+    ("gl_MaxInputAttachments", 8),
     ("gl_MinProgramTexelOffset", -8),
     ("gl_MaxProgramTexelOffset", 7),
     ("gl_MaxClipDistances", 8),

@@ -23,6 +23,7 @@ use super::{Feature, UnknownName};
     serde::Serialize,
     serde::Deserialize,
 )]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[enumset(no_super_impls, no_ops, repr = "u16")]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -161,9 +162,10 @@ impl Stage {
         self.row().extension
     }
 
-    /// The stage that a name such as `lit.vert` or `lit.vert.glsl` stands for.
+    /// The stage that a name such as `lit.vert` or `lit.vert.glsl` stands for, in either case.
     pub fn from_file_name(name: &str) -> Option<Stage> {
-        let (_, extension) = name.strip_suffix(".glsl").unwrap_or(name).rsplit_once('.')?;
+        let name = name.to_ascii_lowercase();
+        let (_, extension) = name.strip_suffix(".glsl").unwrap_or(&name).rsplit_once('.')?;
         Stage::all().find(|stage| stage.extension() == extension)
     }
 

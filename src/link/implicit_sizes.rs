@@ -74,7 +74,6 @@ pub(super) fn fix_implicit_sizes(ast: &mut Ast) {
     {
         let ty = sized(ast, ast.type_of(variable), variable_key(ast, variable));
         ast.retype_variable(variable, ty);
-        ast[variable].flags |= VariableFlags::SIZED_BY_USE;
     }
     for id in (0..ast.types.struct_count() as u32).map(StructId) {
         for index in 0..ast.types[id].members.len() {
@@ -147,7 +146,7 @@ fn size_needed_by(ast: &Ast, array: ExprId) -> Option<u32> {
     let (ExprKind::Index, [_, index]) = (ast[parent].kind, ast[parent].operands.as_slice()) else {
         return Some(1);
     };
-    if ast[*index].constness == Constness::Runtime {
+    if ast[*index].constness != Constness::Constant {
         let is_resource =
             |variable: VarId| matches!(ast[variable].qualifiers.storage, Storage::Uniform | Storage::Buffer);
         return if ast.root_variable(array).is_some_and(is_resource) { None } else { Some(1) };

@@ -29,7 +29,7 @@ pub(crate) fn generate_interface(resolution: &mut Resolution<'_>) {
     loop {
         let mut changed = false;
         for expr in resolution.undeclared() {
-            let ast = &mut *resolution.ast;
+            let ast = resolution.ast();
             let origin = ast[expr].origin;
             let bound = match ast[expr].kind {
                 ExprKind::Name(name) => {
@@ -56,8 +56,8 @@ pub(crate) fn generate_interface(resolution: &mut Resolution<'_>) {
         if !changed {
             return;
         }
-        resolve(resolution.ast);
-        resolution.run();
+        resolve(resolution.ast());
+        resolution.resume();
     }
 }
 

@@ -6,7 +6,7 @@ use crate::ast::{
 };
 use crate::constant::evaluate;
 use crate::language::LayoutKey;
-use crate::types::{ArraySize, Constant, Direction, Opaque, QualifierFlags, Storage, Type};
+use crate::types::{Constant, Direction, Opaque, QualifierFlags, Storage, Type};
 
 /// Leaves one declaration of each variable, no `Syntax` statements, and `case` labels as constants.
 pub(super) fn lower_statements(ast: &mut Ast, unit: UnitId) {
@@ -195,8 +195,7 @@ pub(super) fn lower_expressions(ast: &mut Ast) {
 fn fold_length(ast: &mut Ast, expr: ExprId) {
     let (operand, origin) = (ast[expr].operands[0], ast[expr].origin);
     let ty = ast.ty(operand);
-    let is_open = matches!(ast.types.as_array(ty), Some((_, ArraySize::Specialized { .. })));
-    let Some(length) = ast.types.length(ty).filter(|_| !is_open) else { return };
+    let Some(length) = ast.types.fixed_length(ty) else { return };
     let mut folded = ast.literal(Constant::int(length as i32), origin);
     let in_constant = ast.enclosing_stmt(expr).is_none_or(|stmt| {
         matches!(ast[stmt].kind, StmtKind::Declare(variable) if ast[variable].value.is_some() || ast.enclosing_function(stmt).is_none())

@@ -1,18 +1,20 @@
 //! From validated units to one program, in the linked form that `ast` describes.
 
 pub(crate) mod checks;
-pub(crate) mod claims;
 mod implicit_sizes;
 mod interface_generator;
 mod linked_form;
-pub(crate) mod matching;
 mod merge;
+mod nonuniform;
 mod precise;
 mod program_file;
+pub(crate) mod sample_rate;
 mod specialize;
 
 pub(crate) use interface_generator::generate_interface;
 pub(crate) use program_file::complete_stage;
+#[cfg(feature = "cook")]
+pub(crate) use specialize::declared_constants;
 pub(crate) use specialize::{OpenConstant, Settings, has_constants, open_constants, specialize};
 
 use crate::ast::{Ast, FnId, UnitId};
@@ -22,13 +24,16 @@ use crate::resolve::resolve;
 pub(crate) fn link_units(ast: &mut Ast) {
     ast.units.sort_by_key(|unit| unit.stage);
     ast.unit_ids().for_each(|unit| linked_form::lower_statements(ast, unit));
+    let nonuniform_results = nonuniform::declared_results(ast);
     linked_form::drop_syntax(ast);
     merge::merge_units(ast);
     ast.unit_ids().for_each(|unit| linked_form::drop_prototypes(ast, unit));
     implicit_sizes::fix_implicit_sizes(ast);
     resolve(ast);
     linked_form::lower_expressions(ast);
+    ast.unit_ids().for_each(|unit| sample_rate::keep_uncalled_sample_rate(ast, unit));
     resolve(ast);
+    nonuniform::mark_nonuniform_indices(ast, nonuniform_results);
     precise::mark_precise(ast);
 }
 

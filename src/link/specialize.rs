@@ -105,6 +105,20 @@ pub(crate) fn has_constants(ast: &Ast) -> bool {
     ast.specifiers.values().any(|specifier| specifier.layout_items().any(opens_constant))
 }
 
+/// The names of the specialisation constants of a parsed tree, which may have errors.
+#[cfg(feature = "cook")]
+pub(crate) fn declared_constants(ast: &Ast) -> Vec<String> {
+    let has_key =
+        |specifier: SpecifierId, key| ast[specifier].layout_items().any(|item| item.key == Some(key));
+    let globals = ast.unit_ids().flat_map(|unit| ast.globals(unit));
+    let variables =
+        globals.filter(|it| ast[*it].specifier.is_some_and(|it| has_key(it, LayoutKey::ConstantId)));
+    let sizes = LOCAL_SIZES.iter().filter(|(id, _)| ast.specifiers.keys().any(|it| has_key(it, *id)));
+    let names =
+        variables.map(|variable| &ast.names[ast[variable].name]).chain(sizes.map(|(_, size)| size.name()));
+    names.map(str::to_owned).collect()
+}
+
 /// The constants that a linked program leaves open, in the order declared.
 pub(crate) fn open_constants(ast: &Ast) -> Vec<OpenConstant> {
     let of_unit = |unit| {

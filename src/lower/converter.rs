@@ -4,9 +4,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::prelude::*;
 use crate::diagnostic::Reports;
+use crate::interface::Purpose;
+use crate::interface::Record;
 use crate::language::{Language, Version};
-use crate::reflect::Record;
-use crate::reflect::reflection::Purpose;
 use crate::source::Name;
 use crate::target::{Abilities, Expressible, OutputOptions};
 use crate::types::{Member, Struct};
@@ -163,7 +163,7 @@ impl<'a> Converter<'a> {
         let block = Struct { name, members, block: Some(qualifiers.clone()), ..Struct::default() };
         let block = Type::Struct(ast.types.add_struct(block));
         let variable = add_global(ast, unit, Name::NONE, block, qualifiers, Origin::NONE);
-        let note = crate::reflect::Note { purpose: Some(purpose), ..Default::default() };
+        let note = crate::interface::Note { purpose: Some(purpose), ..Default::default() };
         self.record.note(variable).gathered.push(note);
         let base = ast.variable(variable, Origin::NONE);
         ast.field(base, 0)

@@ -10,6 +10,7 @@ mod control;
 mod converter;
 mod io;
 mod legacy;
+mod polyfill;
 mod resources;
 mod retype;
 mod survey;
@@ -20,8 +21,8 @@ mod prelude {
     pub(crate) use super::converter::Converter;
     pub(crate) use crate::analysis::effects::Summaries;
     pub(crate) use crate::ast::{
-        Ast, BinaryOp, Changes, Constness, ExprId, ExprKind, FnId, Parent, StmtId, StmtKind, UnaryOp, UnitId,
-        VarId, VariableFlags,
+        Ast, BinaryOp, Changes, Constness, ExprFlags, ExprId, ExprKind, FnId, Parent, StmtId, StmtKind,
+        UnaryOp, UnitId, VarId, VariableFlags,
     };
     pub(crate) use crate::builtins::{BuiltinVariable, Op};
     pub(crate) use crate::language::{Feature, LayoutKey, Stage};
@@ -36,9 +37,9 @@ mod prelude {
 
 use crate::ast::{Ast, Changes};
 use crate::diagnostic::Reports;
+use crate::interface::Record;
 use crate::language::Extensions;
-use crate::pass::Passes;
-use crate::reflect::Record;
+use crate::rewrite::pass::Passes;
 use crate::target::{Ability, OutputOptions};
 use converter::Converter;
 use survey::Traits;

@@ -1,13 +1,14 @@
 //! Every rewrite, in the order in which they run.
 
 use super::builtins::missing_functions;
+use super::control::*;
 use super::converter::Converter;
 use super::io::base_instance;
 use super::legacy::{across, down, up};
 use super::resources::*;
 use super::survey::Traits;
 use crate::ast::{Ast, Changes};
-use crate::interface::assign_slots;
+use crate::interface::Interface;
 use crate::language::Feature;
 use crate::target::Ability::*;
 
@@ -87,6 +88,8 @@ pub(super) const FINAL_REWRITES: &[Rewrite] = &[
     INDICES,
     WHOLE_ARRAYS,
     AGGREGATE_CHOICES,
+    ("open-indices", ANY, |to| to.lacks(IndicesPastDefaults), open_indices::hide_open_indices),
+    ("shallow-code", ANY, |to| to.lacks(DeepCode), shallow_code::make_shallow),
 ];
 
 const LOOPS: Rewrite = ("loops", Traits::LOOPS, |to| to.lacks(AnyLoop), down::bound_loops);
@@ -107,7 +110,7 @@ const NUMBER_NEW_INTERFACE: Rewrite = (
     |to| to.has_new_interface && to.lacks(UnnumberedInterface),
     |ast, to| {
         to.has_new_interface = false;
-        assign_slots(ast, to.options.target, to.reports);
+        Interface::new(ast, to.options.target).apply(ast);
         Changes::empty()
     },
 );

@@ -34,13 +34,16 @@ pub(super) fn complete(
     let in_layout = || {
         cursor.open_parenthesis(unit, token).is_some_and(|(open, _)| analysis.spelling(open - 1) == "layout")
     };
-    let items = match analysis.spelling(token) {
+    let mut items = match analysis.spelling(token) {
         "." => members(&cursor, token, &language),
         // The point of a number, or one in a directive or a comment.
         _ if before.ends_with('.') => Vec::new(),
         "(" | "," if in_layout() => layout_keys(stage, &language),
         _ => names(analysis, unit, token, &language),
     };
+    items
+        .iter_mut()
+        .for_each(|item| item.kind = item.kind.map(|kind| workspace.client.completion_kind(kind)));
     Ok(Some(items.into()))
 }
 

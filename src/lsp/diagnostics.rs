@@ -84,7 +84,7 @@ fn finding(workspace: &Workspace, path: &Path, found: &Diagnostic) -> Option<Fin
         code: Some(NumberOrString::String(found.code.to_owned())),
         source: Some("glkiln".to_owned()),
         message: [&headline].into_iter().chain(label).chain(&found.notes).chain(&found.help).join("\n"),
-        related_information: Some(related.collect()),
+        related_information: workspace.client.related_information.then(|| related.collect()),
         ..lsp_types::Diagnostic::default()
     };
     let fix = found
@@ -99,6 +99,12 @@ pub(super) fn quick_fixes(
     parameters: CodeActionParams,
 ) -> Answer<Option<CodeActionResponse>> {
     let path = path_of(&parameters.text_document.uri);
+    let is_wanted =
+        |kinds: &Vec<_>| kinds.contains(&CodeActionKind::QUICKFIX) || kinds.contains(&CodeActionKind::EMPTY);
+    if !workspace.client.code_actions || !parameters.context.only.as_ref().is_none_or(is_wanted) {
+        return Ok(None);
+    }
+    let is_preferred = workspace.client.preferred_actions.then_some(true);
     let known = workspace.document(&path)?.findings.clone();
     let lines = parameters.range.start.line..=parameters.range.end.line;
     let action = |Finding { diagnostic, fix }| {
@@ -110,7 +116,7 @@ pub(super) fn quick_fixes(
             kind: Some(CodeActionKind::QUICKFIX),
             diagnostics: Some(vec![diagnostic]),
             edit: Some(WorkspaceEdit::new([(uri, vec![TextEdit::new(range, text)])].into())),
-            is_preferred: Some(true),
+            is_preferred,
             ..CodeAction::default()
         })
     };

@@ -23,8 +23,14 @@ pub(super) fn hover(workspace: &mut Workspace, parameters: HoverParams) -> Answe
         ),
     };
     let range = Some(workspace.document(&path_of(&at.text_document.uri))?.text.range(cursor.word.clone()));
-    let value = format!("```glsl\n{code}\n```\n{}", remark.unwrap_or_default());
-    let contents = HoverContents::Markup(MarkupContent { kind: MarkupKind::Markdown, value });
+    let remark = remark.unwrap_or_default();
+    let (kind, value) = match workspace.client.markdown_hover {
+        true => (MarkupKind::Markdown, format!("```glsl\n{code}\n```\n{remark}")),
+        false => {
+            (MarkupKind::PlainText, format!("{code}\n{}", remark.replace('`', "")).trim_end().to_owned())
+        }
+    };
+    let contents = HoverContents::Markup(MarkupContent { kind, value });
     Ok((!code.is_empty()).then_some(Hover { contents, range }))
 }
 

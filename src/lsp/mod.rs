@@ -4,6 +4,7 @@
 //! so a burst of edits costs one compile, which the requests that follow share.
 
 mod analysis;
+mod client;
 mod completion;
 mod describe;
 mod diagnostics;
@@ -14,6 +15,7 @@ mod project;
 mod signature;
 mod symbol;
 mod text;
+mod uris;
 mod workspace;
 
 use std::io::{self, BufReader, ErrorKind, Write};
@@ -29,6 +31,8 @@ use lsp_types::{
 };
 use serde_json::{Value, from_value, json};
 
+use self::client::Client;
+use self::uris::Spellings;
 use self::workspace::Workspace;
 
 /// Serves one editor over standard input and output, until it says `exit`.
@@ -60,7 +64,9 @@ pub fn serve_stdio() -> io::Result<()> {
         if input.buffer().is_empty() && server.phase == Phase::Running {
             for parameters in server.workspace.fresh_diagnostics() {
                 let method = notification::PublishDiagnostics::METHOD.to_owned();
-                Message::from(Notification::new(method, parameters)).write(&mut output)?;
+                let mut notice = Notification::new(method, parameters);
+                server.spellings.restore(&mut notice.params);
+                Message::from(notice).write(&mut output)?;
             }
         }
     }
@@ -91,15 +97,20 @@ enum Phase {
 struct Server {
     phase: Phase,
     workspace: Workspace,
+    spellings: Spellings,
 }
 
 impl Server {
-    fn answer(&mut self, Request { id, method, params }: Request) -> Response {
+    fn answer(&mut self, Request { id, method, mut params }: Request) -> Response {
+        self.spellings.escape(&mut params);
         let answer = catch_unwind(AssertUnwindSafe(|| self.dispatch(&method, params)));
         match answer.unwrap_or_else(|_| {
             Err(Refusal(ErrorCode::InternalError, format!("glkiln failed in `{method}`")))
         }) {
-            Ok(result) => Response { id, response_result: Ok(result) },
+            Ok(mut result) => {
+                self.spellings.restore(&mut result);
+                Response { id, response_result: Ok(result) }
+            }
             Err(Refusal(code, message)) => Response::new_err(id, code as i32, message),
         }
     }
@@ -109,7 +120,9 @@ impl Server {
         match (self.phase, method) {
             (Phase::Starting, Initialize::METHOD) => {
                 self.phase = Phase::Running;
-                Ok(json!(introduction()))
+                self.workspace.client =
+                    Client::new(from_value(parameters["capabilities"].clone()).unwrap_or_default());
+                Ok(json!(introduction(&self.workspace.client)))
             }
             (Phase::Starting, _) => {
                 Err(Refusal(ErrorCode::ServerNotInitialized, "`initialize` comes first".into()))
@@ -153,8 +166,9 @@ impl Server {
     }
 
     /// The protocol has no reply to a notification, so a malformed one is only logged.
-    fn notice(&mut self, Notification { method, params }: Notification) {
+    fn notice(&mut self, Notification { method, mut params }: Notification) {
         use notification::*;
+        self.spellings.escape(&mut params);
         let workspace = &mut self.workspace;
         let handled = match method.as_str() {
             _ if self.phase != Phase::Running => Ok(()),
@@ -173,7 +187,7 @@ impl Server {
     }
 }
 
-fn introduction() -> InitializeResult {
+fn introduction(client: &Client) -> InitializeResult {
     let characters = |list: &str| Some(list.chars().map(String::from).collect());
     let sync = TextDocumentSyncOptions {
         open_close: Some(true),
@@ -181,9 +195,11 @@ fn introduction() -> InitializeResult {
         save: Some(TextDocumentSyncSaveOptions::Supported(true)),
         ..TextDocumentSyncOptions::default()
     };
+    let prepared =
+        RenameOptions { prepare_provider: Some(true), work_done_progress_options: Default::default() };
     let capabilities = ServerCapabilities {
         text_document_sync: Some(sync.into()),
-        code_action_provider: Some(CodeActionProviderCapability::Simple(true)),
+        code_action_provider: Some(CodeActionProviderCapability::Simple(client.code_actions)),
         completion_provider: Some(CompletionOptions {
             trigger_characters: characters("."),
             ..Default::default()
@@ -192,10 +208,7 @@ fn introduction() -> InitializeResult {
         document_symbol_provider: Some(OneOf::Left(true)),
         hover_provider: Some(HoverProviderCapability::Simple(true)),
         references_provider: Some(OneOf::Left(true)),
-        rename_provider: Some(OneOf::Right(RenameOptions {
-            prepare_provider: Some(true),
-            work_done_progress_options: Default::default(),
-        })),
+        rename_provider: Some(if client.prepare_rename { OneOf::Right(prepared) } else { OneOf::Left(true) }),
         signature_help_provider: Some(SignatureHelpOptions {
             trigger_characters: characters("(,"),
             ..Default::default()

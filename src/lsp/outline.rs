@@ -1,10 +1,14 @@
 //! Document symbols.
 
 use itertools::Itertools;
-use lsp_types::{DocumentSymbol, DocumentSymbolParams, DocumentSymbolResponse, SymbolKind};
+use lsp_types::{
+    DocumentSymbol, DocumentSymbolParams, DocumentSymbolResponse, Location, SymbolInformation, SymbolKind,
+    Uri,
+};
 
 use super::Answer;
 use super::analysis::Analysis;
+use super::client::Client;
 use super::symbol::Symbol;
 use super::text::Text;
 use super::workspace::{Workspace, path_of};
@@ -17,7 +21,9 @@ pub(super) fn outline(
 ) -> Answer<Option<DocumentSymbolResponse>> {
     let path = path_of(&parameters.text_document.uri);
     let analysis = workspace.analysis(&path)?;
+    let client = workspace.client.clone();
     let outline = Outline {
+        client: &client,
         readings: analysis.readings(&path).collect(),
         text: &workspace.document(&path)?.text,
         analysis: &analysis,
@@ -26,15 +32,38 @@ pub(super) fn outline(
     let symbols = statements.flat_map(|stmt| outline.statement(stmt)).flatten();
     // The stages of a program file share some of their text.
     let distinct = symbols.unique_by(|symbol| (symbol.name.clone(), symbol.selection_range.start));
-    Ok(Some(DocumentSymbolResponse::Nested(
-        distinct.sorted_by_key(|symbol| symbol.selection_range.start).collect(),
-    )))
+    let sorted = distinct.sorted_by_key(|symbol| symbol.selection_range.start).collect_vec();
+    Ok(Some(match client.nested_symbols {
+        true => DocumentSymbolResponse::Nested(sorted),
+        false => DocumentSymbolResponse::Flat(flatten(&sorted, None, &parameters.text_document.uri)),
+    }))
+}
+
+#[expect(deprecated, reason = "the protocol's type has a deprecated field, and no constructor")]
+fn flatten(symbols: &[DocumentSymbol], container: Option<&str>, uri: &Uri) -> Vec<SymbolInformation> {
+    let with_members = |symbol: &DocumentSymbol| {
+        let own = SymbolInformation {
+            name: symbol.name.clone(),
+            kind: symbol.kind,
+            location: Location::new(uri.clone(), symbol.range),
+            container_name: container.map(str::to_owned),
+            tags: None,
+            deprecated: None,
+        };
+        std::iter::once(own).chain(flatten(
+            symbol.children.as_deref().unwrap_or_default(),
+            Some(&symbol.name),
+            uri,
+        ))
+    };
+    symbols.iter().flat_map(with_members).collect()
 }
 
 struct Outline<'a> {
     analysis: &'a Analysis,
     readings: Vec<FileId>,
     text: &'a Text,
+    client: &'a Client,
 }
 
 impl Outline<'_> {
@@ -79,7 +108,7 @@ impl Outline<'_> {
         Some(DocumentSymbol {
             name: ast.names[symbol.name(ast)].to_owned(),
             detail: Some(self.analysis.declaration(symbol)),
-            kind,
+            kind: self.client.symbol_kind(kind),
             range: self.text.range(whole.start.min(name.start) as usize..whole.end.max(name.end) as usize),
             selection_range: self.text.range(name.start as usize..name.end as usize),
             children: None,

@@ -37,7 +37,7 @@ pub(super) fn is_manifest(path: &Path) -> bool {
 
 impl Project {
     fn read(&self, path: &Path) -> Option<SourceText> {
-        let from_disk = || Some(SourceText::from_bytes(path.to_string_lossy(), &fs::read(path).ok()?));
+        let from_disk = || Some(SourceText::from_bytes(SourceText::name_of(path), &fs::read(path).ok()?));
         self.unsaved.get(path).cloned().or_else(from_disk)
     }
 
@@ -99,8 +99,8 @@ impl Project {
         let says_stage = |source: SourceText| {
             ["#pragma stage", "#pragma shader_stage"].iter().any(|pragma| source.text.contains(pragma))
         };
-        let may_be_glsl =
-            path.extension().is_some_and(|extension| extension == "glsl") || self.unsaved.get(path).is_some();
+        let may_be_glsl = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("glsl"))
+            || self.unsaved.get(path).is_some();
         Stage::from_file_name(&path.to_string_lossy()).is_some()
             || may_be_glsl && self.read(path).is_some_and(says_stage)
     }

@@ -7,6 +7,7 @@ use lsp_types::{
 
 use super::Answer;
 use super::analysis::Cursor;
+use super::client::Client;
 use super::describe::Header;
 use super::workspace::Workspace;
 use crate::ast::{ExprKind, UnitId};
@@ -31,7 +32,7 @@ pub(super) fn help(
             return Ok(Some(SignatureHelp {
                 active_signature: Some(active.unwrap_or(0) as u32),
                 active_parameter: Some(argument),
-                signatures: headers.iter().map(information).collect(),
+                signatures: headers.iter().map(|header| information(header, &workspace.client)).collect(),
             }));
         }
     }
@@ -64,14 +65,18 @@ fn chosen_overload(cursor: &Cursor, callee: u32) -> Option<String> {
     user.or_else(|| analysis.called_builtin(|token| token == callee)).map(|header| header.to_string())
 }
 
-/// Parameters are given by offset, since two may have the same text.
-fn information(header: &Header) -> SignatureInformation {
+/// Parameters are given by offset where the editor takes that, since two may have the same text.
+fn information(header: &Header, client: &Client) -> SignatureInformation {
     let length = |text: &str| text.encode_utf16().count() as u32;
     let mut start = length(&header.start) + 1;
     let parameters = header.parameters.iter().map(|parameter| {
         let range = [start, start + length(parameter)];
         start = range[1] + 2;
-        ParameterInformation { label: ParameterLabel::LabelOffsets(range), documentation: None }
+        let label = match client.parameter_offsets {
+            true => ParameterLabel::LabelOffsets(range),
+            false => ParameterLabel::Simple(parameter.clone()),
+        };
+        ParameterInformation { label, documentation: None }
     });
     let parameters = Some(parameters.collect());
     SignatureInformation {

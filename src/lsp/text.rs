@@ -17,13 +17,6 @@ impl Text {
         Text { text: text.into(), line_starts: OnceCell::new() }
     }
 
-    /// A file that an editor has not opened. Its byte-order mark would not be shown.
-    pub fn on_disk(text: Arc<str>) -> Text {
-        let mut starts = line_starts(&text);
-        starts[0] = text.len() - text.trim_start_matches('\u{feff}').len();
-        Text { text, line_starts: starts.into() }
-    }
-
     fn starts(&self) -> &[usize] {
         self.line_starts.get_or_init(|| line_starts(&self.text))
     }

@@ -14,9 +14,10 @@ use lsp_types::{
 use url::Url;
 
 use super::analysis::{Analysis, Cursor};
+use super::client::Client;
 use super::project::{Project, Shader, is_manifest};
 use super::text::Text;
-use super::{Answer, Refusal, diagnostics};
+use super::{Answer, Refusal, diagnostics, uris};
 use crate::source::{MemoryLoader, SourceText, normalize};
 
 pub(super) struct Document {
@@ -37,6 +38,7 @@ pub(super) struct Workspace {
     documents: BTreeMap<PathBuf, Document>,
     /// Documents whose diagnostics are still to be taken back.
     closed: Vec<Uri>,
+    pub client: Client,
 }
 
 pub(super) fn path_of(uri: &Uri) -> PathBuf {
@@ -96,7 +98,7 @@ impl Workspace {
     pub fn project(&self) -> Project {
         let mut unsaved = MemoryLoader::default();
         for (path, document) in &self.documents {
-            unsaved.insert(SourceText::new(path.to_string_lossy(), document.text.text.clone()));
+            unsaved.insert(SourceText::new(SourceText::name_of(path), document.text.text.clone()));
         }
         Project { unsaved, open: self.documents.keys().cloned().collect() }
     }
@@ -123,15 +125,9 @@ impl Workspace {
         match self.documents.get(Path::new(name)) {
             Some(open) => Some((open.uri.clone(), Cow::Borrowed(&open.text))),
             None => {
-                // A URI is stricter than a URL about these.
-                let url = Url::from_file_path(name).ok()?;
-                let uri = url
-                    .as_str()
-                    .replace('[', "%5B")
-                    .replace(']', "%5D")
-                    .replace('^', "%5E")
-                    .replace('|', "%7C");
-                Some((uri.parse().ok()?, Cow::Owned(Text::on_disk(text()))))
+                // A URI is stricter than a URL about brackets and the like.
+                let uri = uris::escape(Url::from_file_path(name).ok()?.as_str());
+                Some((uri.parse().ok()?, Cow::Owned(Text::new(text()))))
             }
         }
     }

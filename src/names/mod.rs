@@ -53,6 +53,10 @@ pub(crate) struct Names {
 }
 
 impl Names {
+    pub fn all_got_their_wish(&self) -> bool {
+        self.renamed.is_empty()
+    }
+
     /// Empty for a block with no instance name.
     pub fn variable<'a>(&'a self, ast: &'a Ast, variable: VarId) -> &'a str {
         self.spell(ast, Holder::Variable(variable))

@@ -26,7 +26,7 @@ pub(super) struct Bindings {
 }
 
 impl Bindings {
-    /// `None` if an argument needs a copy that the language cannot make.
+    /// `None` if an argument needs a copy that the language cannot make, as an image does to become `coherent`.
     pub fn plan(ast: &Ast, context: &Context, call: ExprId, callee: FnId) -> Option<Bindings> {
         let (arguments, footprint) = (&ast[call].operands, Footprint::new(ast, &context.summaries, call));
         let bind = |(index, (argument, parameter)): (usize, (&ExprId, &VarId))| {
@@ -52,7 +52,9 @@ impl Bindings {
                 }
                 _ => is_unaliased(ast, call, root),
             };
-            let by_reference = ast.is_opaque_value(argument) && !ast.is_written(parameter)
+            let by_reference = ast.is_opaque_value(argument)
+                && !ast.is_written(parameter)
+                && ast.added_access_qualifiers(parameter, argument).is_empty()
                 || is_candidate && ast.root_variable(argument).is_some_and(is_safe);
             (by_reference || can_copy && !ast.is_opaque_value(argument)).then_some(by_reference)
         };

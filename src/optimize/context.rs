@@ -1,14 +1,15 @@
 //! What the passes know about the stage that they work on, and the small questions that several ask.
 
 use crate::analysis::call_graph::CallGraph;
-use crate::analysis::effects::Summaries;
+use crate::analysis::effects::{Effects, Summaries};
 use crate::ast::{
-    Ast, BlockId, BlockOwner, Changes, ExprId, ExprKind, FnId, Function, StmtId, StmtKind, UnitId, VarId,
-    VariableFlags,
+    Ast, BinaryOp, BlockId, BlockOwner, Changes, ExprFlags, ExprId, ExprKind, FnId, Function, StmtId,
+    StmtKind, UnitId, VarId,
 };
 use crate::language::{Feature, Language};
+use crate::resolve::resolve;
 use crate::source::Name;
-use crate::types::{QualifierFlags, Storage, Type};
+use crate::types::Type;
 
 pub(super) struct Context {
     pub unit: UnitId,
@@ -25,17 +26,10 @@ pub(super) struct Context {
 
 impl Context {
     pub fn new(ast: &Ast, unit: UnitId) -> Context {
-        let is_invariant = |variable: VarId| {
-            let members = ast.block_members(variable).iter();
-            let mut qualifiers = members.map(|member| &member.qualifiers).chain([&ast[variable].qualifiers]);
-            ast[variable].qualifiers.storage == Storage::Out
-                && qualifiers.any(|one| one.has(QualifierFlags::INVARIANT))
-        };
         Context {
             unit,
             language: ast[unit].language,
-            invariant: ast[unit].invariant_all
-                || ast.globals(unit).chain(ast[unit].builtins.iter().copied()).any(is_invariant),
+            invariant: ast.has_invariant_output(unit),
             functions: Vec::new(),
             summaries: Summaries::default(),
             growth: ast.options.limits.inlining_growth,
@@ -75,6 +69,11 @@ impl Context {
         !self.summaries.has_side_effects(ast, expr)
     }
 
+    /// Whether its result depends on which invocations evaluate it.
+    pub fn is_convergent(&self, ast: &Ast, expr: ExprId) -> bool {
+        self.summaries.of(ast, expr).contains(Effects::CONVERGENT)
+    }
+
     /// Whether a value of this type can be assigned as a whole.
     pub fn can_copy(&self, ast: &Ast, ty: Type) -> bool {
         ty.scalar().is_some()
@@ -107,12 +106,6 @@ pub(super) fn when(changed: bool, changes: Changes) -> Changes {
 }
 
 impl Ast {
-    /// Whether a variable means no more than its value. `precise` and `nonuniformEXT` say more.
-    pub(super) fn is_plain(&self, variable: VarId) -> bool {
-        (self[variable].qualifiers.flags - QualifierFlags::CONST).is_empty()
-            && !self[variable].flags.intersects(VariableFlags::KEEP | VariableFlags::SPECIALIZATION)
-    }
-
     pub(super) fn named_variable(&self, expr: ExprId) -> Option<VarId> {
         match self[expr].kind {
             ExprKind::Variable(variable) => Some(variable),
@@ -158,6 +151,18 @@ impl Ast {
     pub(super) fn block_size(&self, block: BlockId, most: usize) -> usize {
         let nodes = |stmt| self.root_exprs(stmt).flat_map(|root| self.post_order(root)).map(drop).chain([()]);
         self.all_statements(block).flat_map(nodes).take(most.saturating_add(1)).count()
+    }
+
+    /// Makes `x += right` or `x++` the plain `x = x + right`, as `precise` as it was. Gives the new read of `x`.
+    pub(super) fn spell_out_update(&mut self, update: ExprId, op: BinaryOp, right: ExprId) -> ExprId {
+        let target = self[update].operands[0];
+        let read = self.copy_expr(target);
+        let value = self.binary(op, read, right);
+        let is_precise = self.is_precise(update);
+        self[value].flags.set(ExprFlags::PRECISE, is_precise);
+        self.reshape(update, ExprKind::Assign(None), [target, value].into());
+        resolve(self);
+        read
     }
 
     /// Makes the statement `variable = value;` the declaration of a local that has no initialiser.

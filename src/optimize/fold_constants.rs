@@ -78,9 +78,7 @@ fn has_literals(ast: &Ast, language: &Language, ty: Type) -> bool {
 fn keep_index_in_bounds(ast: &mut Ast, expr: ExprId) {
     let (base, index) = (ast.ty(ast[expr].operands[0]), ast[expr].operands[1]);
     let Some(value) = ast.constant(index).and_then(Constant::as_integer) else { return };
-    let is_open = matches!(ast.types.as_array(base), Some((_, ArraySize::Specialized { .. })));
-    let last =
-        ast.types.length(base).filter(|_| !is_open).map_or(i32::MAX.into(), |length| i128::from(length) - 1);
+    let last = ast.types.fixed_length(base).map_or(i32::MAX.into(), |length| i128::from(length) - 1);
     if !(0..=last).contains(&value) {
         let literal = ast.literal(Constant::int(value.min(last).max(0) as i32), ast[index].origin);
         ast.replace_expr(index, literal);

@@ -8,8 +8,8 @@
 //! On a path that does not write the output its value is undefined, so the constant will do there too.
 
 use super::context::{Context, when};
-use crate::ast::{Ast, Changes, ConstId, ExprFlags, ExprId, ExprKind, Parent, UnitId, VarId, VariableFlags};
-use crate::link::matching::matched_varyings;
+use crate::ast::{Ast, Changes, ConstId, ExprId, ExprKind, Parent, UnitId, VarId, VariableFlags};
+use crate::interface::matching::matched_varyings;
 
 pub(super) fn forward_constants(ast: &mut Ast, producer: UnitId, consumer: &Context) -> Changes {
     let mut changed = false;
@@ -18,9 +18,7 @@ pub(super) fn forward_constants(ast: &mut Ast, producer: UnitId, consumer: &Cont
         let Some(constant) = constant_of(ast, output) else { continue };
         let reads: Option<Vec<ExprId>> =
             ast.uses(input).map(|name| replaceable_read(ast, consumer, name, constant)).collect();
-        let has_precise = || {
-            ast.all_exprs(ast[consumer.unit].root).any(|expr| ast[expr].flags.contains(ExprFlags::PRECISE))
-        };
+        let has_precise = || ast.all_exprs(ast[consumer.unit].root).any(|expr| ast.is_precise(expr));
         if ast[input].flags.contains(VariableFlags::KEEP) || *is_exact.get_or_insert_with(has_precise) {
             continue;
         }

@@ -14,8 +14,8 @@ use smallvec::SmallVec;
 use super::context::{Context, when};
 use super::scopes::{Scope, Scopes};
 use crate::analysis::effects::Effects;
+use crate::analysis::properties::AccessOrder;
 use crate::ast::{Access, Ast, BlockId, Changes, ExprId, ExprKind, Parent, StmtId, StmtKind, VarId, deeper};
-use crate::resolve::resolve;
 use crate::types::Type;
 
 /// The most nodes that inlining gives a statement: about a line of text.
@@ -166,6 +166,13 @@ impl Inliner<'_> {
                 }
                 continue;
             };
+            // Other reads of memory do not pass a `volatile` one.
+            if ast.step_order(expr) == AccessOrder::Volatile {
+                survey.effects |= Effects::WRITES_MEMORY;
+                let is_only_stored_to = overwritten.is_some_and(|target| ast.whole_path(expr) == target);
+                survey.inner_effects |=
+                    if is_only_stored_to { Effects::empty() } else { Effects::WRITES_MEMORY };
+            }
             let Some(state) = self.variables.get_mut(variable) else { continue };
             state.unseen_uses = state.unseen_uses.saturating_sub(1);
             if Some(expr) != overwritten {
@@ -227,7 +234,7 @@ impl Inliner<'_> {
                 return false;
             }
         }
-        let keeps_order = if effects.has_side_effects() {
+        let keeps_order = if effects.intersects(Effects::WRITES | Effects::READS_IN_ORDER) {
             let is_alone = |parent: ExprId| ast.named_variable(ast[parent].operands[0]).is_some();
             ast[stmt].previous == Some(definition.stmt)
                 && is_whole_value(ast, read)
@@ -258,11 +265,7 @@ impl Inliner<'_> {
         if let Some(update) = updated_by(ast, read)
             && let ExprKind::Assign(Some(op)) = ast[update].kind
         {
-            let (target, right) = (read, ast[update].operands[1]);
-            read = ast.copy_expr(target);
-            let value = ast.binary(op, read, right);
-            ast.reshape(update, ExprKind::Assign(None), [target, value].into());
-            resolve(ast);
+            read = ast.spell_out_update(update, op, ast[update].operands[1]);
         }
         ast.substitute(read, definition.value);
         self.changed = true;

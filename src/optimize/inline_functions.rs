@@ -180,7 +180,9 @@ impl Inliner<'_> {
                 && ast.path_inputs(*argument).iter().all(|index| ast[*index].operands.is_empty());
             node.qualifiers.storage == Storage::Parameter(Direction::In)
                 && ast.is_plain(*parameter)
-                && !summaries.of(ast, *argument).intersects(Effects::WRITES | Effects::CONVERGENT)
+                && !summaries
+                    .of(ast, *argument)
+                    .intersects(Effects::WRITES | Effects::CONVERGENT | Effects::READS_IN_ORDER)
                 && (ast.constant(*argument).is_some()
                     || (is_simple || node.uses.count() <= 1)
                         && ast[*argument].precision == node.qualifiers.precision

@@ -5,40 +5,58 @@
 //! void main() { gl_SampleID; ... }                // after: naming it makes the stage run for each sample
 //! ```
 
+use crate::analysis::properties::SampleRateInput;
 use crate::ast::{Ast, Changes, UnitId, VarId, VariableFlags};
-use crate::builtins::BuiltinVariable;
 use crate::diagnostic::codes::driver::UNMATCHED_KEEP;
 use crate::diagnostic::{Report, Reports, nearest_name};
 use crate::language::{LayoutKey, Stage};
+use crate::link::sample_rate::name_in_main;
 use crate::source::Origin;
-use crate::target::OutputOptions;
-use crate::types::{Opaque, QualifierFlags, Storage, Type};
+use crate::target::{Ability, OutputOptions};
+use crate::types::{Opaque, Storage, Type};
 
-/// Sets `KEEP`, and gives the variables in use that make a fragment stage run for each sample.
-pub(super) fn mark_kept(ast: &mut Ast, options: &OutputOptions) -> Vec<(UnitId, VarId)> {
-    let mut per_sample = Vec::new();
+/// All that the optimiser takes from a compile's options.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Kept {
+    names: Vec<String>,
+    separable: bool,
+    /// Set where they will be gathered in a block, whose offsets must be those of other variants.
+    pub loose_uniforms: bool,
+}
+
+impl Kept {
+    pub fn new(ast: &Ast, options: &OutputOptions) -> Kept {
+        let has_loose =
+            || ast.unit_ids().flat_map(|unit| ast.globals(unit)).any(|it| is_loose_value(ast, it));
+        let loose_uniforms = options.target.lacks(Ability::OpenGlResources) && has_loose();
+        Kept { names: options.keep.clone(), separable: options.separable, loose_uniforms }
+    }
+}
+
+fn is_loose_value(ast: &Ast, variable: VarId) -> bool {
+    let ty = ast.type_of(variable);
+    ast[variable].qualifiers.storage == Storage::Uniform
+        && ast.is_user_declared(variable)
+        && ast.types.block_of(ty).is_none()
+        && !ast.types.contains(ty, &Type::is_opaque)
+}
+
+/// Sets `KEEP`, and gives one of the inputs that make a fragment stage run for each sample.
+pub(super) fn mark_kept(ast: &mut Ast, options: &Kept) -> Option<(UnitId, SampleRateInput)> {
+    let mut per_sample = None;
     for unit in ast.unit_ids() {
-        if ast[unit].stage == Stage::Fragment {
-            let inputs = ast.globals(unit).chain(ast[unit].builtins.iter().copied());
-            let forcing =
-                inputs.filter(|input| !ast[*input].uses.is_empty() && forces_sample_rate(ast, *input));
-            per_sample.extend(forcing.map(|input| (unit, input)));
-        }
+        let forcing = ast.sample_rate_inputs(unit);
+        per_sample = per_sample.or(forcing.first().map(|(input, _)| (unit, *input)));
         let kept: Vec<VarId> =
             ast.globals(unit).filter(|global| is_kept(ast, unit, *global, options)).collect();
-        for variable in kept.into_iter().chain(per_sample.iter().map(|(_, input)| *input)) {
+        for variable in kept.into_iter().chain(forcing.iter().map(|(input, _)| input.variable)) {
             ast[variable].flags |= VariableFlags::KEEP;
         }
     }
     per_sample
 }
 
-fn forces_sample_rate(ast: &Ast, variable: VarId) -> bool {
-    matches!(ast[variable].builtin, Some(BuiltinVariable::SampleID | BuiltinVariable::SamplePosition))
-        || ast[variable].qualifiers.has(QualifierFlags::SAMPLE)
-}
-
-fn is_kept(ast: &Ast, unit: UnitId, variable: VarId, options: &OutputOptions) -> bool {
+fn is_kept(ast: &Ast, unit: UnitId, variable: VarId, options: &Kept) -> bool {
     let node = &ast[variable];
     let members = || ast.block_members(variable).iter();
     let (is_first, is_last) = (unit.0 == 0, unit.0 as usize + 1 == ast.units.len());
@@ -53,6 +71,7 @@ fn is_kept(ast: &Ast, unit: UnitId, variable: VarId, options: &OutputOptions) ->
         }
         // The host must set every subroutine uniform, a counter's offset follows from those before it, and
         // setting a location that no uniform has is an error.
+        Storage::Uniform if options.loose_uniforms && is_loose_value(ast, variable) => true,
         Storage::Uniform => {
             matches!(
                 ast.types.innermost(ast.type_of(variable)),
@@ -62,7 +81,7 @@ fn is_kept(ast: &Ast, unit: UnitId, variable: VarId, options: &OutputOptions) ->
         }
         _ => node.qualifiers.layout.has(LayoutKey::ConstantId),
     };
-    needed || options.keep.iter().any(|kept| host_names(ast, variable).any(|name| name == kept))
+    needed || options.names.iter().any(|kept| host_names(ast, variable).any(|name| name == kept))
 }
 
 /// The names by which a host can ask to keep a global.
@@ -84,18 +103,11 @@ pub(crate) fn check_kept(ast: &Ast, options: &OutputOptions, reports: &mut Repor
     }
 }
 
-/// Names one of the variables from [`mark_kept`] again, if the last use of all has gone.
-pub(super) fn keep_sample_rate(ast: &mut Ast, variables: &[(UnitId, VarId)]) -> Changes {
-    let (unit, variable) = variables[0];
-    let all_unused = variables.iter().all(|(_, variable)| ast[*variable].uses.is_empty());
-    let Some(body) = ast.main(unit).and_then(|main| ast[main].body).filter(|_| all_unused) else {
+/// Names the input from [`mark_kept`] again, if the last use of all such has gone.
+pub(super) fn keep_sample_rate(ast: &mut Ast, unit: UnitId, input: SampleRateInput) -> Changes {
+    if !ast.sample_rate_inputs(unit).is_empty() {
         return Changes::empty();
-    };
-    let mut name = ast.variable(variable, ast[variable].origin);
-    if ast.types.block_of(ast.type_of(variable)).is_some() && !ast.type_of(variable).is_array() {
-        name = ast.field(name, 0);
     }
-    let stmt = ast.expr_stmt(name);
-    ast.prepend(body, stmt);
+    name_in_main(ast, unit, input);
     Changes::STATEMENTS
 }

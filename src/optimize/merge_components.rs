@@ -61,7 +61,10 @@ fn merge(ast: &mut Ast, context: &Context, start: StmtId) -> Option<()> {
     let precision = values.iter().map(|value| ast.carried_precision(*value)).max().flatten();
     let is_independent = |value: &ExprId| {
         !ast.mentions(*value, variable)
-            && !context.summaries.of(ast, *value).intersects(Effects::WRITES | Effects::CALLS)
+            && !context
+                .summaries
+                .of(ast, *value)
+                .intersects(Effects::WRITES | Effects::CALLS | Effects::READS_IN_ORDER)
     };
     let can_merge = parts.len() > 1
         && (is_own_output || ast.read_effect(variable) != Effects::READS_MEMORY)

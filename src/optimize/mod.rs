@@ -28,11 +28,10 @@ mod split_aggregates;
 mod unroll_loops;
 
 use context::Context;
-pub(crate) use keep_interfaces::check_kept;
+pub(crate) use keep_interfaces::{Kept, check_kept};
 
 use crate::ast::{Ast, Changes};
-use crate::pass::Passes;
-use crate::target::OutputOptions;
+use crate::rewrite::pass::Passes;
 
 /// A pass over one stage, with the changes that can give it more to do.
 type Pass = (&'static str, fn(&mut Ast, &mut Context) -> Changes, Changes);
@@ -62,10 +61,10 @@ const FIRST_LATE_PASS: usize = 9;
 const MOST_ROUNDS: usize = 40;
 
 /// Optimises a linked program, in the language that its units have.
-pub(crate) fn optimize(ast: &mut Ast, options: &OutputOptions, passes: &mut Passes<'_>) {
-    let per_sample = keep_interfaces::mark_kept(ast, options);
+pub(crate) fn optimize(ast: &mut Ast, kept: &Kept, passes: &mut Passes<'_>) {
+    let per_sample = keep_interfaces::mark_kept(ast, kept);
     if !ast.size_expressions.is_empty() {
-        passes.run(ast, "lift-constants", lift_constants::lift_constants);
+        passes.optimize(ast, "lift-constants", lift_constants::lift_constants);
     }
     let mut stages: Vec<(Context, Changes)> =
         ast.unit_ids().map(|unit| (Context::new(ast, unit), Changes::all())).collect();
@@ -74,18 +73,19 @@ pub(crate) fn optimize(ast: &mut Ast, options: &OutputOptions, passes: &mut Pass
         optimize_stage(ast, context, std::mem::take(changes), passes);
         let unit = context.unit;
         if let Some((consumer, changes)) = stages.get_mut(index + 1) {
-            *changes |= passes.run(ast, "forward-constants", |ast| {
+            *changes |= passes.optimize(ast, "forward-constants", |ast| {
                 forward_constants::forward_constants(ast, unit, consumer)
             });
         }
         if let Some((producer, changes)) = index.checked_sub(1).map(|before| &mut stages[before]) {
-            *changes |= passes.run(ast, "remove-unread-outputs", |ast| {
+            *changes |= passes.optimize(ast, "remove-unread-outputs", |ast| {
                 remove_unread_outputs::remove_unread_outputs(ast, producer, unit)
             });
         }
     }
-    if !per_sample.is_empty() {
-        passes.run(ast, "keep-interfaces", |ast| keep_interfaces::keep_sample_rate(ast, &per_sample));
+    if let Some((unit, input)) = per_sample {
+        passes.optimize(ast, "keep-interfaces", |ast| keep_interfaces::keep_sample_rate(ast, unit, input));
+        debug_assert!(!ast.sample_rate_inputs(unit).is_empty(), "the stage no longer runs for each sample");
     }
 }
 
@@ -99,7 +99,7 @@ fn optimize_stage(ast: &mut Ast, context: &mut Context, changes: Changes, passes
                 break;
             }
             if unseen[index].intersects(cares) {
-                let changes = passes.run(ast, name, |ast| pass(ast, context));
+                let changes = passes.optimize(ast, name, |ast| pass(ast, context));
                 unseen.iter_mut().for_each(|unseen| *unseen |= changes);
                 unseen[index] = changes;
                 changed |= !changes.is_empty();

@@ -202,12 +202,9 @@ impl Propagator<'_> {
         {
             return;
         }
-        let left = ast.copy_expr(target);
         let right =
             operand.unwrap_or_else(|| ast.literal(Constant::scalar(scalar, Value::Int(1)), ast[root].origin));
-        let value = ast.binary(op, left, right);
-        ast.reshape(root, ExprKind::Assign(None), [target, value].into());
-        resolve(ast);
+        ast.spell_out_update(root, op, right);
         self.changes |= Changes::EXPRESSIONS;
     }
 

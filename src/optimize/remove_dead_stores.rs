@@ -14,6 +14,7 @@ use smallvec::SmallVec;
 
 use super::context::{Context, all_lanes, path_name, touched_lanes, when};
 use crate::analysis::effects::Effects;
+use crate::analysis::properties::AccessOrder;
 use crate::ast::{
     Ast, BlockId, Changes, ExprId, ExprKind, Loop, StmtId, StmtKind, VarId, VariableFlags, deeper,
 };
@@ -131,7 +132,8 @@ impl Sweeper<'_> {
     }
 
     fn expression_statement(&mut self, ast: &mut Ast, stmt: StmtId, root: ExprId) -> bool {
-        if !self.matters(ast, root) {
+        // A `volatile` read stays as it is: of one element, and not of its array.
+        if !self.matters(ast, root) && ast.access_order(root) != AccessOrder::Volatile {
             let operands = &ast[root].operands;
             let mut needed = SmallVec::<[ExprId; 2]>::new();
             for operand in operands {
@@ -182,7 +184,7 @@ impl Sweeper<'_> {
             })
         };
         match ast[expr].kind {
-            ExprKind::Variable(variable) => ast[variable].qualifiers.has(QualifierFlags::VOLATILE),
+            ExprKind::Variable(_) => ast.step_order(expr) == AccessOrder::Volatile,
             _ => {
                 ast.written_operands(expr).any(is_live)
                     || self.context.summaries.unnamed(ast, expr).has_side_effects()

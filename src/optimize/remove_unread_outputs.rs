@@ -9,8 +9,8 @@ use rustc_hash::FxHashSet;
 
 use super::context::{Context, when};
 use crate::ast::{Ast, Changes, UnitId, VarId, VariableFlags};
+use crate::interface::matching::matched_varyings;
 use crate::language::Stage;
-use crate::link::matching::matched_varyings;
 use crate::types::{QualifierFlags, Qualifiers, Storage, Struct, Type};
 
 pub(super) fn remove_unread_outputs(ast: &mut Ast, producer: &mut Context, consumer: UnitId) -> Changes {

@@ -72,7 +72,6 @@ fn remove_globals(ast: &mut Ast, unit: UnitId) -> Changes {
             || node.flags.contains(VariableFlags::KEEP)
             || node.qualifiers.storage == Storage::Out
             || !ast.is_user_declared(variable)
-            || awaits_block(ast, variable)
         {
             continue;
         }
@@ -91,14 +90,6 @@ fn remove_globals(ast: &mut Ast, unit: UnitId) -> Changes {
         changed = true;
     }
     when(changed, Changes::INTERFACE)
-}
-
-/// Whether it is a plain uniform that Vulkan will take in a block, whose offsets must be those of other variants.
-fn awaits_block(ast: &Ast, variable: VarId) -> bool {
-    let ty = ast.type_of(variable);
-    ast[variable].flags.contains(VariableFlags::ASSIGNED_BINDING)
-        && ast.types.block_of(ty).is_none()
-        && !ast.types.contains(ty, &|part| part.is_opaque())
 }
 
 /// The uniforms and buffers that some stage uses without saying what they hold or where they are bound.

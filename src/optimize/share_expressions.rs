@@ -16,7 +16,7 @@ use super::context::{Context, when};
 use super::scopes::{Scope, Scopes};
 use crate::analysis::effects::Effects;
 use crate::ast::{
-    Ast, BlockId, Changes, Constness, ExprFlags, ExprId, ExprKind, Parent, StmtId, StmtKind, VarId, deeper,
+    Ast, BlockId, Changes, Constness, ExprId, ExprKind, Parent, StmtId, StmtKind, VarId, deeper,
 };
 use crate::builtins::{Op, OpFlags};
 use crate::resolve::resolve;
@@ -118,7 +118,7 @@ impl Sharer<'_> {
         let node = &ast[expr];
         let mut hasher = FxHasher::default();
         std::mem::discriminant(&node.kind).hash(&mut hasher);
-        let (mut is_fixed, mut cost) = (!node.flags.contains(ExprFlags::PRECISE), 0);
+        let (mut is_fixed, mut cost) = (!ast.is_precise(expr), 0);
         match node.kind {
             ExprKind::Constant(constant) => {
                 ast[constant].components.iter().for_each(|value| value.bits().hash(&mut hasher))
@@ -143,7 +143,7 @@ impl Sharer<'_> {
             ExprKind::Builtin(op) => {
                 op.hash(&mut hasher);
                 cost = 2;
-                is_fixed &= op != Op::Nonuniform
+                is_fixed &= !ast.is_marked_nonuniform(expr)
                     && !op
                         .flags()
                         .intersects(OpFlags::SIDE_EFFECTS | OpFlags::READS_MEMORY | OpFlags::CONVERGENT);

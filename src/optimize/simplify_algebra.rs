@@ -9,7 +9,8 @@
 //! `precise` operation, nor in a stage with an `invariant` output.
 
 use super::context::Context;
-use crate::ast::{Ast, BinaryOp, ExprFlags, ExprId, ExprKind, Operands, UnaryOp};
+use crate::analysis::properties::AccessOrder;
+use crate::ast::{Ast, BinaryOp, ExprId, ExprKind, Operands, UnaryOp};
 use crate::builtins::Op;
 use crate::constant::apply;
 use crate::resolve::resolve;
@@ -17,7 +18,7 @@ use crate::types::{Constant, Precision, Scalar, Type, Value};
 
 pub(super) fn simplify_algebra(ast: &mut Ast, context: &Context, expr: ExprId) -> Option<ExprId> {
     let is_float = ast.ty(expr).scalar().is_some_and(Scalar::is_float);
-    let is_exact = is_float && (context.invariant || ast[expr].flags.contains(ExprFlags::PRECISE));
+    let is_exact = is_float && (context.invariant || ast.is_precise(expr));
     let mut rewriter = Rewriter { ast, context, expr };
     match (rewriter.ast[expr].kind, &rewriter.ast[expr].operands[..]) {
         (ExprKind::Select, &[condition, then, otherwise]) => rewriter.select(condition, then, otherwise),
@@ -30,7 +31,10 @@ pub(super) fn simplify_algebra(ast: &mut Ast, context: &Context, expr: ExprId) -
         (ExprKind::Binary(op), &[left, right]) if op.precedence() >= 9 || op.precedence() <= 6 => {
             rewriter.arithmetic(op, left, right)
         }
-        (ExprKind::Assign(Some(op)), &[target, value]) if rewriter.is_identity(op, target, value) => {
+        (ExprKind::Assign(Some(op)), &[target, value])
+            if rewriter.is_identity(op, target, value)
+                && rewriter.ast.access_order(target) == AccessOrder::Free =>
+        {
             rewriter.keep(target)
         }
         (ExprKind::Builtin(op), _) => rewriter.builtin(op),
@@ -50,7 +54,13 @@ impl Rewriter<'_> {
             (Some(taken), ..) => self.keep(if taken { then } else { otherwise }),
             (_, Some(true), Some(false)) => self.keep(condition),
             (_, Some(false), Some(true)) => self.turn_into(ExprKind::Unary(UnaryOp::Not), &[condition]),
-            _ if self.ast.same_expr(then, otherwise) && self.is_pure(condition) => self.keep(then),
+            // Each arm of `c ? subgroupAdd(x) : subgroupAdd(x)` has its own invocations.
+            _ if self.ast.same_expr(then, otherwise)
+                && self.is_pure(condition)
+                && !self.context.is_convergent(self.ast, then) =>
+            {
+                self.keep(then)
+            }
             _ => self.turn_into(ExprKind::Select, &[self.under(UnaryOp::Not, condition)?, otherwise, then]),
         }
     }
@@ -150,6 +160,7 @@ impl Rewriter<'_> {
         let (ty, node) = (ast.ty(self.expr), &ast[inner]);
         if node.kind != ExprKind::Binary(op)
             || node.precision != ast[self.expr].precision
+            || ast.is_precise(inner)
             || ty.width().is_none()
         {
             return None;
@@ -184,6 +195,11 @@ impl Rewriter<'_> {
 
     fn builtin(&mut self, op: Op) -> Option<ExprId> {
         match (op, &self.ast[self.expr].operands[..]) {
+            (Op::Nonuniform, &[value])
+                if self.ast[value].kind == ExprKind::Builtin(op) || self.ast.constant(value).is_some() =>
+            {
+                self.keep(value)
+            }
             (Op::Pow, &[base, exponent]) if self.splat(exponent) == Some(1.0) => self.keep(base),
             (Op::Mix, &[from, to, weight]) => match self.splat(weight)? {
                 0.0 if self.is_pure(to) => self.keep(from),

@@ -73,6 +73,7 @@ impl Preprocessor<'_> {
             match &self.ast.names[word.name] {
                 "if" | "ifdef" | "ifndef" => depth += 1,
                 "endif" if depth > 0 => depth -= 1,
+                "include" => _ = lexer.header_name(),
                 "elif" | "else" | "endif" if depth == 0 => {
                     read = self.continue_conditional(
                         word,
@@ -119,6 +120,8 @@ impl Preprocessor<'_> {
                 return false;
             }
         }
+        let words = lexemes.iter().filter(|lexeme| lexeme.class == Class::Word);
+        self.ast.sources.taken_as_zero.extend(words.map(|word| word.name));
         let mut rest = lexemes.as_slice();
         let value = self.evaluate(&mut rest, directive, self.language.is_es());
         if value.is_some() && rest[0].class != Class::End {

@@ -86,8 +86,9 @@ impl Preprocessor<'_> {
     pub(super) fn keep(&mut self, directive: &str, lexer: &Lexer<'_>) {
         if let Some(kept) = &mut self.kept {
             let text = format!("{directive} {}", lexer.clone().rest_of_line());
-            let section = self.stages.len().saturating_sub(1);
-            kept.push(KeptDirective { section, token: self.section.sites.len(), text });
+            let place = Span { file: lexer.file, start: lexer.offset(), end: lexer.offset() };
+            let stage = self.stages.last().map(|open| open.stage);
+            kept.push(KeptDirective { stage, token: self.section.sites.len(), place, text });
         }
     }
 
@@ -140,7 +141,12 @@ impl Preprocessor<'_> {
         let file = &mut self.ast.sources.files[lexer.file.0 as usize];
         let offset =
             lexer.offset() + line_break_length(&file.text.as_bytes()[lexer.offset() as usize..]) as u32;
-        file.line_directives.push(LineDirective { offset, line, name });
+        file.line_directives.push(LineDirective {
+            offset,
+            line,
+            name,
+            source_string: self.lines.source_string,
+        });
         self.lines.counted = (offset, line.wrapping_sub(1));
     }
 

@@ -163,8 +163,12 @@ impl<'t> Lexer<'t> {
         let was_in_directive = std::mem::replace(&mut self.in_directive, true);
         self.skip_space();
         let (start, mut end) = (self.position, self.position);
-        while self.skip_space().is_some() {
-            self.position = self.word_end(self.position + 1);
+        while let Some(first) = self.skip_space() {
+            // No comment starts inside a string.
+            self.position = match first {
+                b'"' => self.position + self.string(self.position).1,
+                _ => self.word_end(self.position + 1),
+            };
             end = self.position;
         }
         self.in_directive = was_in_directive;

@@ -15,6 +15,8 @@ mod language;
 mod lexer;
 mod literal;
 mod pragma;
+#[cfg(feature = "cook")]
+mod survey;
 mod text;
 mod token;
 mod type_names;
@@ -25,6 +27,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use classify::advise;
 pub(crate) use keywords::{is_reserved, keyword_availability};
+#[cfg(feature = "cook")]
+pub(crate) use survey::Survey;
 pub(crate) use text::to_text;
 pub(crate) use token::{Meaning, Token, Tokens, kind};
 
@@ -94,6 +98,13 @@ struct Section {
     open_braces: (usize, isize),
 }
 
+/// A stage of a program file. While it is the one being read, its section and symbols are the preprocessor's.
+struct Begun {
+    stage: Stage,
+    section: Section,
+    symbols: Vec<Symbol>,
+}
+
 struct Preprocessor<'a> {
     ast: &'a mut Ast,
     input: &'a Input<'a>,
@@ -110,8 +121,8 @@ struct Preprocessor<'a> {
     section: Section,
     /// In a program file, what the text before the first stage came to.
     shared: Option<(Section, Vec<Symbol>)>,
-    /// The stages begun so far. All but the last have their section here.
-    stages: Vec<(Stage, Span, Section)>,
+    /// The stages begun so far. The last is being read.
+    stages: Vec<Begun>,
 
     symbols: Vec<Symbol>,
     /// Advances whenever the language changes.
@@ -226,9 +237,9 @@ impl<'a> Preprocessor<'a> {
         let last = std::mem::take(&mut self.section);
         let mut stages = std::mem::take(&mut self.stages);
         if let Some(open) = stages.last_mut() {
-            open.2 = last;
+            open.section = last;
         } else if let Some(stage) = self.stage() {
-            stages.push((stage, Span::default(), last));
+            stages.push(Begun { stage, section: last, symbols: Vec::new() });
         } else {
             let start = Span { file: self.file, start: 0, end: 0 };
             let message = format!("the stage of `{}` is not known", self.input.source.name);
@@ -237,8 +248,8 @@ impl<'a> Preprocessor<'a> {
             self.report(Report::new(codes::UNKNOWN_STAGE, start, message).help(help));
         }
         self.reports.drain(..).for_each(|report| reports.push(report));
-        stages.sort_by_key(|stage| stage.0);
-        stages.into_iter().map(|(stage, _, section)| self.make_unit(stage, section)).collect()
+        stages.sort_by_key(|begun| begun.stage);
+        stages.into_iter().map(|begun| self.make_unit(begun.stage, begun.section)).collect()
     }
 
     fn make_unit(&mut self, stage: Stage, mut section: Section) -> Preprocessed {

@@ -1,9 +1,9 @@
 //! `#pragma`, and with it the sections of a program file.
 
-use std::mem::replace;
+use std::mem::{replace, take};
 
 use super::lexer::{Class, Lexeme, Lexer};
-use super::{Preprocessor, Section, codes};
+use super::{Begun, Preprocessor, codes};
 use crate::diagnostic::Report;
 use crate::language::{Availability, Stage};
 use crate::source::Span;
@@ -31,7 +31,7 @@ impl Preprocessor<'_> {
                 self.report(Report::new(codes::BAD_PRAGMA, span, message));
             }
             ["STDGL", "invariant", "(", "all", ")"] => {
-                let stage = self.stages.last().map(|open| open.0).or(self.stage());
+                let stage = self.stages.last().map(|open| open.stage).or(self.stage());
                 if stage == Some(Stage::Fragment) && Availability::es(300).allows(&self.language) {
                     let message = format!(
                         "in {}, a fragment shader cannot make all outputs invariant",
@@ -81,23 +81,28 @@ impl Preprocessor<'_> {
 
     fn begin_stage(&mut self, name: &str, span: Span) {
         let Some(stage) = self.stage_named(name, span) else { return };
-        if let Some((_, earlier, _)) = self.stages.iter().find(|begun| begun.0 == stage) {
-            let report =
-                Report::new(codes::BAD_PRAGMA, span, format!("the {stage} stage already has a section"));
-            return self.report(report.related(*earlier, "it starts here"));
-        }
         self.require_file_scope("stage", span);
-        match (&self.shared, self.stages.last_mut()) {
-            (Some((section, symbols)), Some(open)) => {
-                open.2 = replace(&mut self.section, section.clone());
-                self.symbols.clone_from(symbols);
-                self.language.extensions =
-                    section.extension_changes.last().map(|last| last.1).unwrap_or_default();
-                self.epoch += 1;
-            }
-            _ => self.shared = Some((self.section.clone(), self.symbols.clone())),
+        if self.stages.last().is_some_and(|open| open.stage == stage) {
+            return;
         }
-        self.stages.push((stage, span, Section::default()));
+        let (section, symbols) =
+            self.shared.get_or_insert_with(|| (self.section.clone(), self.symbols.clone()));
+        // A stage that is named again goes on where it stopped, with its own macros and extensions.
+        let mut next = match self.stages.iter().position(|begun| begun.stage == stage) {
+            Some(position) => self.stages.remove(position),
+            None => Begun { stage, section: section.clone(), symbols: symbols.clone() },
+        };
+        let left = (
+            replace(&mut self.section, take(&mut next.section)),
+            replace(&mut self.symbols, take(&mut next.symbols)),
+        );
+        if let Some(open) = self.stages.last_mut() {
+            (open.section, open.symbols) = left;
+        }
+        self.language.extensions =
+            self.section.extension_changes.last().map(|last| last.1).unwrap_or_default();
+        self.epoch += 1;
+        self.stages.push(next);
     }
 
     fn require_file_scope(&mut self, pragma: &str, span: Span) {

@@ -4,70 +4,151 @@ use super::token::Meaning;
 use super::{Input, Preprocessor, Section};
 use crate::ast::{Ast, BinaryOp};
 use crate::diagnostic::Reports;
-use crate::source::TokenSite;
+use crate::language::{Availability, Extension, Stage};
+use crate::source::{FileId, LineTable, Span, TokenSite};
 
 /// The file with its includes read, its macros expanded and its comments gone. `#version`, `#extension`
-/// and `#pragma` lines remain, so the text compiles as the file does.
+/// and `#pragma` lines remain, so the text compiles as the file does. Blank lines and `#line` keep each
+/// line's file and number.
 pub(crate) fn to_text(ast: &mut Ast, input: &Input<'_>, reports: &mut Reports) -> String {
     let mut done = Preprocessor::run(ast, input, true);
     done.reports.drain(..).for_each(|report| reports.push(report));
-    let shared = done.shared_tokens();
-    let finished = done.stages.iter().take(done.stages.len().saturating_sub(1)).map(|stage| &stage.2);
-    let mut directives = done.kept.iter().flatten().peekable();
-    let mut text = String::new();
-    for (number, section) in finished.chain([&done.section]).enumerate() {
-        for index in shared * number.min(1)..=section.sites.len() {
-            while let Some(kept) = directives.next_if(|kept| kept.section <= number && kept.token <= index) {
-                end_line(&mut text);
-                text.extend([&kept.text, "\n"]);
-            }
-            if index < section.sites.len() {
-                write_token(&mut text, done.ast, section, index);
-            }
-        }
+    if let Some(open) = done.stages.last_mut() {
+        open.section = std::mem::take(&mut done.section);
     }
-    end_line(&mut text);
-    text
+    let mut printer = Printer {
+        ast: done.ast,
+        text: String::new(),
+        table: LineTable::default(),
+        run: (done.file, None),
+        name: &input.source.name,
+        line: 1,
+        numbers_itself: !Availability::since(330, 100).allows(&done.language),
+    };
+    let mut kept = done.kept.as_deref().unwrap_or_default();
+    if let [version, rest @ ..] = kept
+        && done.has_version
+    {
+        printer.directive(&version.text);
+        kept = rest;
+    }
+    if done.ast.sources.files.iter().any(|file| file.included_at.is_some()) {
+        printer
+            .directive(&format!("#extension {} : enable", Extension::GOOGLE_cpp_style_line_directive.name()));
+    }
+    let kept_in = |stage: Option<Stage>| kept.iter().filter(move |kept| kept.stage == stage);
+    printer.section(done.shared.as_ref().map_or(&done.section, |shared| &shared.0), 0, kept_in(None));
+    for begun in &done.stages {
+        printer.section(&begun.section, done.shared_tokens(), kept_in(Some(begun.stage)));
+    }
+    printer.end_line();
+    printer.text
 }
 
 /// A directive that a compiler must still see, and the token that it stands before.
 #[derive(Debug)]
 pub(super) struct KeptDirective {
-    pub section: usize,
+    /// The section of a program file that it stands in.
+    pub stage: Option<Stage>,
     pub token: usize,
+    pub place: Span,
     pub text: String,
 }
 
-fn end_line(text: &mut String) {
-    if !text.is_empty() && !text.ends_with('\n') {
-        text.push('\n');
+struct Printer<'a> {
+    ast: &'a Ast,
+    text: String,
+    table: LineTable,
+    /// The file that is being printed, and the offset of its `#line` that is in force.
+    run: (FileId, Option<u32>),
+    /// The file and the line that a reader of `text` takes its end to be in.
+    name: &'a str,
+    line: u32,
+    /// Before GLSL 3.30, `#line` numbers its own line and not the next.
+    numbers_itself: bool,
+}
+
+impl Printer<'_> {
+    fn section<'k>(
+        &mut self,
+        section: &Section,
+        first: usize,
+        kept: impl Iterator<Item = &'k KeptDirective>,
+    ) {
+        let mut directives = kept.peekable();
+        for index in first..=section.sites.len() {
+            while let Some(kept) = directives.next_if(|kept| kept.token <= index) {
+                self.end_line();
+                self.move_to(kept.place);
+                self.directive(&kept.text);
+            }
+            if index < section.sites.len() {
+                self.space_before(section, index);
+                write_token(&mut self.text, self.ast, section, index);
+            }
+        }
+    }
+
+    fn directive(&mut self, text: &str) {
+        self.text.push_str(text);
+        self.end_line();
+    }
+
+    fn is_at_line_start(&self) -> bool {
+        self.text.is_empty() || self.text.ends_with('\n')
+    }
+
+    fn end_line(&mut self) {
+        if !self.is_at_line_start() {
+            self.text.push('\n');
+            self.line = self.line.saturating_add(1);
+        }
+    }
+
+    /// Makes the end of the text count as the line of `place`.
+    fn move_to(&mut self, place: Span) {
+        let at = self.table.locate(&self.ast.sources, place);
+        let run = (place.file, at.directive.map(|directive| directive.offset));
+        if run == self.run && at.line >= self.line {
+            self.text.extend(std::iter::repeat_n('\n', (at.line - self.line) as usize));
+        } else {
+            self.end_line();
+            let file = match at.directive.map_or(0, |directive| directive.source_string) {
+                _ if at.name != self.name => format!(" \"{}\"", at.name.replace(['"', '\n', '\r'], "?")),
+                0 if self.run.1.is_none() => String::new(),
+                number => format!(" {number}"),
+            };
+            self.text += &format!("#line {}{file}\n", at.line.saturating_sub(self.numbers_itself.into()));
+        }
+        (self.run, self.name, self.line) = (run, at.name, at.line);
+    }
+
+    fn space_before(&mut self, section: &Section, index: usize) {
+        let site = section.sites[index];
+        let place = self.ast.sources.outermost(site);
+        let previous = section.sites[..index].last().copied().unwrap_or(site);
+        // A macro's call may span lines, and all that it gives stands on the first.
+        let last = self.ast.sources.outermost(previous);
+        if self.is_at_line_start() || last.file != place.file || last.end <= place.start {
+            self.move_to(place);
+        }
+        let touches = |previous: TokenSite| {
+            (previous.expansion, previous.span.file, previous.span.end)
+                == (site.expansion, site.span.file, site.span.start)
+        };
+        if self.is_at_line_start() {
+            let before = &self.ast.sources.file(place.file).text[..place.start as usize];
+            self.text.push_str(&before[before.trim_end_matches([' ', '\t']).len()..]);
+        } else if !touches(previous)
+            && !self.text.ends_with(['(', '['])
+            && !b",;)]".contains(&section.tokens.kinds[index])
+        {
+            self.text.push(' ');
+        }
     }
 }
 
 fn write_token(text: &mut String, ast: &Ast, section: &Section, index: usize) {
-    let site = section.sites[index];
-    let place = ast.sources.outermost(site);
-    let before = &ast.sources.file(place.file).text[..place.start as usize];
-    let unindented = before.trim_end_matches([' ', '\t']);
-    let previous = section.sites[..index].last().copied().unwrap_or(site);
-    let touches = |previous: TokenSite| {
-        (previous.expansion, previous.span.file, previous.span.end)
-            == (site.expansion, site.span.file, site.span.start)
-    };
-    let starts_line = unindented.is_empty() || unindented.ends_with(['\n', '\r']);
-    let last = ast.sources.outermost(previous);
-    if text.is_empty()
-        || text.ends_with('\n')
-        || starts_line && (last.file != place.file || last.end <= place.start)
-    {
-        end_line(text);
-        text.push_str(if starts_line { &before[unindented.len()..] } else { "" });
-    } else if !touches(previous)
-        && !text.ends_with(['(', '['])
-        && !b",;)]".contains(&section.tokens.kinds[index])
-    {
-        text.push(' ');
-    }
     let token = section.tokens.values[index];
     match token.meaning {
         Meaning::Binary(op) => text.push_str(op.symbol()),

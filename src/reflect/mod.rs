@@ -1,17 +1,18 @@
 //! Resources as the host sees them.
 
 mod describe;
-mod record;
+mod losses;
 pub mod reflection;
 mod uniforms;
 mod varyings;
 
 use rustc_hash::FxHashMap;
 
-pub(crate) use record::{Combined, FlattenedBlock, Note, Record, ReplacedOutput, Separate};
+pub(crate) use losses::{may_lose, refuse_losses};
 pub use reflection::Reflection;
 
 use crate::ast::{Ast, Unit, VarId, VariableFlags};
+use crate::interface::{FlattenedBlock, Note, Record, Separate};
 use crate::language::{Extension, LayoutKey};
 use crate::names::Names;
 use crate::target::{OutputOptions, Target};

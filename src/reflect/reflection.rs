@@ -5,6 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::interface::{Purpose, Subroutine};
 use crate::language::Stage;
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -13,6 +14,7 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 
 /// Everything that a host needs to bind a program.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Reflection {
     /// The version of this format: [`Reflection::VERSION`].
@@ -47,6 +49,7 @@ impl Reflection {
 
 /// One stage.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct EntryPoint {
     /// Which stage it is.
@@ -66,6 +69,7 @@ pub struct EntryPoint {
 
 /// An input or an output.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Varying {
     /// Its name in the output.
@@ -108,6 +112,7 @@ pub struct Varying {
 
 /// A place in a transform feedback buffer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Feedback {
     /// The buffer's index.
@@ -121,6 +126,7 @@ pub struct Feedback {
 
 /// A uniform outside any block.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Uniform {
     /// Its name in the output.
@@ -163,6 +169,7 @@ pub struct Uniform {
 
 /// A member of a struct that has no layout in memory.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Field {
     /// Its name in the output.
@@ -180,54 +187,9 @@ pub struct Field {
     pub members: Vec<Field>,
 }
 
-/// What the host must put in a uniform or input that the source did not declare as such.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Purpose {
-    /// The fixed-function attribute or state that `source_name` names.
-    FixedFunction,
-    /// The height of the framebuffer, in pixels.
-    FramebufferHeight,
-    /// The first instance of the draw call.
-    BaseInstance,
-    /// The base vertex of the draw call.
-    BaseVertex,
-    /// The number of work groups in the dispatch, along one axis.
-    WorkGroupCount {
-        /// 0 for X, 1 for Y and 2 for Z.
-        axis: u32,
-    },
-    /// The size of the buffer that is bound to a storage block, in bytes.
-    BufferSize {
-        /// The `source_name` of the block.
-        block: String,
-    },
-    /// The size of a texture's base level, in texels.
-    TextureSize {
-        /// The `source_name` of the texture.
-        texture: String,
-    },
-    /// The choice of a subroutine.
-    Subroutine {
-        /// The functions to choose from.
-        functions: Vec<Subroutine>,
-    },
-}
-
-/// A function that a subroutine uniform can select.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Subroutine {
-    /// The function's name.
-    pub name: String,
-    /// The value that selects it. Without one, the driver chooses.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub index: Option<u32>,
-}
-
 /// One scalar of a default value.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Number {
@@ -243,6 +205,7 @@ pub enum Number {
 
 /// Where a block or a resource is bound.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Slot {
     /// Vulkan's descriptor set, WGSL's group or HLSL's register space.
@@ -270,6 +233,7 @@ pub struct Slot {
 
 /// An interface block that the host fills.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Block {
     /// The block's name in the output, not that of its instance.
@@ -308,6 +272,7 @@ pub struct Block {
 
 /// How a block is bound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum BlockKind {
@@ -321,6 +286,7 @@ pub enum BlockKind {
 
 /// The rules that place a block's members.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Packing {
@@ -338,6 +304,7 @@ pub enum Packing {
 
 /// What the memory qualifiers of a storage block or an image allow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Access {
@@ -351,6 +318,7 @@ pub enum Access {
 
 /// A member of a block, or of a struct within one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Member {
     /// Its name in the output.
@@ -397,6 +365,7 @@ pub struct Member {
 
 /// A uniform of an opaque type.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Resource {
     /// Its name in the output.
@@ -444,6 +413,7 @@ pub struct Resource {
 
 /// What the host binds to a [`Resource`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ResourceKind {
@@ -465,6 +435,7 @@ pub enum ResourceKind {
 
 /// A separate texture or sampler state of the source.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Part {
     /// Its name in the source.
@@ -479,6 +450,7 @@ pub struct Part {
 
 /// A constant that the host may set when it creates a pipeline.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct SpecializationConstant {
     /// Its name in the output.
@@ -492,4 +464,21 @@ pub struct SpecializationConstant {
     pub ty: String,
     /// Its value when the host sets none.
     pub default: Number,
+}
+
+#[cfg(test)]
+mod tests {
+    /// `UPDATE_SCHEMA=1` writes the file.
+    #[test]
+    fn the_published_schema_is_that_of_these_types() {
+        let schema = serde_json::to_string_pretty(&schemars::schema_for!(super::Reflection)).unwrap() + "\n";
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/reflection.schema.json");
+        if std::env::var_os("UPDATE_SCHEMA").is_some() {
+            std::fs::write(path, &schema).unwrap();
+        }
+        assert!(
+            std::fs::read_to_string(path).unwrap().replace('\r', "") == schema,
+            "run with UPDATE_SCHEMA=1"
+        );
+    }
 }

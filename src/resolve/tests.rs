@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::*;
-use crate::ast::ExprKind;
+
 use crate::language::Stage;
 use crate::parse::{Input, parse};
 use crate::source::{NoIncludes, SourceText};
@@ -53,10 +53,7 @@ fn resolved(text: &str, turns: [Turn; 4]) -> (Ast, Vec<String>) {
         loader: &NoIncludes,
     };
     let unit = parse(&mut ast, &input, &mut reports)[0];
-    let mut resolution = Resolution { turns, ..Resolution::new(&mut ast, Some(unit)) };
-    resolution.declare_unit();
-    resolution.run();
-    resolution.finish(&mut reports);
+    Resolution::start_in_order(&mut ast, unit, &turns).finish(&mut reports);
     (ast, reports.into_vec().into_iter().map(|report| report.message).collect())
 }
 
@@ -81,9 +78,9 @@ fn describe(ast: &Ast) -> String {
 #[test]
 fn every_order_of_the_resolvers_gives_the_same_tree_and_errors() {
     for (text, errors) in [(CHAIN, 0), (BROKEN, 4)] {
-        let (ast, messages) = resolved(text, TURNS);
+        let (ast, messages) = resolved(text, *TURNS);
         assert_eq!(messages.len(), errors, "{messages:?}");
-        for order in TURNS.into_iter().permutations(4) {
+        for order in TURNS.iter().copied().permutations(4) {
             let (other, other_messages) = resolved(text, order.try_into().unwrap());
             assert_eq!(describe(&other), describe(&ast));
             assert_eq!(other_messages, messages);
@@ -93,9 +90,9 @@ fn every_order_of_the_resolvers_gives_the_same_tree_and_errors() {
 
 #[test]
 fn any_order_gives_the_same_tree_for_generated_programs() {
-    for (seed, order) in (0..).zip(TURNS.into_iter().permutations(4)) {
+    for (seed, order) in (0..).zip(TURNS.iter().copied().permutations(4)) {
         let text = generator::generate(seed, false).fragment;
-        let [(ast, messages), (other, _)] = [TURNS, order.try_into().unwrap()].map(|it| resolved(&text, it));
+        let [(ast, messages), (other, _)] = [*TURNS, order.try_into().unwrap()].map(|it| resolved(&text, it));
         assert_eq!(messages, [""; 0], "seed {seed}");
         assert_eq!(describe(&other), describe(&ast), "seed {seed}");
     }
@@ -103,7 +100,7 @@ fn any_order_gives_the_same_tree_for_generated_programs() {
 
 #[test]
 fn a_chain_through_all_four_resolvers_takes_several_rounds() {
-    let (ast, _) = resolved(CHAIN, TURNS);
+    let (ast, _) = resolved(CHAIN, *TURNS);
     let round_of = |settled: &str| -> usize {
         let before = &ast.trace[..ast.trace.find(&format!("    {settled}\n")).unwrap()];
         before.rsplit_once("round ").unwrap().1.split(',').next().unwrap().parse().unwrap()
@@ -117,14 +114,4 @@ fn a_chain_through_all_four_resolvers_takes_several_rounds() {
     ];
     let rounds = steps.map(round_of);
     assert!(rounds.is_sorted_by(|earlier, later| earlier < later), "{rounds:?}");
-}
-
-#[test]
-fn an_assignment_knows_whether_it_reads_its_target() {
-    let (ast, _) = resolved(CHAIN, TURNS);
-    let assignments =
-        ast.all_exprs(ast.units[0].root).filter(|expr| matches!(ast[*expr].kind, ExprKind::Assign(_)));
-    let reads: Vec<bool> =
-        assignments.map(|expr| ast[expr].flags.contains(ExprFlags::READS_TARGET)).collect();
-    assert_eq!(reads, [false, true, true]);
 }

@@ -68,6 +68,10 @@ impl Ast {
     /// Moves an expression into a new local that is declared before `anchor`, whatever that does to the order.
     pub fn spill(&mut self, expr: ExprId, name: &str, anchor: StmtId) -> VarId {
         let variable = self.temporary(name, self.ty(expr), self[expr].precision, self[expr].origin);
+        let is_index = self.parent_expr(expr).is_some_and(|parent| self.resource_index(parent) == Some(expr));
+        if self.is_marked_nonuniform(expr) || is_index && self.is_nonuniform(expr) {
+            self[variable].qualifiers.flags |= QualifierFlags::NONUNIFORM;
+        }
         self.wrap_expr(expr, |ast, value| {
             let declaration = ast.declare(variable, Some(value));
             ast.insert_before(anchor, declaration);

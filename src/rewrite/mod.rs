@@ -4,7 +4,7 @@ mod constants;
 mod functions;
 mod globals;
 mod hoist;
-pub(crate) mod polyfill;
+pub(crate) mod pass;
 mod search;
 mod shapes;
 mod statements;

@@ -25,9 +25,31 @@ impl SourceText {
         SourceText { identity: name.clone(), name, text: text.into() }
     }
 
-    /// Decodes a file. Bytes that are not UTF-8 are replaced, which is harmless inside comments.
+    /// Decodes a file: UTF-8, or UTF-16 with a byte-order mark. The mark is no part of the text. Bytes that
+    /// do not decode are replaced, which is harmless inside comments.
     pub fn from_bytes(name: impl Into<Arc<str>>, bytes: &[u8]) -> SourceText {
-        SourceText::new(name, String::from_utf8_lossy(bytes))
+        SourceText::new(name, encoding_rs::UTF_8.decode(bytes).0)
+    }
+
+    /// Reads and decodes a file. Of a text longer than `most_bytes` it takes only enough to be refused.
+    pub fn read(name: impl Into<Arc<str>>, file: impl Read, most_bytes: usize) -> io::Result<SourceText> {
+        // Room for most shaders, so that one read takes the file.
+        let mut bytes = Vec::with_capacity(1 << 15);
+        // Decoding may halve the length, and drops the mark.
+        file.take((most_bytes as u64).saturating_add(2).saturating_mul(2)).read_to_end(&mut bytes)?;
+        Ok(SourceText::from_bytes(name, &bytes))
+    }
+
+    /// The name of the file at `path`. It has `/` between its parts, so that output is the same on every system.
+    pub fn name_of(path: &Path) -> String {
+        let is_verbatim = |part| matches!(part, Component::Prefix(prefix) if prefix.kind().is_verbatim());
+        let name = path.to_string_lossy();
+        // After Windows's `\\?\`, a `/` is no separator.
+        if cfg!(windows) && !path.components().any(is_verbatim) {
+            name.replace('\\', "/")
+        } else {
+            name.into()
+        }
     }
 }
 
@@ -41,7 +63,7 @@ pub struct Include<'a> {
     pub from: &'a str,
     /// Whether the path stood in angle brackets.
     pub system: bool,
-    /// A longer text will be refused, so a loader need read only one byte more than this.
+    /// A longer text will be refused, so a loader need not read all of it. See [`SourceText::read`].
     pub most_bytes: usize,
 }
 
@@ -149,9 +171,8 @@ impl Loader for FileLoader {
             let Some(real) = path.canonicalize().ok().filter(|real| self.admits(real)) else { continue };
             // After a link to a folder, `..` leads somewhere else than the shorter name would.
             let same = normal == path || normal.canonicalize().is_ok_and(|other| other == real);
-            let mut bytes = Vec::new();
-            File::open(&real)?.take((include.most_bytes as u64).saturating_add(1)).read_to_end(&mut bytes)?;
-            let text = SourceText::from_bytes(if same { normal } else { path }.to_string_lossy(), &bytes);
+            let name = SourceText::name_of(if same { &normal } else { &path });
+            let text = SourceText::read(name, File::open(&real)?, include.most_bytes)?;
             return Ok(SourceText { identity: real.to_string_lossy().into(), ..text });
         }
         Err(match self.roots {

@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
-use super::{Expansion, ExpansionId, FileId, Origin, Place, Span, TokenSite};
+use super::{Expansion, ExpansionId, FileId, Name, Origin, Place, Span, TokenSite};
 
 /// A `#line` directive: the line that starts at byte `offset` is called `line`, of file `name`.
 #[derive(Clone, Debug)]
@@ -11,6 +11,8 @@ pub(crate) struct LineDirective {
     pub offset: u32,
     pub line: u32,
     pub name: Option<Arc<str>>,
+    /// What `__FILE__` is from here on.
+    pub source_string: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -31,11 +33,18 @@ pub(crate) struct SourceMap {
     /// Every token that reached the parser, for all units. [`Origin`] indexes this.
     pub tokens: Vec<TokenSite>,
     expansions: Vec<Expansion>,
+    /// The names that were no macros, and that an `#if` therefore took as 0.
+    pub taken_as_zero: Vec<Name>,
 }
 
 impl Default for SourceMap {
     fn default() -> Self {
-        SourceMap { files: Vec::new(), tokens: vec![TokenSite::default()], expansions: Vec::new() }
+        SourceMap {
+            files: Vec::new(),
+            tokens: vec![TokenSite::default()],
+            expansions: Vec::new(),
+            taken_as_zero: Vec::new(),
+        }
     }
 }
 
@@ -57,6 +66,12 @@ impl SourceMap {
 
     pub fn expansion(&self, id: ExpansionId) -> Expansion {
         self.expansions[id.0.get() as usize - 1]
+    }
+
+    /// Whether the preprocessor gave the name a value, as a macro or as the 0 of an `#if`.
+    #[cfg(feature = "cook")]
+    pub fn has_replaced(&self, name: Name) -> bool {
+        self.taken_as_zero.contains(&name) || self.expansions.iter().any(|expansion| expansion.name == name)
     }
 
     /// The text that the user wrote to get this token: the outermost macro use, or the token itself.

@@ -19,6 +19,8 @@ bitflags::bitflags! {
         const WGSL = 1 << 5;
         const HLSL = 1 << 6;
         const MSL = 1 << 7;
+        /// GLSL in the source's own language.
+        const SOURCE = 1 << 8;
     }
 }
 
@@ -27,6 +29,7 @@ const APPENDIX_A: Family = Family::APPENDIX_A;
 const WEBGL: Family = Family::WEBGL;
 const SPIRV_GL: Family = Family::SPIRV_GL;
 const SPIRV_VULKAN: Family = Family::SPIRV_VULKAN;
+const SOURCE: Family = Family::SOURCE;
 const WGSL: Family = Family::WGSL;
 const HLSL: Family = Family::HLSL;
 const MSL: Family = Family::MSL;
@@ -73,6 +76,9 @@ abilities! {
     /// Arrays and work groups whose size is an open constant.
     SpecializedSizes: WGSL,
 
+    /// A constant index past the default size of such an array.
+    IndicesPastDefaults: SOURCE,
+
     // Control flow and expressions.
     /// Loops other than those that count from one constant to another.
     AnyLoop: APPENDIX_A,
@@ -116,6 +122,14 @@ abilities! {
     DriverLayouts: WEBGL,
     /// Structs nested more than four deep.
     DeepStructs: WEBGL,
+    /// Variables of any size.
+    LargeVariables: WEBGL,
+    /// Statements and expressions that nest to any depth.
+    DeepCode: WEBGL,
+    /// `#pragma STDGL invariant(all)`, with inputs that need not say so too.
+    InvariantPragma: WEBGL,
+    /// A colour output that writes only the first draw buffer, where `gl_FragColor` wrote them all.
+    OneColorForOneBuffer: GL | SPIRV_GL,
 }
 
 /// What one compile's target can express.
@@ -133,7 +147,7 @@ impl Abilities {
         let (family, language) = match target {
             // A program file may use what either dialect has, so even its own version needs converting.
             Target::Source if is_program_file && !source.is_vulkan() => (GL, Language::new(source.version)),
-            Target::Source => (Family::empty(), source),
+            Target::Source => (SOURCE, source),
             _ if target.is_vulkan() => (family_of(target), Language { dialect: Dialect::Vulkan, ..newest }),
             _ => (family_of(target), target.version().map_or(newest, Language::new)),
         };
@@ -150,7 +164,7 @@ impl Abilities {
 
 fn family_of(target: Target) -> Family {
     match target {
-        Target::Source => Family::empty(),
+        Target::Source => SOURCE,
         Target::Essl100 => GL | APPENDIX_A,
         Target::WebGl1 => GL | APPENDIX_A | WEBGL,
         Target::WebGl2 => GL | WEBGL,

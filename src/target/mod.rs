@@ -7,5 +7,5 @@ mod output;
 
 pub(crate) use abilities::{Abilities, Ability, Expressible};
 pub use limits::Limits;
-pub use options::{Approximations, InputOptions, Optimization, OutputOptions, Warnings};
+pub use options::{Approximations, InputOptions, MissingBindings, Optimization, OutputOptions, Warnings};
 pub use output::{Target, VulkanVersion};

@@ -18,6 +18,11 @@ pub struct InputOptions {
     /// For old phones: leaves `GL_FRAGMENT_PRECISION_HIGH` undefined, and refuses `highp` in a fragment
     /// stage that is written for ES.
     pub no_highp: bool,
+    /// Reads GLSL ES with the freedoms that WebGL adds: blocks are `std140` by default, and in ES 1.00 a global
+    /// may start from a uniform. Compiling for a WebGL target turns it on.
+    pub webgl: bool,
+    /// Numbers the inputs and outputs of Vulkan GLSL that have no `location`, where they would be refused.
+    pub assign_locations: bool,
     /// Which warnings are silent, and which are errors.
     pub warnings: Warnings,
     /// The device's resource limits.
@@ -54,6 +59,19 @@ impl Warnings {
     }
 }
 
+/// What becomes of a resource with no `binding`, where the target needs one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum MissingBindings {
+    /// It gets one, unless that could collide with a stage that is compiled apart and no reflection says so.
+    #[default]
+    AssignIfSafe,
+    /// It gets one.
+    Assign,
+    /// It is an error.
+    Refuse,
+}
+
 /// How hard to optimise.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -81,6 +99,8 @@ pub struct OutputOptions {
     pub keep: Vec<String>,
     /// Keeps every stage's whole interface, so that stages can be paired with others.
     pub separable: bool,
+    /// What becomes of a resource with no `binding`, where the target needs one.
+    pub missing_bindings: MissingBindings,
     /// Shortens internal names and spacing in GLSL.
     pub minify: bool,
     /// Writes `#line` in GLSL, so that a driver's messages point at the source.
@@ -95,7 +115,7 @@ pub struct OutputOptions {
     pub depth_to_gl: bool,
     /// Maps clip depth from `-w..w`, as OpenGL has it, to `0..w`.
     pub depth_to_zero_one: bool,
-    /// Mirrors `gl_FragCoord.y`, through an added uniform that holds the framebuffer's height.
+    /// Mirrors the window's Y in a fragment stage, through an added uniform that holds the framebuffer's height.
     pub flip_frag_coord: bool,
     /// The only extensions that GLSL output may use. Without a list, it may use any that the target has.
     pub extensions: Option<Vec<String>>,

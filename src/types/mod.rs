@@ -1,6 +1,7 @@
 //! Types, qualifiers, constant values, conversions and memory layout.
 
 mod conversion;
+mod feedback;
 pub(crate) mod memory;
 mod opaque;
 mod qualifiers;

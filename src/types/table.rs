@@ -29,7 +29,7 @@ pub(crate) enum ArraySize {
     Implicit,
     /// The last member of a storage block, or an array of descriptors that is indexed at run time.
     Runtime,
-    /// Depends on a specialisation constant. `default` is the size when none is set.
+    /// Depends on a specialisation constant. `default` is the size when none is set, brought within what an array can be.
     Specialized {
         default: u32,
         expression: SizeId,
@@ -111,6 +111,11 @@ impl Types {
             Type::Matrix(_, size, _) | Type::Vector(_, size) => Some(size.into()),
             _ => None,
         }
+    }
+
+    /// [`Types::length`], where no specialisation constant can change it. A proof may rest only on this.
+    pub fn fixed_length(&self, ty: Type) -> Option<u32> {
+        self.length(ty).filter(|_| !matches!(self.as_array(ty), Some((_, ArraySize::Specialized { .. }))))
     }
 
     /// `ty` without its array dimensions.

@@ -100,8 +100,10 @@ impl Checker<'_> {
     /// A size that comes late must cover the indices that were used before it.
     pub fn check_earlier_indices(&mut self, declaration: &Declaration, earlier: VarId) {
         let ast = self.ast;
-        let Some(size) =
-            ast.types.length(declaration.ty).filter(|_| ast.types.length(ast.type_of(earlier)).is_none())
+        let Some(size) = ast
+            .types
+            .fixed_length(declaration.ty)
+            .filter(|_| ast.types.length(ast.type_of(earlier)).is_none())
         else {
             return;
         };
@@ -141,9 +143,15 @@ impl Checker<'_> {
     pub fn check_index(&mut self, expr: ExprId) {
         let ast = self.ast;
         let [base, index] = ast[expr].operands[..] else { return };
-        if ast[index].constness != Constness::Runtime {
+        let size = ast.types.as_array(ast.ty(base)).map(|array| array.1);
+        // The default of a specialisation constant cannot size an array by its use.
+        let is_known = match size {
+            Some(ArraySize::Implicit) => ast[index].constness == Constness::Constant,
+            _ => ast[index].constness != Constness::Runtime,
+        };
+        if is_known {
             self.check_bounds(expr);
-        } else if let Some((_, size)) = ast.types.as_array(ast.ty(base)) {
+        } else if let Some(size) = size {
             self.check_runtime_index(base, size, ast[index].origin);
         }
     }
@@ -153,10 +161,7 @@ impl Checker<'_> {
         let [base, index] = ast[expr].operands[..] else { return };
         let (ty, origin) = (ast.ty(base), ast[index].origin);
         let Some(index) = self.integer(index).filter(|_| !matches!(ty, Type::Reference(_))) else { return };
-        let length = match ast.types.as_array(ty) {
-            Some((_, ArraySize::Specialized { .. })) => None,
-            _ => ast.types.length(ty),
-        };
+        let length = ast.types.fixed_length(ty);
         if index < 0 || length.is_some_and(|length| index >= length.into()) {
             let message = format!("the index {index} is out of bounds for `{}`", ast.type_name(ty));
             let label = length.map_or("an index cannot be negative".to_owned(), |length| {

@@ -8,7 +8,6 @@ use crate::diagnostic::Report;
 use crate::diagnostic::codes::declarations::{CONFLICTING_LAYOUT, TRANSFORM_FEEDBACK};
 use crate::language::LayoutKey;
 use crate::source::Origin;
-use crate::types::memory::{Packing, Rules};
 use crate::types::{Layout, Type};
 
 #[derive(Default)]
@@ -31,9 +30,6 @@ struct Capture {
     alignment: u32,
     variable: VarId,
 }
-
-/// Captured components are packed as tightly as their sizes allow.
-const TIGHT: Rules = Rules { packing: Packing::Scalar, row_major: false };
 
 impl Checker<'_> {
     /// `layout(...) out;`
@@ -101,7 +97,7 @@ impl Checker<'_> {
     /// Whether a written `xfb_offset` suits the type.
     fn check_capture(&mut self, variable: VarId, ty: Type, layout: &Layout) -> bool {
         let (name, offset) = (self.name_of(variable), layout.get(LayoutKey::XfbOffset).unwrap_or(0));
-        let alignment = self.ast.types.extent(ty, TIGHT).alignment;
+        let alignment = self.ast.types.feedback_extent(ty).alignment;
         let message = if ty.is_array() && self.contents(ty).contains(Contents::UNSIZED) {
             format!("`{name}` has no size, so it cannot have an `xfb_offset`")
         } else if offset % alignment != 0 {
@@ -115,10 +111,10 @@ impl Checker<'_> {
 
     /// Gives a variable its bytes, and returns their end.
     fn capture(&mut self, buffer: u32, offset: u32, variable: VarId) -> u32 {
-        let extent = self.ast.types.extent(self.ast.type_of(variable), TIGHT);
+        let extent = self.ast.types.feedback_extent(self.ast.type_of(variable));
         let align = |bytes: u32| bytes.checked_next_multiple_of(extent.alignment).unwrap_or(u32::MAX);
         let (start, alignment) = (align(offset), extent.alignment);
-        let end = start.saturating_add(align(extent.size));
+        let end = start.saturating_add(extent.size);
         self.feedback.buffers.entry(buffer).or_default().captures.push(Capture {
             start,
             end,

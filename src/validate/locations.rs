@@ -4,6 +4,7 @@ use super::{Checker, Contents, Declaration, Scope};
 use crate::ast::{Record, VarId};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::declarations::{LOCATION_COMPONENT, MISSING_LAYOUT_KEY};
+use crate::interface::locations::{component_bits, member_locations};
 use crate::language::{Availability, Extension, LayoutKey};
 use crate::types::Type;
 use crate::types::memory::location_components;
@@ -73,10 +74,13 @@ impl Checker<'_> {
 
         // Each member's first location, the one after its last, and its components as bits.
         let mut taken = Vec::with_capacity(record.members.len());
-        let mut next = None;
-        for member in record.members.iter().copied() {
-            let inherited = block.written(LayoutKey::Location).map(|first| next.unwrap_or(first));
-            let Some(first) = written(member, LayoutKey::Location).or(inherited) else {
+        let of_block = block.written(LayoutKey::Location);
+        let stated = record.members.iter().map(|it| (ast.type_of(*it), written(*it, LayoutKey::Location)));
+        for (member, run) in
+            record.members.iter().copied().zip(member_locations(&ast.types, of_block, stated))
+        {
+            let Some(run) = run.filter(|_| of_block.or(written(member, LayoutKey::Location)).is_some())
+            else {
                 let report = Report::new(
                     MISSING_LAYOUT_KEY,
                     ast[member].origin,
@@ -85,16 +89,9 @@ impl Checker<'_> {
                 let report = report.related(ast[located].origin, "since this member has one");
                 return self.report(report.help("give one to every member, or to the block"));
             };
-            let ty = ast.type_of(member);
-            let end = first.saturating_add(ast.types.location_count(ty, false));
-            let count = location_components(ast.types.innermost(ty)).min(4);
-            taken.push((
-                first,
-                end,
-                ((1u32 << count) - 1) << written(member, LayoutKey::Component).unwrap_or(0).min(3),
-                member,
-            ));
-            next = Some(end);
+            let components =
+                component_bits(&ast.types, ast.type_of(member), written(member, LayoutKey::Component));
+            taken.push((run.start, run.end, components, member));
         }
         taken.sort_by_key(|member| member.0);
         let mut owners: [Option<(u32, VarId)>; 4] = [None; 4];

@@ -183,6 +183,7 @@ impl Checker<'_> {
                 return;
             }
             (Scope::Global, true) => ("constant", None),
+            (Scope::Global, false) if self.webgl_starts_from(initializer) => return,
             (Scope::Global, false) => ("global", Some(Feature::RuntimeGlobalInitializers)),
             (_, true) => ("constant", Some(Feature::RuntimeConstInitializers)),
             (_, false) => return,
@@ -197,6 +198,20 @@ impl Checker<'_> {
                 None => report,
             });
         }
+    }
+
+    /// WebGL 1 lets a global start from uniforms and other globals, since much content does.
+    fn webgl_starts_from(&self, initializer: ExprId) -> bool {
+        let ast = self.ast;
+        let is_plain = |part: ExprId| match ast[part].kind {
+            ExprKind::Variable(it) => {
+                matches!(ast[it].qualifiers.storage, Storage::Uniform | Storage::Global)
+            }
+            _ => !ast.may_write(part),
+        };
+        ast.options.webgl
+            && self.language.version.number == 100
+            && ast.subexpressions(initializer).all(is_plain)
     }
 
     /// The innermost part that keeps an expression from being constant.

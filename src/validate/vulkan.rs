@@ -32,7 +32,10 @@ impl Checker<'_> {
     }
 
     pub fn check_has_location(&mut self, declaration: &Declaration) {
-        if self.is_strictly_vulkan() && declaration.specifier.key_origin(LayoutKey::Location).is_none() {
+        if self.is_strictly_vulkan()
+            && !self.ast.options.assign_locations
+            && declaration.specifier.key_origin(LayoutKey::Location).is_none()
+        {
             let message =
                 format!("in Vulkan GLSL, `{}` needs a `location`", self.ast.interface_name(declaration.id));
             let report = Report::new(MISSING_LOCATION, declaration.variable.origin, message);

@@ -73,6 +73,36 @@ fn damaged_output_and_state_are_made_again() {
 }
 
 #[test]
+fn a_replaced_output_is_made_again_whatever_its_time() {
+    let project = cooked();
+    let files = project.files("cooked");
+    let (name, bytes) = files.iter().find(|(name, _)| name.ends_with(".frag")).unwrap();
+    let name = format!("cooked/{name}");
+    project.write(&name, vec![b' '; bytes.len()]);
+    let file = fs::File::options().write(true).open(project.path(&name)).unwrap();
+    file.set_modified(std::time::UNIX_EPOCH + Duration::from_secs(1 << 30)).unwrap();
+    drop(file);
+    project.run("cook").exits(0).says(" 1 compiled");
+    assert!(project.files("cooked") == files);
+}
+
+#[test]
+fn warnings_are_shown_again_until_they_are_mended() {
+    let project = Project::new(FILES);
+    project.edit("lib/rim.glsl", "{ return", "{ float spare; if (spare > 0.0) return 0.0; return");
+    for format in ["human", "json"] {
+        let command = format!("cook -q -o {format} --message-format {format}");
+        let first = project.run(&command).exits(0).says("spare").says("with RIM = 1");
+        assert_eq!(project.run(&command).exits(0).stderr, first.stderr);
+    }
+    project.edit("lib/grey.glsl", "0.75", "0.5");
+    project.run("cook -o human").exits(0).says(" 2 compiled").says("spare");
+    project.run("cook -o human").exits(0).says(" 0 compiled").says("spare");
+    project.edit("lib/rim.glsl", "float spare; if (spare > 0.0) return 0.0; ", "");
+    assert_eq!(project.run("cook -q -o human").exits(0).stderr, "");
+}
+
+#[test]
 fn files_that_no_cook_wrote_are_left_alone() {
     let project = cooked();
     let theirs =

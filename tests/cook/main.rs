@@ -2,6 +2,7 @@
 
 #![cfg(feature = "cli")]
 
+mod axes;
 #[path = "../common/mod.rs"]
 mod common;
 mod faults;

@@ -28,8 +28,21 @@ impl Client {
     }
 
     pub fn initialize(&mut self) {
+        self.initialize_with(json!({
+            "hover": { "contentFormat": ["markdown"] },
+            "documentSymbol": { "hierarchicalDocumentSymbolSupport": true, "symbolKind": { "valueSet": [] } },
+            "completion": { "completionItemKind": { "valueSet": [] } },
+            "signatureHelp": { "signatureInformation": { "parameterInformation": { "labelOffsetSupport": true } } },
+            "codeAction": { "codeActionLiteralSupport": { "codeActionKind": { "valueSet": [] } } },
+            "rename": { "prepareSupport": true },
+            "publishDiagnostics": { "relatedInformation": true },
+        }));
+    }
+
+    pub fn initialize_with(&mut self, capabilities: Value) {
         assert_eq!(
-            self.request("initialize", json!({ "capabilities": {} }))["result"]["serverInfo"]["name"],
+            self.request("initialize", json!({ "capabilities": { "textDocument": capabilities } }))["result"]
+                ["serverInfo"]["name"],
             "glkiln"
         );
         self.notify("initialized", json!({}));

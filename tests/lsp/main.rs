@@ -310,6 +310,21 @@ fn a_rename_that_would_change_the_meaning_is_refused() {
 }
 
 #[test]
+fn an_editor_that_states_no_capabilities_gets_plain_answers_at_its_own_uri() {
+    let mut client = Client::spawn();
+    client.initialize_with(json!({}));
+    let uri = "file:///my shaders/[old]/a.frag";
+    let text = "struct Light { vec3 tint; };\nvoid main() {}\n";
+    client.notify(
+        "textDocument/didOpen",
+        json!({ "textDocument": { "uri": uri, "languageId": "glsl", "version": 1, "text": text } }),
+    );
+    let outline = client.request("textDocument/documentSymbol", json!({ "textDocument": { "uri": uri } }));
+    assert_eq!(texts(&outline["result"], "name"), ["Light", "tint", "main"]);
+    assert_eq!(outline["result"][0]["location"]["uri"], uri);
+}
+
+#[test]
 fn the_outline_nests_members() {
     let outline = Editor::in_main("broken +").ask("documentSymbol");
     assert_eq!(texts(&outline, "name"), ["Inner", "Scene", "b", "Loose", "COUNT", "color", "pick", "main"]);

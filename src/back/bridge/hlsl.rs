@@ -9,9 +9,9 @@ use naga::{Binding, BuiltIn};
 use super::Text;
 use super::read::Shader;
 use super::slots::Slots;
+use crate::interface::Purpose;
 use crate::language::Stage;
 use crate::reflect::Reflection;
-use crate::reflect::reflection::Purpose;
 
 pub(super) fn write(
     shader: &Shader,

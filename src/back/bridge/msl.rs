@@ -10,8 +10,8 @@ use naga::{ArraySize, TypeInner};
 use super::Text;
 use super::read::Shader;
 use super::slots::{Kind, Slots};
+use crate::interface::Purpose;
 use crate::reflect::Reflection;
-use crate::reflect::reflection::Purpose;
 
 const VERSION: (u8, u8) = (2, 4);
 

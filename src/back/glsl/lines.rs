@@ -6,15 +6,14 @@ use indexmap::IndexSet;
 
 use super::text::Text;
 use crate::language::Version;
-use crate::source::{Origin, SourceMap, Span};
+use crate::source::{LineTable, Numbered, Origin, SourceMap};
 
 pub(super) struct Lines<'a> {
     sources: &'a SourceMap,
     /// Before GLSL 3.30, `#line` numbers its own line and not the next.
     numbers_itself: bool,
     files: IndexSet<&'a str>,
-    /// For each file that has been met, the offset of each line break.
-    breaks: Vec<Option<Vec<u32>>>,
+    table: LineTable,
     /// An offset in the output, with the file and line that a driver takes it to be in.
     known: Option<(usize, usize, u32)>,
 }
@@ -25,7 +24,7 @@ impl<'a> Lines<'a> {
             sources,
             numbers_itself: !version.is_es() && version.number < 330,
             files: IndexSet::new(),
-            breaks: vec![None; sources.files.len()],
+            table: LineTable::default(),
             known: None,
         }
     }
@@ -42,7 +41,8 @@ impl<'a> Lines<'a> {
         let mut spans =
             [origin, Origin::token(origin.inlined_at)].into_iter().filter_map(|origin| sources.span(origin));
         let Some(span) = spans.find(|span| !sources.file(span.file).internal) else { return };
-        let (file, line) = self.locate(span);
+        let Numbered { name, line, .. } = self.table.locate(sources, span);
+        let file = self.files.insert_full(name).0;
         let assumed = self.known.map(|(offset, file, line)| {
             (file, line.saturating_add(out.since(offset).matches('\n').count() as u32))
         });
@@ -51,23 +51,6 @@ impl<'a> Lines<'a> {
             out.format(format_args!("#line {} {file}\n", line.saturating_sub(self.numbers_itself.into())));
         }
         self.known = Some((out.len(), file, line));
-    }
-
-    fn locate(&mut self, span: Span) -> (usize, u32) {
-        let file = self.sources.file(span.file);
-        let breaks = self.breaks[span.file.0 as usize].get_or_insert_with(|| {
-            let bytes = file.text.as_bytes();
-            let ends_line =
-                |at: &usize| bytes[*at] == b'\n' || bytes[*at] == b'\r' && bytes.get(at + 1) != Some(&b'\n');
-            (0..bytes.len()).filter(ends_line).map(|at| at as u32).collect()
-        });
-        let line_of = |offset: u32| breaks.partition_point(|at| *at < offset) as u32;
-        let directives = &file.line_directives
-            [..file.line_directives.partition_point(|directive| directive.offset <= span.start)];
-        let (from, first) = directives.last().map_or((0, 1), |last| (last.offset, last.line));
-        let name =
-            directives.iter().rev().find_map(|directive| directive.name.as_deref()).unwrap_or(&file.name);
-        (self.files.insert_full(name).0, first.saturating_add(line_of(span.start) - line_of(from)))
     }
 
     pub fn legend(&self, out: &mut Text) {

@@ -212,8 +212,8 @@ impl Writer<'_> {
                 MemoryAccess::NON_PRIVATE_POINTER,
                 scope.is_some() || place.flags.contains(QualifierFlags::NONPRIVATE),
             );
-            access.set(MemoryAccess::VOLATILE, place.flags.contains(QualifierFlags::VOLATILE));
         }
+        access.set(MemoryAccess::VOLATILE, place.flags.contains(QualifierFlags::VOLATILE));
         access.set(MemoryAccess::ALIGNED, is_physical);
         if !access.is_empty() {
             let natural = place.ty.scalar().map_or(8, |scalar| scalar.bits() / 8);

@@ -1,32 +1,39 @@
 //! Names, source text and lines.
 
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Op as Opcode, SourceLanguage};
 
 use super::module::{Id, MAX_WORDS};
 use super::writer::Writer;
-use crate::source::{FileId, Origin};
+use crate::source::{FileId, LineTable, Origin};
 use crate::target::OutputOptions;
 
 /// The most bytes of text that fit in `OpSource`, beside its other operands.
 const TEXT_BYTES: usize = (MAX_WORDS - 5) * 4;
 
-struct File {
-    file: FileId,
-    name: Id,
-    line_starts: Vec<u32>,
-}
-
 pub(super) struct Lines {
     enabled: bool,
     /// The file and line that the last `OpLine` of this block gave.
     last: (u32, u32),
-    files: Vec<File>,
+    /// The `OpString` of each file, and of each name that `#line` gives.
+    files: FxHashMap<String, Id>,
+    /// The files whose text the module holds.
+    held: FxHashSet<Arc<str>>,
+    table: LineTable,
 }
 
 impl Lines {
     pub fn new(options: &OutputOptions) -> Lines {
         let enabled = options.target.is_bridged() || options.debug_info && !options.strip;
-        Lines { enabled, last: (0, 0), files: Vec::new() }
+        Lines {
+            enabled,
+            last: (0, 0),
+            files: FxHashMap::default(),
+            held: FxHashSet::default(),
+            table: LineTable::default(),
+        }
     }
 
     /// A line lasts only to the end of its block.
@@ -76,13 +83,19 @@ impl Writer<'_> {
         [language as u32, version.number.into()]
     }
 
-    /// The index of a file among those whose text the module holds.
-    fn source_file(&mut self, file: FileId) -> usize {
-        let sources = &self.ast.sources;
-        let source = sources.file(file);
-        let known = self.lines.files.iter().position(|known| sources.file(known.file).name == source.name);
-        known.unwrap_or_else(|| {
-            let name = self.string(&source.name);
+    fn file_name(&mut self, name: &str) -> Id {
+        self.lines.files.get(name).copied().unwrap_or_else(|| {
+            let id = self.string(name);
+            self.lines.files.insert(name.to_owned(), id);
+            id
+        })
+    }
+
+    /// Puts the text of a file in the module, once.
+    fn source_file(&mut self, file: FileId) {
+        let source = self.ast.sources.file(file);
+        if self.lines.held.insert(source.name.clone()) {
+            let name = self.file_name(&source.name);
             let [language, version] = self.source_language();
             let text = source.text.replace('\0', " ");
             let (mut opcode, mut head, mut rest) =
@@ -93,14 +106,7 @@ impl Writer<'_> {
                 self.module.sources.push_text(opcode, head, &rest[..end], &[]);
                 (opcode, head, rest) = (Opcode::SourceContinued, &[], &rest[end..]);
             }
-            let later_lines = text.match_indices('\n').map(|(offset, _)| offset as u32 + 1);
-            self.lines.files.push(File {
-                file,
-                name,
-                line_starts: std::iter::once(0).chain(later_lines).collect(),
-            });
-            self.lines.files.len() - 1
-        })
+        }
     }
 
     /// Writes an `OpLine` for the next instruction, if it is on another line than the last.
@@ -114,7 +120,7 @@ impl Writer<'_> {
         }
     }
 
-    /// Lines are those of the text in the module, whatever `#line` says. naga skips `OpLine`, so for it the
+    /// Files and lines obey `#line`. naga skips `OpLine`, so for it the
     /// operands hold the origin itself, for the bridge to place naga's errors by.
     fn line_operands(&mut self) -> Option<[u32; 3]> {
         let sources = &self.ast.sources;
@@ -125,9 +131,8 @@ impl Writer<'_> {
             return Some([origin.first, origin.last, 0]);
         }
         let span = sources.span(origin)?;
-        let index = self.source_file(span.file);
-        let file = &self.lines.files[index];
-        let line = file.line_starts.partition_point(|start| *start <= span.start);
-        Some([file.name, line as u32, span.start - file.line_starts[line - 1] + 1])
+        self.source_file(span.file);
+        let at = self.lines.table.locate(sources, span);
+        Some([self.file_name(at.name), at.line, at.column])
     }
 }

@@ -5,7 +5,8 @@ use spirv::{Op as Opcode, StorageClass};
 use super::module::{Id, Words};
 use super::place::Source;
 use super::writer::Writer;
-use crate::ast::{BinaryOp, Constness, ExprFlags, ExprId, ExprKind, Hints, UnaryOp, deeper};
+use crate::analysis::properties::AccessOrder;
+use crate::ast::{BinaryOp, Constness, ExprId, ExprKind, Hints, UnaryOp, deeper};
 use crate::builtins::OpFlags;
 use crate::language::Extension;
 use crate::types::{ArraySize, Constant, Precision, Scalar, Storage, Type, Value};
@@ -59,7 +60,7 @@ impl Writer<'_> {
         if !node.origin.is_none() {
             self.origin = node.origin;
         }
-        self.precise = node.flags.contains(ExprFlags::PRECISE);
+        self.precise = ast.is_precise(expr);
         self.fresh = 0;
         let beside = std::mem::take(&mut self.unqualified);
         let value =
@@ -186,6 +187,7 @@ impl Writer<'_> {
             ExprKind::Constant(_) | ExprKind::Swizzle(_) | ExprKind::Construct(_) | ExprKind::Convert(_) => {
                 true
             }
+            _ if ast.step_order(part) == AccessOrder::Volatile => false,
             ExprKind::Variable(variable) => ast[variable].qualifiers.storage != Storage::Buffer,
             ExprKind::Field(_) => matches!(ast.ty(ast[part].operands[0]), Type::Struct(_)),
             ExprKind::Unary(op) => !op.writes(),

@@ -268,7 +268,7 @@ impl Writer<'_> {
             index = self.op(Opcode::VectorExtractDynamic, Type::INT, &[map, index]);
         }
         if let Some([dynamic, nonuniform]) = self.indexing_capabilities(&place) {
-            if self.is_nonuniform(subscript) {
+            if ast.is_nonuniform(subscript) {
                 self.module.require(nonuniform);
                 self.mark_nonuniform(&mut place);
             } else if ast[subscript].constness == Constness::Runtime && self.vulkan && !self.bridged {
@@ -319,17 +319,6 @@ impl Writer<'_> {
                 _ => return None,
             },
             _ => return None,
-        })
-    }
-
-    fn is_nonuniform(&self, index: ExprId) -> bool {
-        let ast = self.ast;
-        ast.subexpressions(index).any(|part| match ast[part].kind {
-            ExprKind::Builtin(op) => op == Op::Nonuniform,
-            ExprKind::Variable(variable) => ast[variable].qualifiers.has(QualifierFlags::NONUNIFORM),
-            ExprKind::Field(member) => matches!(ast.ty(ast[part].operands[0]), Type::Struct(id)
-                if ast.types[id].members[member as usize].qualifiers.has(QualifierFlags::NONUNIFORM)),
-            _ => false,
         })
     }
 

@@ -37,6 +37,7 @@ fn fault(prelude: &str, stage: Stage, declarations: &str, statements: &str) -> O
     let output = OutputOptions {
         vulkan_version: VulkanVersion::V1_2,
         optimization: Optimization::Off,
+        missing_bindings: crate::MissingBindings::Assign,
         ..OutputOptions::new(Target::Spirv)
     };
     let name = format!("a.{}", stage.extension());

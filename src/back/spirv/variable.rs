@@ -7,18 +7,12 @@ use super::opaque::image_form;
 use super::place::{Binding, Place, Source};
 use super::types::Form;
 use super::writer::Writer;
+use crate::analysis::properties::AccessOrder;
 use crate::ast::{VarId, VariableFlags, deeper};
 use crate::language::LayoutKey;
 use crate::target::Target;
 use crate::types::memory::Rules;
 use crate::types::{ArraySize, Opaque, Precision, QualifierFlags, Scalar, Storage, Type};
-
-const COHERENT: QualifierFlags = QualifierFlags::COHERENT
-    .union(QualifierFlags::VOLATILE)
-    .union(QualifierFlags::DEVICE_COHERENT)
-    .union(QualifierFlags::QUEUE_FAMILY_COHERENT)
-    .union(QualifierFlags::WORKGROUP_COHERENT)
-    .union(QualifierFlags::SUBGROUP_COHERENT);
 
 impl Writer<'_> {
     /// Declares the globals that must exist even if no code that is written names them.
@@ -40,6 +34,9 @@ impl Writer<'_> {
             if is_needed {
                 self.binding(id);
             }
+        }
+        for (input, _) in ast.sample_rate_inputs(self.unit) {
+            self.binding(input.variable);
         }
     }
 
@@ -258,7 +255,7 @@ impl Writer<'_> {
         // Under Vulkan's memory model each access says how coherent it is. WGSL has no way to say it.
         let says_coherence = !self.memory_model && self.options.target != Target::Wgsl;
         let decorations = [
-            (Decoration::Coherent, says_coherence && flags.intersects(COHERENT)),
+            (Decoration::Coherent, says_coherence && AccessOrder::of(flags) >= AccessOrder::Coherent),
             (Decoration::Volatile, says_coherence && flags.contains(QualifierFlags::VOLATILE)),
             (Decoration::Restrict, member.is_none() && flags.contains(QualifierFlags::RESTRICT)),
             (Decoration::NonWritable, flags.contains(QualifierFlags::READONLY)),

@@ -7,12 +7,9 @@ use super::place::Binding;
 use super::types::Form;
 use super::writer::Writer;
 use crate::ast::VarId;
+use crate::interface::locations::member_locations;
 use crate::language::{LayoutKey, Stage};
-use crate::types::memory::{Packing, Rules};
 use crate::types::{Layout, Member, QualifierFlags, Qualifiers, Storage, StructId, Type};
-
-/// Transform feedback packs values as the scalar rules do.
-const FEEDBACK: Rules = Rules { packing: Packing::Scalar, row_major: false };
 
 pub(super) fn class_of(storage: Storage) -> StorageClass {
     if storage == Storage::In { StorageClass::Input } else { StorageClass::Output }
@@ -57,13 +54,9 @@ impl Writer<'_> {
     /// The location of each member of a block.
     pub fn member_locations(&self, block: StructId, first: Option<u32>) -> Vec<u32> {
         let types = &self.ast.types;
-        let mut next = first.unwrap_or(0);
-        let locate = |member: &Member| {
-            let location = member.qualifiers.layout.get(LayoutKey::Location).unwrap_or(next);
-            next = location.saturating_add(types.location_count(member.ty, false));
-            location
-        };
-        types[block].members.iter().map(locate).collect()
+        let stated =
+            types[block].members.iter().map(|it| (it.ty, it.qualifiers.layout.get(LayoutKey::Location)));
+        member_locations(types, first.or(Some(0)), stated).flatten().map(|run| run.start).collect()
     }
 
     fn decorate_block(&mut self, pointer: Id, qualifiers: &Qualifiers, block: StructId) {
@@ -203,7 +196,7 @@ impl Writer<'_> {
         let mut next = layout.get(LayoutKey::XfbOffset);
         let place = |member: &Member| {
             let offset = member.qualifiers.layout.get(LayoutKey::XfbOffset).or(next)?;
-            let extent = types.extent(member.ty, FEEDBACK);
+            let extent = types.feedback_extent(member.ty);
             let offset = offset.next_multiple_of(extent.alignment);
             next = next.map(|_| offset.saturating_add(extent.size).min(i32::MAX as u32));
             Some(offset)
@@ -220,7 +213,7 @@ impl Writer<'_> {
         let mut capture = |ty: Type, layout: &Layout, offset: Option<u32>| {
             stated = stated.or(layout.get(LayoutKey::XfbStride));
             if let Some(offset) = offset {
-                let extent = ast.types.extent(ty, FEEDBACK);
+                let extent = ast.types.feedback_extent(ty);
                 (end, alignment) =
                     (end.max(offset.saturating_add(extent.size)), alignment.max(extent.alignment));
             }

@@ -164,8 +164,8 @@ fn stem(file: &Path) -> String {
         return "stdin".to_owned();
     }
     let stem = Path::new(file.file_stem().unwrap_or_default());
-    let has_two_extensions =
-        file.extension() == Some("glsl".as_ref()) && Stage::from_file_name(&file.to_string_lossy()).is_some();
+    let has_two_extensions = file.extension().is_some_and(|last| last.eq_ignore_ascii_case("glsl"))
+        && Stage::from_file_name(&file.to_string_lossy()).is_some();
     stem.file_stem().filter(|_| has_two_extensions).unwrap_or(stem.as_os_str()).to_string_lossy().into_owned()
 }
 

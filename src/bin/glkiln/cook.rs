@@ -133,7 +133,7 @@ impl Cook {
         if !summary.failed.is_empty() {
             let names = summary.failed.iter().map(|name| format!("`{}`", name.escape_debug())).join(", ");
             self.messages.status(format!("error: could not cook {names}; any earlier output is kept"));
-            return Err(Failure::Shader);
+            return Err(Failure::Refused);
         }
         let Some(path) = &self.depfile else { return Ok(()) };
         let rule = glkiln::cook::depfile(&[self.folder.join(Index::FILE_NAME)], &summary.inputs, true);

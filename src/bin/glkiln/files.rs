@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, Write};
+use std::path::{Component, Path, PathBuf, Prefix};
 use std::sync::{Mutex, PoisonError};
 
 use glkiln::{Include, Loader, SourceText};
@@ -12,18 +12,15 @@ use crate::Failure;
 
 pub(crate) const STANDARD_STREAM: &str = "-";
 
-/// Reads a file, or standard input. One byte past `limit` is enough for the compiler to refuse it.
+/// Reads a file, or standard input.
 pub(crate) fn read(path: &Path, limit: usize) -> Result<SourceText, Failure> {
-    // Room for most shaders, so that one read takes the file.
-    let mut bytes = Vec::with_capacity(1 << 15);
-    let limit = (limit as u64).saturating_add(1);
-    let (name, result) = if path == Path::new(STANDARD_STREAM) {
-        ("<stdin>".into(), io::stdin().take(limit).read_to_end(&mut bytes))
-    } else {
-        (path.to_string_lossy(), File::open(path).and_then(|file| file.take(limit).read_to_end(&mut bytes)))
+    let is_stream = path == Path::new(STANDARD_STREAM);
+    let name = if is_stream { "<stdin>".to_owned() } else { SourceText::name_of(path) };
+    let text = match is_stream {
+        true => SourceText::read(&*name, io::stdin(), limit),
+        false => File::open(path).and_then(|file| SourceText::read(&*name, file, limit)),
     };
-    result.map_err(|error| Failure::usage(format!("cannot read {name}: {error}")))?;
-    Ok(SourceText::from_bytes(name, &bytes))
+    text.map_err(|error| Failure::usage(format!("cannot read {name}: {error}")))
 }
 
 /// The folder that a file lies in, in a form that can be opened.
@@ -76,8 +73,7 @@ pub(crate) fn write_all(files: &[(PathBuf, impl AsRef<[u8]>)], inputs: &[PathBuf
                 path.display()
             )));
         }
-        // A device or a pipe is written to, and never replaced.
-        if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
+        if is_device(path) {
             fs::write(path, bytes).map_err(|error| cannot(path, error))?;
             continue;
         }
@@ -86,12 +82,22 @@ pub(crate) fn write_all(files: &[(PathBuf, impl AsRef<[u8]>)], inputs: &[PathBuf
             let mut file =
                 tempfile::Builder::new().make_in(folder_of(&destination), |path| File::create_new(path))?;
             file.as_file_mut().write_all(bytes.as_ref())?;
-            Ok(file)
+            Ok(file.into_temp_path())
         };
         ready.push((stage().map_err(|error| cannot(path, error))?, destination));
     }
-    for (file, destination) in ready {
-        file.persist(&destination).map_err(|error| cannot(&destination, error.error))?;
+    for (mut file, destination) in ready {
+        // Unlike `persist`, this takes Windows's long paths.
+        fs::rename(&file, &destination).map_err(|error| cannot(&destination, error))?;
+        file.disable_cleanup(true);
     }
     Ok(())
+}
+
+/// A device or a pipe is written to, and never replaced. Windows has no metadata for `NUL`, which is `\\.\NUL`.
+fn is_device(path: &Path) -> bool {
+    let names_device = |part: Component<'_>| matches!(part, Component::Prefix(it) if matches!(it.kind(), Prefix::DeviceNS(_)));
+    fs::metadata(path).is_ok_and(|metadata| !metadata.is_file())
+        || cfg!(windows)
+            && std::path::absolute(path).is_ok_and(|path| path.components().next().is_some_and(names_device))
 }

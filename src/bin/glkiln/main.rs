@@ -50,6 +50,9 @@ enum Command {
         /// Accepted because editors pass it
         #[arg(long, hide = true)]
         stdio: bool,
+        /// Accepted because editors pass it. The server ends with its input
+        #[arg(long = "clientProcessId", value_name = "PID", hide = true)]
+        client_process: Option<u64>,
     },
     /// Explain a diagnostic with an example and its fix, or list them all
     Explain {
@@ -62,8 +65,8 @@ enum Command {
 
 /// Why the command did not finish its work.
 enum Failure {
-    /// Exit 1. The diagnostics have been shown.
-    Shader,
+    /// Exit 1. The reason, most often an error in a shader, has been shown.
+    Refused,
     /// Exit 2, with this message.
     Usage(String),
     /// Exit 2, with nothing left to say.
@@ -86,8 +89,18 @@ impl Failure {
 fn run() -> Result<(), Failure> {
     // Build systems that take only a path to glslc can be given a link of that name.
     let mut words: Vec<_> = std::env::args_os().collect();
-    if words.first().is_some_and(|program| Path::new(program).file_stem() == Some("glslc".as_ref())) {
+    let program = words.first().and_then(|program| Path::new(program).file_stem());
+    if program.is_some_and(|name| name.eq_ignore_ascii_case("glslc")) {
         words.insert(1, "glslc".into());
+    }
+    // clap would print the version and succeed, whatever follows.
+    if let [_, flag, rest @ ..] = &words[..]
+        && let Some(joined) = ["-V", "--version"].iter().find_map(|name| flag.to_str()?.strip_prefix(name))
+        && !(joined.is_empty() && rest.is_empty())
+    {
+        return Err(Failure::usage(
+            "`-V` and `--version` print the version, and take nothing else: try `glkiln compile`",
+        ));
     }
     match Command::parse_from(words) {
         Command::Check(check) => check.run(),
@@ -96,7 +109,10 @@ fn run() -> Result<(), Failure> {
         Command::Merge(merge) => merge.run(),
         Command::Init { folder } => init::init(&folder),
         Command::Glslc { arguments } => glslc::run(&arguments),
-        Command::Lsp { .. } => glkiln::lsp::serve_stdio().map_err(Failure::usage),
+        Command::Lsp { .. } => glkiln::lsp::serve_stdio().map_err(|error| {
+            terminal::note(format!("error: {error}"));
+            Failure::Refused
+        }),
         Command::Explain { code } => explain::explain(code.as_deref()),
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -112,7 +128,7 @@ fn main() -> ExitCode {
         |_| Err(Failure::usage("this is a fault in glkiln: please report it with the command line"));
     match std::panic::catch_unwind(run).unwrap_or_else(internal).map_err(Failure::told) {
         Ok(()) => ExitCode::SUCCESS,
-        Err(Failure::Shader) => ExitCode::from(1),
+        Err(Failure::Refused) => ExitCode::from(1),
         Err(_) => ExitCode::from(2),
     }
 }

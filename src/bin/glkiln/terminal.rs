@@ -48,7 +48,7 @@ impl Messages {
         // The errors matter more than a trace that nobody is reading.
         let _ = print(error.resolver_trace());
         self.show(error.diagnostics());
-        if error.kind() == ErrorKind::Usage { Failure::Told } else { Failure::Shader }
+        if error.kind() == ErrorKind::Usage { Failure::Told } else { Failure::Refused }
     }
 
     /// A line for people, which would be in the way of a program that reads JSON.

@@ -54,7 +54,10 @@ impl Generate {
     /// Whether the name stays inside the output folder on every system, and is safe in an `#include`.
     pub fn is_file_name(name: &str, extension: &str) -> bool {
         let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
-        name.strip_suffix(extension).is_some_and(|stem| !stem.is_empty() && stem.chars().all(is_plain))
+        // On Windows, `aux.h` is a device, and its absolute path is `\\.\aux`.
+        let is_device = || cfg!(windows) && std::path::absolute(name).is_ok_and(|path| !path.ends_with(name));
+        name.strip_suffix(extension)
+            .is_some_and(|stem| !stem.is_empty() && stem.chars().all(is_plain) && !is_device())
     }
 }
 

@@ -136,7 +136,10 @@ impl Reader {
             }
             return None;
         };
-        let targets: Vec<_> = targets.iter().map(|target| settings(*target, [file, &scope])).collect();
+        let mut targets: Vec<_> = targets.iter().map(|target| settings(*target, [file, &scope])).collect();
+        // For all of them, so that they share one reading of the sources.
+        let webgl = targets.iter().any(|settings| settings.output.target.is_webgl());
+        targets.iter_mut().for_each(|settings| settings.input.webgl = webgl);
 
         let limit = targets.iter().map(|settings| settings.input.limits.variants).min()?;
         if Variant::count(&axes).is_none_or(|count| count as usize > limit) {

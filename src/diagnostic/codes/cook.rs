@@ -74,6 +74,18 @@ codes! {
         ),
     }
 
+    /// An axis sets a specialisation constant where the sources declare one of its name, and is a macro elsewhere.
+    /// The preprocessor cannot see a constant, so an `#if` or a macro of that name would ignore the axis.
+    AMBIGUOUS_AXIS = "E0908" {
+        command: "cook kiln.toml",
+        wrong: "//// kiln.toml\ntargets = [\"glsl450\"]\n[programs.a]\nsources = [\"a.glsl\"]\nvariants = { cut = [false, true] }\n\
+                //// a.glsl\n#version 450\nlayout(constant_id = 0) const bool cut = false;\n#pragma stage(fragment)\n\
+                void main() {\n#if cut\n    discard;\n#endif\n}",
+        fixed: "//// kiln.toml\ntargets = [\"glsl450\"]\n[programs.a]\nsources = [\"a.glsl\"]\nvariants = { cut = [false, true] }\n\
+                //// a.glsl\n#version 450\nlayout(constant_id = 0) const bool cut = false;\n#pragma stage(fragment)\n\
+                void main() {\n    if (cut) discard;\n}",
+    }
+
     /// An axis that is a macro is defined in every variant, with `false` as 0. So `#ifdef` and `defined` are true
     /// in all of them, and if nothing else names the axis, its variants are all the same.
     DEFINED_AXIS = "W0901" {

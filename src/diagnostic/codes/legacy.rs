@@ -22,8 +22,8 @@ codes! {
 
     /// The target lacks a construct, and the conversion for it changes the program's meaning or needs the host's
     /// help. Such a conversion happens only when you ask for it by name. The error gives the option:
-    /// `--texture-size-uniforms`, `--flat-as-smooth`, `--unsigned-as-signed`, or `--reflect` for a uniform
-    /// that must change its name.
+    /// `--texture-size-uniforms`, `--flat-as-smooth`, `--unsigned-as-signed`, or `--reflect` where the host must
+    /// apply an initialiser, a binding, a location or a new name, or learn which ones a lone stage was given.
     NEEDS_OPTION = "E0703" {
         command: "compile a.frag --target glsl120",
         wrong: "#version 330\nflat in vec4 tint;\nout vec4 color;\nvoid main() { color = tint; }",

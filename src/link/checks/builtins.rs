@@ -2,7 +2,6 @@
 
 use BuiltinVariable::*;
 
-use super::difference::{Agreement, same, same_choice, same_flags, same_key};
 use super::varyings::matched_qualifiers;
 use super::{declarations, is_written, place_of, start_of};
 use crate::ast::{Ast, StmtId, StmtKind, SyntaxStmt, UnitId, VarId};
@@ -10,6 +9,7 @@ use crate::builtins::BuiltinVariable;
 use crate::diagnostic::codes::link::{BUILTIN_MISMATCH, EXCLUSIVE_OUTPUTS, UNWRITTEN_OUTPUT};
 use crate::diagnostic::codes::preprocess::REFUSED_EXTENSION;
 use crate::diagnostic::{Report, Reports};
+use crate::interface::difference::{Agreement, same, same_choice, same_flags, same_key};
 use crate::language::{LayoutKey, Stage};
 use crate::types::{QualifierFlags, Storage};
 

@@ -5,16 +5,16 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::difference::{
-    Agreement, Comparison, compatible_key, differ, same, same_choice, same_flags, same_key,
-};
 use super::place_of;
 use crate::ast::{Ast, ExprId, ExprKind, UnitId, VarId};
 use crate::constant::evaluate;
 use crate::diagnostic::codes::link::{ARRAY_SIZE, DECLARATION_MISMATCH};
 use crate::diagnostic::{Report, Reports};
+use crate::interface::difference::{
+    Agreement, Comparison, compatible_key, differ, same, same_choice, same_flags, same_key,
+};
+use crate::interface::matching::LinkName;
 use crate::language::LayoutKey;
-use crate::link::matching::LinkName;
 use crate::source::{Name, Origin, Place};
 use crate::types::{ArraySize, Layout, Precision, QualifierFlags, Qualifiers, Storage, Type};
 
@@ -133,6 +133,9 @@ fn anywhere(ast: &Ast, comparison: &mut Comparison, here: VarId, there: VarId) -
             |key| key.is_packing() && key != LayoutKey::Shared,
             "`shared`",
         )?;
+        if ast.units[0].language.is_es() {
+            same_key(&own.layout, &other.layout, LayoutKey::RowMajor)?;
+        }
     }
     same_choice(own, other, LayoutKey::is_format, "no format")?;
     [LayoutKey::Location, LayoutKey::Binding, LayoutKey::Set, LayoutKey::Offset]
@@ -156,7 +159,20 @@ fn same_precision(ast: &Ast, unit: UnitId, here: VarId, there: VarId) -> Agreeme
     let describe = |precision: Option<Precision>| {
         format!("the precision `{}`", precision.map_or("", Precision::keyword))
     };
-    same(ast[here].qualifiers.precision, ast[there].qualifiers.precision, describe)
+    same(ast[here].qualifiers.precision, ast[there].qualifiers.precision, describe)?;
+    // The members of a block may differ, since its layout fixes how they are stored.
+    let mut pairs = vec![[here, there].map(|it| ast.type_of(it))];
+    while let Some(pair) = pairs.pop().filter(|_| ast.block_members(here).is_empty()) {
+        let [Type::Struct(own), Type::Struct(other)] = pair.map(|ty| ast.types.innermost(ty)) else {
+            continue;
+        };
+        for (own, other) in ast.types[own].members.iter().zip(&ast.types[other].members) {
+            let of_member = |precision| format!("{} for `{}`", describe(precision), &ast.names[own.name]);
+            same(own.qualifiers.precision, other.qualifiers.precision, of_member)?;
+            pairs.push([own.ty, other.ty]);
+        }
+    }
+    Ok(())
 }
 
 /// The members of a block with no instance name are uniforms of the program, as those outside blocks are.
@@ -190,7 +206,7 @@ fn check_member_names(ast: &Ast, units: impl Iterator<Item = UnitId> + Clone, re
 /// An index in one unit that is past the size that the other gives, in the variable or in a block's member.
 pub(super) fn overrun_of_either(ast: &Ast, here: VarId, there: VarId) -> Option<Report> {
     [(here, there), (there, here)].into_iter().find_map(|(open, sized)| {
-        let whole = ast.types.as_array(ast.type_of(sized)).and(ast.types.length(ast.type_of(sized)));
+        let whole = ast.types.as_array(ast.type_of(sized)).and(ast.types.fixed_length(ast.type_of(sized)));
         let in_member = |expr: ExprId| {
             let mut path = std::iter::successors(ast.parent_expr(expr), |it| ast.parent_expr(*it));
             let field = path.find(|step| ast[*step].kind != ExprKind::Index)?;
@@ -199,7 +215,7 @@ pub(super) fn overrun_of_either(ast: &Ast, here: VarId, there: VarId) -> Option<
                 .block_members(sized)
                 .get(index as usize)
                 .filter(|_| ast.root_variable(field) == Some(open))?;
-            overrun(ast, field, ast.types.length(member.ty)?, member.origin.into())
+            overrun(ast, field, ast.types.fixed_length(member.ty)?, member.origin.into())
         };
         ast.uses(open).find_map(|expr| {
             whole.and_then(|size| overrun(ast, expr, size, place_of(ast, sized))).or_else(|| in_member(expr))

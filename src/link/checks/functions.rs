@@ -3,7 +3,6 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::difference::{Agreement, same, types_agree};
 use super::start_of;
 use crate::analysis::call_graph::CallGraph;
 use crate::ast::{Ast, ExprId, ExprKind, FnId, UnitId};
@@ -11,6 +10,7 @@ use crate::diagnostic::codes::link::{
     DECLARATION_MISMATCH, DUPLICATE_BODY, MISSING_BODY, MISSING_MAIN, RECURSION,
 };
 use crate::diagnostic::{Report, Reports};
+use crate::interface::difference::{Agreement, same, types_agree};
 use crate::source::Name;
 use crate::types::{Storage, Type};
 

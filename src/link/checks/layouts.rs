@@ -1,13 +1,13 @@
 //! The layouts that a stage declares for itself: that its units agree on them, and that none is missing.
 
 use super::declarations::overrun;
-use super::difference::{Agreement, same, spell_key};
 use super::{place_of, start_of};
 use crate::ast::{Ast, ExprKind, StmtKind, SyntaxStmt, Unit, UnitId};
 use crate::builtins::{BuiltinVariable, Op};
 use crate::constant::evaluate;
 use crate::diagnostic::codes::link::{ARRAY_SIZE, LAYOUT_CONFLICT, MISSING_LAYOUT, STREAM};
 use crate::diagnostic::{Report, Reports};
+use crate::interface::difference::{Agreement, same, spell_key};
 use crate::language::{Extension, LayoutKey, Stage};
 use crate::source::{Origin, Place};
 use crate::types::{Layout, Storage};

@@ -2,7 +2,6 @@
 
 mod builtins;
 mod declarations;
-mod difference;
 mod functions;
 mod layouts;
 mod locations;
@@ -10,8 +9,6 @@ mod program;
 mod resources;
 mod varyings;
 
-pub(crate) use difference::types_agree;
-pub(crate) use locations::check_overlaps;
 use smallvec::SmallVec;
 
 use crate::ast::{Ast, UnitId, VarId};
@@ -49,6 +46,7 @@ pub(crate) fn check_stages(ast: &Ast, reports: &mut Reports) {
         builtins::check_outputs(ast, unit, reports);
         layouts::check_streams(ast, unit, reports);
         resources::check_stage(ast, unit, reports);
+        varyings::check_patch_types(ast, unit, reports);
     }
     for (producer, consumer) in ast.unit_ids().zip(ast.unit_ids().skip(1)) {
         varyings::check_interface(ast, producer, consumer, reports);

@@ -5,8 +5,8 @@ use crate::ast::{Ast, UnitId};
 use crate::builtins::BuiltinVariable;
 use crate::diagnostic::codes::link::DEVICE_LIMIT;
 use crate::diagnostic::{Report, Reports};
+use crate::interface::locations::Counting;
 use crate::language::{Extension, Stage};
-use crate::link::claims::Counting;
 use crate::source::Place;
 use crate::types::{Opaque, Storage, Type};
 

@@ -2,14 +2,15 @@
 
 use rustc_hash::FxHashMap;
 
-use super::difference::{Agreement, Comparison, differ, same, same_flags, same_key};
 use super::{is_written, place_of};
 use crate::ast::{Ast, UnitId, VarId};
+use crate::diagnostic::codes::declarations::INTERFACE_TYPE;
 use crate::diagnostic::codes::link::{INTERFACE_MISMATCH, STREAM, UNMATCHED_INPUT, UNWRITTEN_OUTPUT};
 use crate::diagnostic::{Report, Reports, nearest_name};
+use crate::interface::difference::{Agreement, Comparison, differ, same, same_flags, same_key};
+use crate::interface::matching::matched_varyings;
 use crate::language::{Availability, Language, LayoutKey};
-use crate::link::matching::matched_varyings;
-use crate::types::{QualifierFlags, Storage};
+use crate::types::{QualifierFlags, Storage, Type};
 
 /// Qualifiers, and the versions from which an output and its input may differ in them.
 const RELAXED: [(QualifierFlags, Availability); 4] = [
@@ -60,6 +61,25 @@ pub(super) fn check_interface(ast: &Ast, producer: UnitId, consumer: UnitId, rep
             let message = format!("the {stage} stage reads `{name}`, which the {before} stage never writes");
             reports.push(Report::new(UNWRITTEN_OUTPUT, here, message).related(there, "declared here"));
         }
+    }
+}
+
+/// ES allows a `patch` variable no more shape than a vertex stage's output.
+pub(super) fn check_patch_types(ast: &Ast, unit: UnitId, reports: &mut Reports) {
+    let is_patch =
+        |it: &VarId| ast[*it].qualifiers.has(QualifierFlags::PATCH) && ast.block_members(*it).is_empty();
+    for variable in ast.globals(unit).filter(|_| ast[unit].language.is_es()).filter(is_patch) {
+        let ty = ast.type_of(variable);
+        let Type::Struct(id) = ast.types.innermost(ty) else { continue };
+        let what = match ast.types[id].members.iter().any(|member| member.ty.is_array()) {
+            _ if ty.is_array() => "an array of structs",
+            true => "a struct with an array inside",
+            false => continue,
+        };
+        let message = format!("in GLSL ES, a `patch` variable cannot be {what}");
+        reports.push(
+            Report::new(INTERFACE_TYPE, place_of(ast, variable), message).help("put it in a `patch` block"),
+        );
     }
 }
 

@@ -5,6 +5,7 @@ use super::{Checker, Remedy};
 use crate::builtins::{Lookup, functions_of, spelling, type_is_available};
 use crate::diagnostic::codes::legacy as codes;
 use crate::language::{Availability, Extension, Language};
+use crate::lower::control::shallow_code::too_deep;
 use crate::lower::legacy::down::{Demand, can_polyfill, loop_index, unmet_demand};
 use crate::lower::prelude::*;
 use crate::target::Target;
@@ -21,6 +22,11 @@ impl Checker<'_, '_> {
         // Declarations first, since a type may enable the extension that its functions need.
         for stmt in ast.all_statements(ast[self.unit].root) {
             self.stmt(stmt);
+        }
+        if self.to.lacks(Ability::DeepCode)
+            && let Some(origin) = too_deep(ast, self.unit)
+        {
+            self.beyond_webgl("statements that are nested this deep".to_owned(), origin);
         }
         if self.refused.is_empty() || self.to.is_ancient() {
             ast.all_exprs(ast[self.unit].root).for_each(|expr| self.expr(expr));

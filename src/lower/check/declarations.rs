@@ -1,7 +1,7 @@
 //! What the target must have for a stage, its variables and their types.
 
 use super::{Checker, Remedy};
-use crate::builtins::{functions_named, type_is_available, type_requirements};
+use crate::builtins::{type_is_available, type_requirements};
 use crate::diagnostic::codes::legacy as codes;
 use crate::language::Extension::{self, *};
 use crate::language::{Availability, Language, Sites};
@@ -9,6 +9,7 @@ use crate::lower::legacy::across::plain_synonym;
 use crate::lower::legacy::down::{can_pass, is_assigned, sites_of};
 use crate::lower::prelude::*;
 use crate::types::Direction;
+use crate::types::memory::{Packing, Rules};
 
 const UNSIGNED: Remedy = Remedy::Option("--unsigned-as-signed", "writes `uint` as `int`");
 const SMOOTH: Remedy = Remedy::Option("--flat-as-smooth", "interpolates it like any other varying");
@@ -40,6 +41,9 @@ const SCOPED: QualifierFlags = QualifierFlags::DEVICE_COHERENT
 
 /// How deep WebGL lets structs nest.
 const WEBGL_NESTING: usize = 4;
+
+/// The most that Chromium lets a variable take, as `std140` would lay it out.
+const WEBGL_PRIVATE_BYTES: u32 = 1 << 16;
 
 impl Checker<'_, '_> {
     pub(super) fn stage(&mut self) {
@@ -91,6 +95,7 @@ impl Checker<'_, '_> {
                 return;
             }
             self.resource(variable, origin);
+            self.private_size(variable, origin);
         }
         self.qualifiers(node.qualifiers.flags, origin);
         if !storage.is_interface() {
@@ -167,6 +172,24 @@ impl Checker<'_, '_> {
             && (!holds(|it| it == Scalar::Int) || self.feature_or(Feature::IntegerVaryings, origin, SMOOTH))
     }
 
+    fn private_size(&mut self, variable: VarId, origin: Origin) {
+        let (ast, ty) = (self.ast, self.ast.type_of(variable));
+        let is_private = !matches!(ast[variable].qualifiers.storage, Storage::Uniform | Storage::Buffer);
+        let rules = Rules { packing: Packing::Std140, row_major: false };
+        if self.to.lacks(Ability::LargeVariables)
+            && is_private
+            && ty.scalar().is_none()
+            && ast.types.extent(ty, rules).size > WEBGL_PRIVATE_BYTES
+        {
+            self.beyond_webgl(format!("a variable of more than {WEBGL_PRIVATE_BYTES} bytes"), origin);
+        }
+    }
+
+    pub(super) fn beyond_webgl(&mut self, construct: String, origin: Origin) {
+        let report = self.refusal(codes::NOT_IN_TARGET, origin, &construct).note("only WebGL has this limit");
+        self.report(construct, report, Remedy::Nothing);
+    }
+
     /// What ES and WebGL demand of uniforms, and desktop GLSL does not.
     fn resource(&mut self, variable: VarId, origin: Origin) {
         let (ast, qualifiers) = (self.ast, &self.ast[variable].qualifiers);
@@ -188,7 +211,6 @@ impl Checker<'_, '_> {
             let has = |language: &Language| !language.is_es() && Feature::ArraysOfArrays.is_in(language);
             self.refuse(&has, origin, Remedy::Nothing, "an array of arrays of blocks");
         }
-        self.uniform_name(variable, origin);
         if !matches!(ast.types.innermost(ty), Type::Opaque(Opaque::Image(_)))
             || qualifiers.storage != Storage::Uniform
         {
@@ -216,32 +238,6 @@ impl Checker<'_, '_> {
                     "an image of several channels that is both read and written",
                 );
             }
-        }
-    }
-
-    /// From ES 3.00 on no global can hide a built-in function, so such a uniform is renamed. A host that reads no
-    /// reflection would go on setting the old name, to no effect and with no error.
-    fn uniform_name(&mut self, variable: VarId, origin: Origin) {
-        let (ast, node) = (self.ast, &self.ast[variable]);
-        let is_value = node.qualifiers.storage == Storage::Uniform
-            && !ast.types.innermost(ast.type_of(variable)).is_opaque();
-        let hides = |language: &Language| !language.is_es() || language.version.number == 100;
-        if !is_value
-            || hides(&self.language)
-            || self.to.options.reflect
-            || !ast.block_members(variable).is_empty()
-        {
-            return;
-        }
-        let name = &ast.names[node.name];
-        if functions_named(name).any(|row| row.availability.allows(&self.language)) {
-            let remedy = Remedy::Option("--reflect", "tells the host the name that it gets instead");
-            self.refuse(
-                &hides,
-                origin,
-                remedy,
-                format!("a uniform with the name of the built-in function `{name}`"),
-            );
         }
     }
 
@@ -279,11 +275,10 @@ impl Checker<'_, '_> {
             Type::Struct(id) if ast.types[id].builtin => true,
             Type::Struct(id) => {
                 if self.to.lacks(Ability::DeepStructs) && nests_deeper(ast, ty, WEBGL_NESTING) {
-                    let construct = format!("structs that are nested more than {WEBGL_NESTING} deep");
-                    let report = self
-                        .refusal(codes::NOT_IN_TARGET, origin, &construct)
-                        .note("every target but WebGL's has them");
-                    self.report(construct, report, Remedy::Nothing);
+                    self.beyond_webgl(
+                        format!("structs and blocks that are nested more than {WEBGL_NESTING} deep"),
+                        origin,
+                    );
                 }
                 let place = |member: &crate::types::Member| {
                     if member.origin.is_none() { origin } else { member.origin }
@@ -315,6 +310,7 @@ impl Checker<'_, '_> {
 
 fn nests_deeper(ast: &Ast, ty: Type, levels: usize) -> bool {
     let Type::Struct(id) = ast.types.innermost(ty) else { return false };
-    let inner = levels.checked_sub(usize::from(ast.types[id].block.is_none()));
+    // Browsers count a block as a level too.
+    let inner = levels.checked_sub(1);
     inner.is_none_or(|inner| ast.types[id].members.iter().any(|member| nests_deeper(ast, member.ty, inner)))
 }

@@ -6,6 +6,7 @@ use crate::target::{OutputOptions, Target};
 
 /// Those that WebGL offers, under the names that its shaders use.
 const WEBGL1: &[Extension] = &[
+    ANGLE_multi_draw,
     OES_standard_derivatives,
     EXT_shader_texture_lod,
     EXT_frag_depth,
@@ -13,6 +14,9 @@ const WEBGL1: &[Extension] = &[
     EXT_blend_func_extended,
 ];
 const WEBGL2: &[Extension] = &[
+    ANGLE_base_vertex_base_instance,
+    ANGLE_clip_cull_distance,
+    ANGLE_multi_draw,
     EXT_blend_func_extended,
     EXT_conservative_depth,
     NV_shader_noperspective_interpolation,
@@ -26,6 +30,7 @@ const NEVER: u16 = u16::MAX;
 /// Compilers differ in how much of these they take on an earlier version. Below the version given, one is used
 /// only if the user names it, or if the source does and is of no later version than the target.
 const UNEVEN: &[(Extension, u16)] = &[
+    (ANGLE_base_vertex_base_instance, NEVER),
     (ARB_ES3_1_compatibility, NEVER),
     (ARB_arrays_of_arrays, NEVER),
     (ARB_bindless_texture, NEVER),
@@ -72,6 +77,7 @@ pub(super) fn exists_in(extension: Extension, target: Target, language: &Languag
         && match (target, extension) {
             (Target::WebGl1, _) => WEBGL1.contains(&extension),
             (Target::WebGl2, _) => WEBGL2.contains(&extension),
+            (_, ANGLE_base_vertex_base_instance | ANGLE_clip_cull_distance | ANGLE_multi_draw) => false,
             (_, OES_EGL_image_external) => language.version.number == 100,
             // The first has spellings of its own, the second is a profile, and the others are for Vulkan.
             (

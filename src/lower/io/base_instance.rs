@@ -7,9 +7,9 @@
 
 use crate::ast::{Ast, BinaryOp, Changes, ExprId, ExprKind, UnitId};
 use crate::builtins::BuiltinVariable;
+use crate::interface::Purpose;
+use crate::interface::Record;
 use crate::lower::resources::gather_uniforms::unused_name;
-use crate::reflect::Record;
-use crate::reflect::reflection::Purpose;
 use crate::rewrite::add_global;
 use crate::types::{Qualifiers, Storage, Type};
 

@@ -13,8 +13,8 @@ use itertools::Itertools;
 use super::gather_uniforms::gather;
 use crate::ast::{Ast, BinaryOp, Changes, ExprId, ExprKind, UnaryOp, VarId};
 use crate::builtins::Op;
+use crate::interface::Record;
 use crate::language::LayoutKey;
-use crate::reflect::Record;
 use crate::rewrite::{changed, find_globals, with_innermost};
 use crate::types::{Constant, Layout, Opaque, Qualifiers, Scalar, Storage, Type, Value};
 

@@ -10,8 +10,8 @@ use rustc_hash::FxBuildHasher;
 
 use crate::ast::{Ast, Changes, ExprId, ExprKind, UnitId, VarId, VariableFlags};
 use crate::constant::evaluate;
+use crate::interface::{Note, Record};
 use crate::language::LayoutKey;
-use crate::reflect::{Note, Record};
 use crate::rewrite::{add_beside, find_globals, remove_global};
 use crate::source::Name;
 use crate::types::{Layout, Member, Qualifiers, Storage, Struct, Type};

@@ -9,8 +9,8 @@
 //! A block that `std140` would lay out otherwise cannot be a uniform buffer, and is read-only storage.
 
 use crate::ast::{Ast, Changes};
+use crate::interface::Record;
 use crate::language::LayoutKey;
-use crate::reflect::Record;
 use crate::rewrite::{changed, edit_layout, edit_qualifiers, find_globals};
 use crate::types::memory::{Packing, Rules};
 use crate::types::{QualifierFlags, Storage};

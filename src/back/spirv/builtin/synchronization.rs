@@ -13,6 +13,13 @@ use crate::language::Stage;
 use crate::target::Target;
 use crate::types::{Opaque, QualifierFlags, Scalar, Type};
 
+const ORDERS: MemorySemantics =
+    MemorySemantics::ACQUIRE.union(MemorySemantics::RELEASE).union(MemorySemantics::ACQUIRE_RELEASE);
+const STORAGES: MemorySemantics = MemorySemantics::UNIFORM_MEMORY
+    .union(MemorySemantics::WORKGROUP_MEMORY)
+    .union(MemorySemantics::IMAGE_MEMORY)
+    .union(MemorySemantics::OUTPUT_MEMORY);
+
 /// An atomic's instruction, and how many values it takes.
 fn atomic_opcode(op: Op, scalar: Scalar) -> Option<(Opcode, usize)> {
     use {Op::*, Opcode as Code};
@@ -116,7 +123,18 @@ impl Writer<'_> {
     fn written_barrier(&mut self, opcode: Opcode, call: Call<'_>) -> Id {
         let (scopes, semantics) = call.arguments.split_at(call.arguments.len() - 2);
         let mut operands: Words = scopes.iter().map(|scope| self.written_scope(*scope)).collect();
-        operands.push(self.written_semantics(semantics, MemorySemantics::RELAXED));
+        let waits = |scope: Scope| self.folded_integer(scopes[0]) == Some(scope as i128);
+        if self.vulkan && scopes.len() == 2 && !waits(Scope::Workgroup) && !waits(Scope::Subgroup) {
+            self.refuse(
+                "a barrier that waits for anything but a work group or a subgroup",
+                "use `gl_ScopeWorkgroup`",
+            );
+        }
+        let semantics = self.written_semantics(scopes.last().copied(), semantics, MemorySemantics::RELAXED);
+        if opcode == Opcode::MemoryBarrier && semantics.is_empty() {
+            return 0;
+        }
+        operands.push(self.uint(semantics.bits()));
         self.effect(opcode, &operands)
     }
 
@@ -149,24 +167,44 @@ impl Writer<'_> {
 
     fn written_scope(&mut self, argument: ExprId) -> Id {
         let scope = self.written_word(argument);
-        if scope == Scope::Workgroup as u32
-            && self.vulkan
-            && !matches!(self.stage, Stage::Compute | Stage::TessControl)
-        {
-            self.refuse("`gl_ScopeWorkgroup` in a stage that has no work groups", "use `gl_ScopeDevice`");
+        match Scope::from_u32(scope) {
+            Some(Scope::Workgroup) if self.stage == Stage::TessControl => {
+                self.needs_memory_model |= self.vulkan
+            }
+            Some(Scope::Workgroup) if self.vulkan && !self.stage.row().has_workgroups => {
+                self.refuse("`gl_ScopeWorkgroup` in a stage that has no work groups", "use `gl_ScopeDevice`");
+            }
+            Some(Scope::Subgroup) => self.require_subgroups(Capability::GroupNonUniform, "gl_ScopeSubgroup"),
+            None | Some(Scope::CrossDevice) => {
+                self.refuse("this scope", "use one of the `gl_Scope*` constants")
+            }
+            _ => {}
         }
         self.scope(scope)
     }
 
-    fn written_semantics(&mut self, arguments: &[ExprId], implied: MemorySemantics) -> Id {
-        let bits =
+    /// Vulkan forbids an order with no storage, a storage with no order, and either within one invocation.
+    /// None of these orders anything, so each is written as relaxed.
+    fn written_semantics(
+        &mut self,
+        scope: Option<ExprId>,
+        arguments: &[ExprId],
+        implied: MemorySemantics,
+    ) -> MemorySemantics {
+        let mut bits =
             arguments.iter().fold(implied.bits(), |bits, argument| bits | self.written_word(*argument));
+        let is_alone = scope.and_then(|scope| self.folded_integer(scope)) == Some(Scope::Invocation as i128);
+        if is_alone {
+            bits = 0;
+        } else if bits & ORDERS.bits() == 0 || bits & STORAGES.bits() == 0 {
+            bits &= MemorySemantics::VOLATILE.bits();
+        }
         let of_the_model = MemorySemantics::MAKE_AVAILABLE
             | MemorySemantics::MAKE_VISIBLE
             | MemorySemantics::VOLATILE
             | MemorySemantics::OUTPUT_MEMORY;
         self.needs_memory_model |= bits & of_the_model.bits() != 0;
-        self.uint(bits)
+        MemorySemantics::from_bits_retain(bits)
     }
 
     fn atomic(&mut self, call: Call<'_>) -> Option<Id> {
@@ -205,10 +243,18 @@ impl Writer<'_> {
             None => self.scope(self.widest_scope() as u32),
         };
         let mut operands = Words::from_slice(&[pointer, scope]);
-        for outcome in 0..count.max(1) {
-            operands.push(
-                self.written_semantics(written.get(1 + 2 * outcome..3 + 2 * outcome).unwrap_or(&[]), implied),
-            );
+        let [mut success, mut failure] = [0, 1].map(|outcome| {
+            let arguments = written.get(1 + 2 * outcome..3 + 2 * outcome).unwrap_or(&[]);
+            self.written_semantics(written.first().copied(), arguments, implied)
+        });
+        // An exchange that succeeds must order at least what one that fails does.
+        success |= failure;
+        if (success & ORDERS).bits().count_ones() > 1 {
+            success = (success - ORDERS) | MemorySemantics::ACQUIRE_RELEASE;
+        }
+        failure |= success & MemorySemantics::VOLATILE;
+        for semantics in &[success, failure][..count.max(1)] {
+            operands.push(self.uint(semantics.bits()));
         }
         operands.extend(values);
         if opcode == Opcode::AtomicStore {

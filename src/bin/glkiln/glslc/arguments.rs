@@ -48,7 +48,7 @@ pub(super) struct Arguments {
     /// `-MF`
     pub dependency_file: Option<PathBuf>,
     /// `-MT`
-    pub dependency_target: Option<PathBuf>,
+    pub dependency_target: Option<String>,
     pub input: InputOptions,
     pub output: OutputOptions,
 }
@@ -57,6 +57,7 @@ impl Arguments {
     pub(super) fn parse(words: &[String]) -> Result<Arguments, Failure> {
         let mut all = Arguments { output: OutputOptions::new(Target::Spirv), ..Arguments::default() };
         all.output.optimization = Optimization::Off;
+        all.output.missing_bindings = glkiln::MissingBindings::Refuse;
         let mut stage = None;
         let mut words = words.iter();
         while let Some(word) = words.next() {

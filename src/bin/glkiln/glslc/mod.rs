@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use arguments::{Arguments, Format, Mode};
+use glkiln::cook::depfile;
 use glkiln::{Compiler, FileLoader, MessageFormat, Shader, Source, SourceText, Stage};
 use itertools::Itertools;
 
@@ -121,14 +122,19 @@ impl<'a> Unit<'a> {
         let out = self.arguments.out.clone().filter(|_| self.arguments.mode != Mode::Dependencies);
         out.unwrap_or_else(|| {
             let name = self.file.file_name().unwrap_or_default().to_string_lossy();
-            let ends_in_stage = Stage::from_file_name(&name).is_some() && !name.ends_with(".glsl");
+            let ends_in_stage =
+                Stage::from_file_name(&name).is_some() && !name.to_ascii_lowercase().ends_with(".glsl");
             if ends_in_stage { format!("{name}.spv").into() } else { Path::new(&*name).with_extension("spv") }
         })
     }
 
     fn rule(&self) -> Result<String, Failure> {
-        let target = self.arguments.dependency_target.clone().unwrap_or_else(|| self.object());
-        glkiln::cook::depfile(&[target], &self.inputs(), false).map_err(Failure::usage)
+        let rule = match &self.arguments.dependency_target {
+            // It is in the syntax of the rule already, and may name several files.
+            Some(target) => depfile(&[""; 0], &self.inputs(), false).map(|rule| format!("{target}{rule}")),
+            None => depfile(&[self.object()], &self.inputs(), false),
+        };
+        rule.map_err(Failure::usage)
     }
 
     fn dependency_file(&self) -> Result<Option<(PathBuf, Vec<u8>)>, Failure> {
@@ -165,7 +171,7 @@ fn spell(shader: &Shader, format: Format) -> Vec<u8> {
 /// `-std` outranks the file's own `#version`, so its number and profile are replaced.
 fn force_version(text: &str, version: &str) -> String {
     let force = |line: &str| {
-        let directive = line.trim_start_matches([' ', '\t', '\u{feff}']).strip_prefix('#')?;
+        let directive = line.trim_start_matches([' ', '\t']).strip_prefix('#')?;
         let old = directive.trim_start().strip_prefix("version")?;
         let rest = old.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == ' ' || c == '\t');
         Some(format!("#version {version}{rest}"))

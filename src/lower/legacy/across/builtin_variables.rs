@@ -5,9 +5,9 @@
 //! gl_FragDepthEXT = float(gl_VertexID + 128);                   // after
 //! ```
 
+use crate::interface::Purpose;
 use crate::language::{Availability, Sites};
 use crate::lower::prelude::*;
-use crate::reflect::reflection::Purpose;
 
 use BuiltinVariable::*;
 

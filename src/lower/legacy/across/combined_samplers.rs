@@ -10,9 +10,9 @@
 
 use indexmap::IndexMap;
 
+use crate::interface::{Combined, Separate};
 use crate::lower::prelude::*;
 use crate::lower::resources::bind_opaque_parameters;
-use crate::reflect::{Combined, Separate};
 
 /// What makes one combined sampler, by name, so that the stages agree.
 #[derive(Clone, PartialEq, Eq, Hash)]

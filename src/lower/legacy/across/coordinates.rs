@@ -8,8 +8,8 @@
 //! gl_Position.z = 2.0 * gl_Position.z - gl_Position.w;
 //! ```
 
+use crate::interface::Purpose;
 use crate::lower::prelude::*;
-use crate::reflect::reflection::Purpose;
 
 pub(crate) fn convert_coordinates(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
     if let Some(unit) = last_before_raster(ast) {
@@ -17,7 +17,10 @@ pub(crate) fn convert_coordinates(ast: &mut Ast, to: &mut Converter<'_>) -> Chan
     }
     let fragment = ast.unit_ids().find(|unit| ast[*unit].stage == Stage::Fragment);
     match fragment.filter(|_| to.options.flip_frag_coord) {
-        Some(unit) => mirror_frag_coord(ast, to, unit),
+        Some(unit) => {
+            mirror_directions(ast, unit);
+            mirror_frag_coord(ast, to, unit)
+        }
         None => Changes::STATEMENTS,
     }
 }
@@ -51,6 +54,36 @@ fn move_position(ast: &mut Ast, to: &Converter<'_>, unit: UnitId) {
         };
         values.into_iter().map(store).collect()
     });
+}
+
+/// What else follows the window's Y: derivatives, and places within the pixel.
+fn mirror_directions(ast: &mut Ast, unit: UnitId) {
+    let pair = |ast: &mut Ast, x: f64, y: f64| {
+        let parts = [float(ast, x), float(ast, y)];
+        ast.construct(Type::VEC2, &parts)
+    };
+    let mirrored = |ast: &mut Ast, offset: ExprId| {
+        let flip = pair(ast, 1.0, -1.0);
+        ast.binary(BinaryOp::Multiply, offset, flip)
+    };
+    for expr in find_exprs(ast, unit, |_| true) {
+        match ast[expr].kind {
+            ExprKind::Builtin(Op::DFdy | Op::DFdyFine | Op::DFdyCoarse) => {
+                ast.wrap_expr(expr, |ast, slope| ast.unary(UnaryOp::Negate, slope));
+            }
+            ExprKind::Builtin(Op::InterpolateAtOffset) => _ = ast.wrap_expr(ast[expr].operands[1], mirrored),
+            ExprKind::Variable(variable)
+                if ast[variable].builtin == Some(BuiltinVariable::SamplePosition) =>
+            {
+                ast.wrap_expr(expr, |ast, position| {
+                    let (position, corner) = (mirrored(ast, position), pair(ast, 0.0, 1.0));
+                    ast.binary(BinaryOp::Add, position, corner)
+                });
+            }
+            _ => {}
+        }
+    }
+    resolve(ast);
 }
 
 fn mirror_frag_coord(ast: &mut Ast, to: &mut Converter<'_>, unit: UnitId) -> Changes {

@@ -11,7 +11,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::link::checks::types_agree;
+use crate::interface::difference::types_agree;
 use crate::lower::prelude::*;
 use crate::source::Name;
 use crate::types::Member;

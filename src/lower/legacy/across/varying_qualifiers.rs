@@ -10,8 +10,8 @@
 //!
 //! The input decides how a value is interpolated.
 
+use crate::interface::matching::matched_varyings;
 use crate::language::Availability;
-use crate::link::matching::matched_varyings;
 use crate::lower::prelude::*;
 
 const INTERPOLATION: QualifierFlags =
@@ -27,6 +27,16 @@ pub(crate) fn agree_varying_qualifiers(ast: &mut Ast, to: &mut Converter<'_>) ->
         let stage = ast[unit].stage;
         if stage == Stage::Fragment && INVARIANT_OUTPUTS.allows(&to.language) {
             ast[unit].invariant_all = false;
+        }
+        if to.lacks(Ability::InvariantPragma) && std::mem::take(&mut ast[unit].invariant_all) {
+            for variable in
+                ast.globals(unit).chain(ast[unit].builtins.iter().copied()).collect::<Vec<VarId>>()
+            {
+                let qualifiers = &mut ast[variable].qualifiers;
+                if qualifiers.storage == Storage::Out && stage != Stage::Fragment {
+                    qualifiers.flags |= QualifierFlags::INVARIANT;
+                }
+            }
         }
         let is_marked = |variable: &VarId| {
             ast[*variable].qualifiers.has(watched)

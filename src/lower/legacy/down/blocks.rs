@@ -14,8 +14,8 @@
 //! Push constants are flattened for every target of OpenGL.
 
 use super::can_pass;
+use crate::interface::FlattenedBlock;
 use crate::lower::prelude::*;
-use crate::reflect::FlattenedBlock;
 use crate::source::Name;
 use crate::types::{Member, StructId};
 

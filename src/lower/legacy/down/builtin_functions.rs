@@ -9,8 +9,8 @@
 
 use crate::builtins::spelling;
 use crate::language::{Availability, Language};
+use crate::lower::polyfill::Polyfills;
 use crate::lower::prelude::*;
-use crate::rewrite::polyfill::Polyfills;
 
 const INTEGERS: Availability = Availability::since(130, 300);
 const FLOAT_BITS: Availability = Availability::since(330, 300);

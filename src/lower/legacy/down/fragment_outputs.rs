@@ -12,8 +12,8 @@
 //! In ES the built-ins are `mediump`, so an output that is read back stays a global until `main` ends.
 
 use super::layouts::fragment_outputs;
+use crate::interface::ReplacedOutput;
 use crate::lower::prelude::*;
-use crate::reflect::ReplacedOutput;
 
 pub(crate) fn write_color_builtins(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
     let Some(unit) = ast.unit_ids().find(|unit| ast[*unit].stage == Stage::Fragment) else {

@@ -8,8 +8,8 @@
 //! `floor_divide(x, 2^k) * 2^k` is `x` without its low `k` bits. A mask adds that where one of its runs of ones
 //! starts, and subtracts it where the run ends. `x | c` is `x + c - (x & c)`, and `x ^ c` subtracts the mask twice.
 
+use crate::lower::polyfill::Polyfills;
 use crate::lower::prelude::*;
-use crate::rewrite::polyfill::Polyfills;
 use crate::types::Value;
 
 pub(crate) fn rewrite_integer_operators(ast: &mut Ast, _: &mut Converter<'_>) -> Changes {

@@ -1,7 +1,8 @@
 //! Proves how many rounds a loop can take, by running it on ranges of values until no run is left.
 //!
 //! A run ends when the loop's condition must fail, when it must leave by a jump, or when it must index past
-//! the end of an array, which no valid program does.
+//! the end of an array, which no valid program does. The range of a float holds every result that a device may
+//! compute at the operation's precision, so `int(0.9 * 10.0)` is 8 or 9.
 
 use std::mem::{replace, take};
 
@@ -13,6 +14,9 @@ use crate::lower::prelude::*;
 
 /// The most that an `int` is sure to hold in ES 1.00.
 const MOST_ROUNDS: u32 = 65_535;
+
+/// The error that GLSL ES allows a division, in units of the last place, rounded up.
+const DIVISION_ERROR: f64 = 3.0;
 
 /// Operations that the proofs for one function may evaluate.
 const FUEL: u32 = 4_000_000;
@@ -45,7 +49,31 @@ pub(super) fn prove_bounds(
 
 fn constant_range(ast: &Ast, expr: ExprId) -> Range {
     let value = constant_value(ast, expr).filter(|value| value.ty.is_scalar());
-    value.map_or(Range::ANY, |value| Range::exactly(as_number(value.components[0])))
+    value.map_or(Range::ANY, |value| as_computed(ast, expr, Range::exactly(as_number(value.components[0]))))
+}
+
+/// What `expr` may be on a device, if exact arithmetic gives `exact`.
+fn as_computed(ast: &Ast, expr: ExprId, exact: Range) -> Range {
+    match ast.ty(expr) {
+        Type::FLOAT => exact.rounded(precision_of(ast, expr)),
+        ty => exact.convert(ty),
+    }
+}
+
+/// What has no precision takes that of the other operands, or of what consumes it. In the end it is `highp`.
+fn precision_of(ast: &Ast, expr: ExprId) -> Precision {
+    /// Constants, and numbers made of a `bool`, are seldom further from something that has one.
+    const MOST_LEVELS: usize = 6;
+    let beside = |inner: ExprId| match ast[inner].parent {
+        Parent::Expr(parent, index) => match ast[parent].kind {
+            ExprKind::Call(function) => ast[ast[function].parameters[index as usize]].qualifiers.precision,
+            _ => ast[parent].operands.iter().filter_map(|operand| ast[*operand].precision).max(),
+        },
+        Parent::Initializer(variable) => ast[variable].qualifiers.precision,
+        _ => None,
+    };
+    let outwards = std::iter::successors(Some(expr), |inner| ast.parent_expr(*inner));
+    ast[expr].precision.or_else(|| outwards.take(MOST_LEVELS).find_map(beside)).unwrap_or(Precision::High)
 }
 
 /// What one round of a trial run has met.
@@ -186,7 +214,7 @@ impl Prover<'_> {
                 return None;
             }
         }
-        // A device rounds floats its own way. The loop's own tests still end it.
+        // A driver may also regroup a sum of floats. The loop's own tests still end it.
         if compares_floats {
             starts.forget(|_| true);
             rounds = (rounds + rounds / 8 + 2).min(MOST_ROUNDS);
@@ -224,6 +252,9 @@ impl Prover<'_> {
             && let (Some(cell), limit) = (cell_of(ast, operands[0]), constant_range(ast, operands[1]))
             && let BinaryOp::Less | BinaryOp::LessEqual | BinaryOp::Greater | BinaryOp::GreaterEqual = op
         {
+            // The comparison may round a value that a later use does not.
+            let is_rounded = ast.ty(operands[0]) == Type::FLOAT;
+            let limit = if is_rounded { limit.widened(1.0, precision_of(ast, operands[0])) } else { limit };
             let (below, above) = if matches!(op, BinaryOp::Less | BinaryOp::LessEqual) {
                 (state, &mut failed)
             } else {
@@ -240,7 +271,11 @@ impl Prover<'_> {
         state.forget(|other| other == variable);
         if self.ast.type_of(variable).is_scalar() {
             state.set((variable, 0), range);
-            cell_of(self.ast, value).into_iter().for_each(|source| state.note_copy([source, (variable, 0)]));
+            let is_exact = self.ast.ty(value) != Type::FLOAT
+                || self.ast[value].precision == self.ast[variable].qualifiers.precision;
+            if let Some(source) = cell_of(self.ast, value).filter(|_| is_exact) {
+                state.note_copy([source, (variable, 0)]);
+            }
         } else if let Some(constant) =
             self.ast.ty(value).width().and_then(|_| constant_value(self.ast, value))
         {
@@ -256,7 +291,7 @@ impl Prover<'_> {
         if !state.is_reached || self.ast[expr].constness == Constness::Constant {
             return constant_range(self.ast, expr);
         }
-        deeper(|| self.operation(expr, state)).convert(self.ast.ty(expr))
+        as_computed(self.ast, expr, deeper(|| self.operation(expr, state)))
     }
 
     fn operation(&mut self, expr: ExprId, state: &mut State) -> Range {
@@ -297,7 +332,7 @@ impl Prover<'_> {
         for target in ast.written_operands(expr) {
             match (cell_of(ast, target), kind) {
                 (Some(cell), ExprKind::Assign(_) | ExprKind::Unary(_)) => {
-                    state.set(cell, result.convert(ast.ty(target)))
+                    state.set(cell, as_computed(ast, target, result))
                 }
                 _ => state.forget(|variable| Some(variable) == ast.root_variable(target)),
             }
@@ -340,7 +375,10 @@ impl Prover<'_> {
                             (true, round.compares_floats || first == Type::FLOAT)
                     });
                 }
-                a.binary(op, *b)
+                let exact = a.binary(op, *b);
+                let is_inexact =
+                    op == BinaryOp::Divide && ast.ty(expr) == Type::FLOAT && !b.is_power_of_two();
+                if is_inexact { exact.widened(DIVISION_ERROR, precision_of(ast, expr)) } else { exact }
             }
             (ExprKind::Unary(UnaryOp::PreIncrement | UnaryOp::PostIncrement), [a]) => {
                 a.binary(BinaryOp::Add, one)

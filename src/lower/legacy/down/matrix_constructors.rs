@@ -10,8 +10,8 @@
 use itertools::Itertools;
 
 use super::non_square_matrices::padded;
+use crate::lower::polyfill::Polyfills;
 use crate::lower::prelude::*;
-use crate::rewrite::polyfill::Polyfills;
 
 pub(crate) fn spell_matrix_constructors(ast: &mut Ast, _: &mut Converter<'_>) -> Changes {
     let mut polyfills = Polyfills::default();

@@ -15,9 +15,9 @@ use smallvec::SmallVec;
 
 use super::comparison::compare_parts;
 use super::matrix_constructors::constructor;
+use crate::lower::polyfill::Polyfills;
 use crate::lower::prelude::*;
 use crate::lower::retype::retype;
-use crate::rewrite::polyfill::Polyfills;
 use crate::types::Value;
 
 fn is_non_square(ty: Type) -> bool {

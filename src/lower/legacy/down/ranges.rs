@@ -36,6 +36,10 @@ impl Range {
         if truth { self != Range::exactly(0.0) } else { self.low <= 0.0 && self.high >= 0.0 }
     }
 
+    pub fn is_power_of_two(self) -> bool {
+        self.low == self.high && self.low.to_bits() << 12 == 0
+    }
+
     pub fn hull(self, other: Range) -> Range {
         Range { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
@@ -55,6 +59,24 @@ impl Range {
     pub fn abs(self) -> Range {
         let ends = self.map(f64::abs);
         if self.may_be(false) { Range { low: 0.0, ..ends } } else { ends }
+    }
+
+    /// All that a device may hold for these floats: it can round either way, at `precision` or any better one.
+    /// A number that the precision holds exactly stays as it is.
+    pub fn rounded(self, precision: Precision) -> Range {
+        let down = |value: f64| {
+            let step = spacing(value, precision);
+            if value.is_finite() { (value / step).floor() * step } else { value }
+        };
+        Range { low: down(self.low), high: -down(-self.high) }
+    }
+
+    /// With room for an error of `steps` in the last place.
+    pub fn widened(self, steps: f64, precision: Precision) -> Range {
+        Range {
+            low: self.low - steps * spacing(self.low, precision),
+            high: self.high + steps * spacing(self.high, precision),
+        }
     }
 
     /// As a value of `ty`. An integer that may have wrapped round could be anything.
@@ -105,6 +127,21 @@ impl Range {
             BinaryOp::NotEqual | BinaryOp::Xor => Range::truth(overlaps, !is_same),
             _ => Range::ANY,
         }
+    }
+}
+
+/// From one float to the next, on the worst device that section 4.5.2 of GLSL ES 1.00 allows.
+fn spacing(value: f64, precision: Precision) -> f64 {
+    let (fraction_bits, least_exponent) = match precision {
+        Precision::Low => return 1.0 / 256.0,
+        Precision::Medium => (10, -14),
+        Precision::High => (16, -62),
+    };
+    match libm::ilogb(value) {
+        _ if !value.is_finite() => 0.0,
+        // Anything smaller may become zero.
+        exponent if exponent < least_exponent => libm::scalbn(1.0, least_exponent),
+        exponent => libm::scalbn(1.0, exponent - fraction_bits),
     }
 }
 

@@ -11,8 +11,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::interface::{Purpose, Subroutine};
 use crate::lower::prelude::*;
-use crate::reflect::reflection::{Purpose, Subroutine};
 use crate::types::{Direction, SubroutineId};
 
 pub(crate) fn dispatch_subroutines(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {

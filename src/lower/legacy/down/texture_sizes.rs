@@ -10,9 +10,9 @@
 //! The lookup is at a texel's centre, so it is the fetch if the texture filters by `NEAREST`. Without a level
 //! argument in the fragment stage, a large bias picks the base level.
 
+use crate::interface::Purpose;
 use crate::lower::prelude::*;
 use crate::lower::resources::bind_opaque_parameters;
-use crate::reflect::reflection::Purpose;
 use crate::types::{Dim, Image};
 
 pub(crate) fn read_size_uniforms(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {

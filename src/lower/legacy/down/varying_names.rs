@@ -11,8 +11,10 @@
 use rustc_hash::FxHashSet;
 
 use super::blocks::flattens_varying;
+use crate::diagnostic::Report;
+use crate::diagnostic::codes::legacy::NOT_IN_TARGET;
+use crate::interface::matching::matched_varyings;
 use crate::language::Sites;
-use crate::link::matching::matched_varyings;
 use crate::lower::prelude::*;
 use crate::source::Name;
 
@@ -33,8 +35,15 @@ pub(crate) fn match_varyings_by_name(ast: &mut Ast, to: &mut Converter<'_>) -> C
         (is_written || places_members) && (splits || !has(LayoutKey::Location, site))
             || layout.has(LayoutKey::Component) && !has(LayoutKey::Component, Sites::IN_VARIABLE)
     };
-    if !varyings.iter().any(is_unspelled) {
-        return Changes::empty();
+    let Some(&(_, first)) = varyings.iter().find(|it| is_unspelled(it)) else { return Changes::empty() };
+    if to.options.separable {
+        let (target, name) = (to.options.target, ast.interface_name(first));
+        let message =
+            format!("{target} cannot express the `location` of `{name}`, by which separable stages meet");
+        let report = Report::new(NOT_IN_TARGET, ast[first].origin, message)
+            .note("the lowest targets that have it are glsl410 and essl310")
+            .help("compile the stages together without `--separable`, or match them by name");
+        to.reports.push(report);
     }
     let mut changes = Changes::LAYOUTS;
     for (producer, consumer) in ast.unit_ids().zip(ast.unit_ids().skip(1)) {

@@ -8,7 +8,9 @@
 //! ```
 //!
 //! The array is as long as its uses need. With one element in use, it is a plain `fragColor`.
+//! OpenGL's `gl_FragColor` writes every draw buffer, so there it is copied to each as the stage ends.
 
+use crate::language::Extension;
 use crate::lower::prelude::*;
 
 pub(crate) fn declare_color_outputs(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
@@ -23,18 +25,54 @@ pub(crate) fn declare_color_outputs(ast: &mut Ast, to: &mut Converter<'_>) -> Ch
     {
         let Some(old) = ast.find_builtin(unit, builtin) else { continue };
         if !ast[old].uses.is_empty() {
-            let new = declare_output(ast, to, unit, old, index);
+            let buffers =
+                if builtin == FragColor && !has_second { broadcast_count(ast, to, unit) } else { 1 };
+            let new = match buffers {
+                ..=1 => declare_output(ast, to, unit, old, index),
+                _ => broadcast(ast, to, unit, old, buffers),
+            };
             to.record.note(new).source_name = Some(builtin.name().to_owned());
             ast[new].qualifiers.layout.set(LayoutKey::Location, 0);
             if has_second {
                 ast[new].qualifiers.layout.set(LayoutKey::Index, index);
-            } else if !ast.type_of(new).is_array() {
+            } else if buffers > 1 || !ast.type_of(new).is_array() {
                 ast[new].flags |= VariableFlags::ASSIGNED_LOCATION;
             }
         }
         remove_global(ast, unit, old);
     }
     Changes::INTERFACE
+}
+
+/// How many draw buffers `gl_FragColor` writes. Unless the user says, as many as the target guarantees.
+fn broadcast_count(ast: &Ast, to: &Converter<'_>, unit: UnitId) -> u32 {
+    let source = &ast[unit].language;
+    let broadcasts = !source.is_es() || source.extensions.contains(Extension::EXT_draw_buffers);
+    match ast.options.resources.overridden("gl_MaxDrawBuffers") {
+        _ if !broadcasts || !to.lacks(Ability::OneColorForOneBuffer) => 1,
+        Some(count) => count.clamp(1, 32) as u32,
+        None if to.language.is_es() => 4,
+        None => 8,
+    }
+}
+
+fn broadcast(ast: &mut Ast, to: &mut Converter<'_>, unit: UnitId, old: VarId, buffers: u32) -> VarId {
+    let (name, ty) = (
+        to.interface_name(ast, "fragData", "fragData"),
+        ast.types.array(Type::VEC4, ArraySize::Known(buffers)),
+    );
+    let new = add_global(ast, unit, name, ty, ast[old].qualifiers.clone(), Origin::NONE);
+    let color = private_copy(ast, unit, old, "fragColor");
+    at_exit(ast, unit, |ast| {
+        let value = read(ast, color);
+        let chain = (0..buffers).rev().fold(value, |value, index| {
+            let all = read(ast, new);
+            let one = ast.element(all, index);
+            ast.assign(one, value)
+        });
+        vec![ast.expr_stmt(chain)]
+    });
+    new
 }
 
 fn declare_output(ast: &mut Ast, to: &mut Converter<'_>, unit: UnitId, old: VarId, index: u32) -> VarId {

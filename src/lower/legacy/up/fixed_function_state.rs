@@ -9,9 +9,9 @@
 //! ```
 
 use super::standin_name;
+use crate::interface::Purpose;
 use crate::language::{Language, Version};
 use crate::lower::prelude::*;
-use crate::reflect::reflection::Purpose;
 use crate::types::StructId;
 
 pub(crate) fn declare_state(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {

@@ -16,8 +16,8 @@ use smallvec::SmallVec;
 
 use super::fixed_function_state::is_fixed_function;
 use super::standin_name;
+use crate::interface::Purpose;
 use crate::lower::prelude::*;
-use crate::reflect::reflection::Purpose;
 
 use BuiltinVariable::*;
 
