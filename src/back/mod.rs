@@ -3,6 +3,7 @@
 #[cfg(feature = "naga")]
 mod bridge;
 pub(crate) mod glsl;
+mod text;
 mod spirv;
 
 use crate::ast::Ast;

@@ -1,16 +1,9 @@
 //! Constants, written so that they read back with the same bits.
 
 use super::Writer;
-use super::expr::Level;
-use crate::ast::{BinaryOp, deeper};
+use crate::ast::BinaryOp;
+use crate::back::text::{Level, Printer, same_bits};
 use crate::types::{Scalar, Type, Value};
-
-fn same_bits(a: Value, b: Value) -> bool {
-    match (a, b) {
-        (Value::Float(a), Value::Float(b)) => a.to_bits() == b.to_bits(),
-        _ => a == b,
-    }
-}
 
 /// The most negative integer has no literal: its digits alone are out of range.
 fn is_most_negative(scalar: Scalar, value: i64) -> bool {
@@ -36,26 +29,14 @@ impl Writer<'_> {
     /// Components that `components` lacks are zero. Returns those that it did not need.
     pub(super) fn constant<'v>(&mut self, ty: Type, components: &'v [Value]) -> &'v [Value] {
         let types = &self.ast.types;
-        let mut rest = components;
         if let Some(scalar) = ty.scalar() {
             let (own, rest) = components.split_at(types.component_count(ty).min(components.len()));
             let zero = [Value::Int(0).convert(scalar)];
             self.numbers(ty, scalar, if own.is_empty() { &zero } else { own });
             return rest;
         }
-        let count = match ty {
-            Type::Struct(id) => types[id].members.len(),
-            Type::Reference(_) => 1,
-            _ => types.length(ty).unwrap_or(0) as usize,
-        };
-        self.constructor(ty, count, |writer, index| {
-            let part = match ty {
-                Type::Struct(id) => types[id].members[index].ty,
-                _ => types.element(ty).unwrap_or(Type::Scalar(Scalar::Uint64)),
-            };
-            rest = deeper(|| writer.constant(part, rest));
-        });
-        rest
+        self.whole_type(ty);
+        self.constant_parts(ty, components, ['(', ')'], Self::constant)
     }
 
     fn numbers(&mut self, ty: Type, scalar: Scalar, values: &[Value]) {
@@ -87,20 +68,11 @@ impl Writer<'_> {
                 self.literal(scalar, Value::Int(1));
             }
             Value::Int(value) => {
-                if value < 0 {
-                    self.out.prefix("-");
-                }
-                self.out.number(value.unsigned_abs());
+                self.out.signed(value);
                 self.out.push(long);
             }
             Value::Uint(value) => {
-                let is_mask = value >= 0xffff
-                    && value.leading_zeros() + value.count_ones() + value.trailing_zeros() == 64;
-                if is_mask {
-                    self.out.format(format_args!("{value:#x}"))
-                } else {
-                    self.out.number(value)
-                }
+                self.out.unsigned(value);
                 self.out.char('u');
                 self.out.push(long);
             }
@@ -114,30 +86,9 @@ impl Writer<'_> {
     }
 
     fn float(&mut self, scalar: Scalar, value: f64) {
-        let out = &mut self.out;
-        if value.is_sign_negative() {
-            out.prefix("-");
-        }
-        let (value, start) = (value.abs(), out.len());
-        if value < 1e7 && value == f64::from(value as u32) {
-            out.number(value as u64);
-            out.push(if out.minify { "." } else { ".0" });
-        } else if scalar == Scalar::Double {
-            out.format(format_args!("{value:?}"));
-        } else {
-            out.format(format_args!("{:?}", value as f32));
-            // Compilers read a literal as a double first, and rounding twice can miss by one bit.
-            let text = out.since(start);
-            if text.contains('e') && text.parse::<f64>().is_ok_and(|read| read as f32 != value as f32) {
-                out.split_off(start);
-                out.format(format_args!("{value:?}"));
-            }
-        }
-        if out.minify && value != 0.0 && out.since(start).starts_with("0.") {
-            out.remove(start);
-        }
+        self.out.float(scalar, value);
         if scalar == Scalar::Double {
-            out.push("lf");
+            self.out.push("lf");
         }
     }
 }

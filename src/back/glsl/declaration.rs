@@ -1,11 +1,11 @@
 //! Variables, interface blocks and functions.
 
 use super::Writer;
-use super::expr::Level;
+use crate::back::text::{Level, Printer};
 use crate::ast::{ExprKind, FnId, VarId, VariableFlags};
 use crate::builtins::BuiltinVariable;
 use crate::language::{Extension, LayoutKey};
-use crate::source::{Name, Origin};
+use crate::source::Name;
 use crate::types::{QualifierFlags, Qualifiers, Storage, StructId, Type};
 
 /// What a built-in variable gets by `invariant gl_Position;` and not by a whole declaration.
@@ -19,18 +19,10 @@ const MAIN_ATTRIBUTES: [(Extension, &str); 2] = [
 ];
 
 impl Writer<'_> {
-    /// Starts something at file scope, before which other text may be put later.
-    pub(super) fn start_item_at(&mut self, origin: Origin) {
-        if let Some(lines) = &mut self.lines {
-            lines.forget();
-        }
-        self.start_line_at(origin);
-    }
-
     pub(super) fn global(&mut self, variable: VarId) {
         let (ast, node) = (self.ast, &self.ast[variable]);
         let block = ast.types.block_of(ast.type_of(variable));
-        self.start_item_at(node.origin);
+        self.out.start_item_at(node.origin);
         match (block, node.builtin) {
             (Some(id), _) => {
                 self.block(id, &node.qualifiers, node.flags);
@@ -72,7 +64,7 @@ impl Writer<'_> {
     }
 
     /// A declaration without its semicolon.
-    pub(super) fn variable(&mut self, variable: VarId) {
+    pub(super) fn declaration(&mut self, variable: VarId) {
         let node = &self.ast[variable];
         self.specifier(&node.qualifiers, node.flags, self.ast.type_of(variable));
         self.declarator(variable);
@@ -85,7 +77,7 @@ impl Writer<'_> {
         self.out.char(' ');
     }
 
-    pub(super) fn declarator(&mut self, variable: VarId) {
+    pub(super) fn name_and_value(&mut self, variable: VarId) {
         let (ast, node) = (self.ast, &self.ast[variable]);
         self.out.push(self.names.variable(ast, variable));
         self.dimensions(ast.type_of(variable), node.flags.contains(VariableFlags::SIZED_BY_STAGE));
@@ -131,7 +123,7 @@ impl Writer<'_> {
                 }
                 _ => true,
             });
-            self.start_line_at(member.origin);
+            self.out.start_line_at(member.origin);
             self.specifier(&own, flags, member.ty);
             self.out.push(self.names.member(ast, id, index));
             self.dimensions(member.ty, false);
@@ -143,7 +135,7 @@ impl Writer<'_> {
 
     pub(super) fn function(&mut self, function: FnId) {
         let node = &self.ast[function];
-        self.start_item_at(node.origin);
+        self.out.start_item_at(node.origin);
         self.layout(node.subroutine_index.map(|index| (LayoutKey::Index, index)).into_iter());
         if !node.implements.is_empty() {
             self.out.push("subroutine(");

@@ -4,14 +4,12 @@
 //! spelling: `attribute` or `in`, the names of built-in functions, the order of qualifiers and of functions,
 //! default precisions, and where structs are declared. What the language lacks is printed in its newest form.
 
+mod attributes;
 mod constant;
 mod declaration;
 mod expr;
-mod lines;
 mod qualifiers;
 mod restore_precision;
-mod stmt;
-mod text;
 mod types;
 
 use std::ops::Range;
@@ -20,25 +18,25 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use restore_precision::restore_precision;
 
-use crate::ast::{Ast, FnId, Unit, UnitId, VarId};
+use crate::ast::{Ast, ExprId, ExprKind, FnId, Hints, Unit, UnitId, VarId};
+use crate::back::text::{Level, LineStyle, Printer, Text};
 use crate::builtins::BuiltinVariable;
 use crate::language::{Extension, LayoutKey, Profile};
 use crate::names::Names;
 use crate::target::OutputOptions;
 use crate::types::{Layout, QualifierFlags};
-use lines::Lines;
 use qualifiers::DefaultPrecisions;
-use text::Text;
 use types::Definitions;
 
 /// Prints one stage of a linked program in the unit's language.
 pub(crate) fn emit(ast: &Ast, unit: UnitId, names: &Names, options: &OutputOptions) -> String {
+    let version = ast[unit].language.version;
+    let style = if !version.is_es() && version.number < 330 { LineStyle::NumberedEarly } else { LineStyle::Numbered };
     let mut writer = Writer {
         ast,
         unit: &ast[unit],
         names,
-        out: Text::new(options.minify, 256 + 8 * ast.exprs.len() / ast.units.len()),
-        lines: options.line_directives.then(|| Lines::new(&ast.sources, ast[unit].language.version)),
+        out: Text::new(ast, options, style),
         precisions: DefaultPrecisions::choose(ast, unit),
         definitions: Definitions::new(ast),
         callees: Vec::new(),
@@ -46,9 +44,6 @@ pub(crate) fn emit(ast: &Ast, unit: UnitId, names: &Names, options: &OutputOptio
     writer.header();
     writer.globals(unit);
     writer.functions(ast.definitions(unit));
-    if let Some(lines) = &writer.lines {
-        lines.legend(&mut writer.out);
-    }
     writer.out.finish()
 }
 
@@ -56,12 +51,46 @@ struct Writer<'a> {
     ast: &'a Ast,
     unit: &'a Unit,
     names: &'a Names,
-    out: Text,
-    lines: Option<Lines<'a>>,
+    out: Text<'a>,
     precisions: DefaultPrecisions,
     definitions: Definitions,
     /// The function of each call that has been printed.
     callees: Vec<FnId>,
+}
+
+impl<'a> Printer<'a> for Writer<'a> {
+    const SHARES_SPECIFIERS: bool = true;
+
+    fn ast(&self) -> &'a Ast {
+        self.ast
+    }
+
+    fn out(&mut self) -> &mut Text<'a> {
+        &mut self.out
+    }
+
+    fn operation(&mut self, expr: ExprId) {
+        self.bare(expr);
+    }
+
+    fn level(&self, expr: ExprId) -> Level {
+        match self.ast[expr].kind {
+            ExprKind::Constant(id) => constant::level(self.ast[id].ty, &self.ast[id].components),
+            _ => Level::in_c(self.ast, expr),
+        }
+    }
+
+    fn variable(&mut self, variable: VarId) {
+        self.declaration(variable);
+    }
+
+    fn declarator(&mut self, variable: VarId) {
+        self.name_and_value(variable);
+    }
+
+    fn attributes(&mut self, hints: Hints) {
+        self.hints(hints);
+    }
 }
 
 /// A function that has been printed: its text, and its part of [`Writer::callees`].

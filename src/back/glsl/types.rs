@@ -1,7 +1,7 @@
 //! Types, and the definitions that they need. A definition goes before the first declaration that uses it.
 
 use super::Writer;
-use super::expr::Level;
+use crate::back::text::{Level, Printer};
 use crate::ast::{Ast, VarId, deeper};
 use crate::language::{Extension, LayoutKey};
 use crate::types::{ArraySize, Scalar, StructId, SubroutineId, Type};
@@ -156,7 +156,7 @@ impl Writer<'_> {
         definition.members.iter().for_each(|member| self.declare_ahead(member.ty));
         *self.definitions.state(id) = State::Defined;
         self.out.gap();
-        self.start_item_at(definition.origin);
+        self.out.start_item_at(definition.origin);
         match &definition.block {
             Some(qualifiers) => self.block(id, qualifiers, Default::default()),
             None => {

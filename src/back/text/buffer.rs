@@ -2,19 +2,34 @@
 
 use std::fmt;
 
-pub(super) struct Text {
+use super::lines::{LineStyle, Lines};
+use crate::ast::Ast;
+use crate::source::Origin;
+use crate::target::OutputOptions;
+
+pub(crate) struct Text<'a> {
     text: String,
     depth: usize,
+    lines: Option<Lines<'a>>,
     pub minify: bool,
 }
 
-impl Text {
-    pub fn new(minify: bool, capacity: usize) -> Text {
-        Text { text: String::with_capacity(capacity), depth: 0, minify }
+impl<'a> Text<'a> {
+    /// A buffer for one stage. `style` matters only if the options ask for line directives.
+    pub fn new(ast: &'a Ast, options: &OutputOptions, style: LineStyle) -> Text<'a> {
+        Text {
+            text: String::with_capacity(256 + 8 * ast.exprs.len() / ast.units.len()),
+            depth: 0,
+            lines: options.line_directives.then(|| Lines::new(&ast.sources, style)),
+            minify: options.minify,
+        }
     }
 
     /// The text, with one line break at its end.
     pub fn finish(mut self) -> String {
+        if let Some(lines) = &self.lines {
+            lines.legend(&mut self.text);
+        }
         self.text.truncate(self.text.trim_end().len());
         self.text.push('\n');
         self.text
@@ -92,6 +107,32 @@ impl Text {
         }
     }
 
+    /// Starts the line of something that the source has at `origin`.
+    pub fn start_line_at(&mut self, origin: Origin) {
+        if let Some(lines) = &mut self.lines {
+            lines.mark(origin, &mut self.text);
+        }
+        self.start_line();
+    }
+
+    /// Starts something at file scope, before which other text may be put later.
+    pub fn start_item_at(&mut self, origin: Origin) {
+        if let Some(lines) = &mut self.lines {
+            lines.forget();
+        }
+        self.start_line_at(origin);
+    }
+
+    /// Goes on after an `else`: on its line, unless lines are being mapped.
+    pub fn continue_at(&mut self, origin: Origin) {
+        if self.lines.is_some() {
+            self.fresh_line();
+            self.start_line_at(origin);
+        } else {
+            self.char(' ');
+        }
+    }
+
     pub fn end_line(&mut self) {
         if !self.minify {
             self.char('\n');
@@ -100,14 +141,12 @@ impl Text {
 
     /// Ends the line if one has begun, as a directive needs.
     pub fn fresh_line(&mut self) {
-        if !self.text.ends_with('\n') {
-            self.char('\n');
-        }
+        super::lines::fresh_line(&mut self.text);
     }
 
     /// Leaves one empty line before what comes next.
     pub fn gap(&mut self) {
-        if !self.text.ends_with("\n\n") {
+        if !self.text.is_empty() && !self.text.ends_with("\n\n") {
             self.end_line();
         }
     }
