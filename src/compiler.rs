@@ -15,6 +15,7 @@ mod run;
 pub(crate) use run::Run;
 
 use crate::ast::{Ast, Changes};
+use crate::interface::registers::Registers;
 use crate::interface::{Interface, Record};
 use crate::link::{self, Settings};
 use crate::optimize::Kept;
@@ -116,14 +117,14 @@ pub(crate) fn translate(
     run.proceed()?;
 
     let names = run.phase("names", |_| names::choose_names(ast, options));
+    let registers = Registers::new(ast, options, &mut run.reports);
+    let describe = || reflect::reflect(ast, &names, &record, &registers, options);
     if reflect::may_lose(was_opengl, &names, &record, options) {
-        run.phase("reflect", |reports| {
-            reflect::refuse_losses(ast, &reflect::reflect(ast, &names, &record, options), options, reports)
-        });
+        run.phase("reflect", |reports| reflect::refuse_losses(ast, &describe(), options, reports));
     }
-    let mut reflection =
-        options.reflect.then(|| run.phase("reflect", |_| reflect::reflect(ast, &names, &record, options)));
-    let code = run.phase("emit", |reports| back::write(ast, &names, options, reflection.as_mut(), reports));
+    let mut reflection = options.reflect.then(|| run.phase("reflect", |_| describe()));
+    let job = back::Job { ast, names: &names, options, registers: &registers };
+    let code = run.phase("emit", |reports| back::write(&job, reflection.as_mut(), reports));
     run.proceed()?;
     interface.unsafe_choice.iter().for_each(|report| run.reports.push(report.clone()));
     Some((code, reflection))

@@ -68,8 +68,8 @@ pub use language::{Dialect, Resources, Stage, UnknownName, Version};
 pub use reflect::{Reflection, reflection};
 pub use source::{FileLoader, Include, Loader, MemoryLoader, NoIncludes, SourceText};
 pub use target::{
-    Approximations, InputOptions, Limits, MissingBindings, Optimization, OutputOptions, Target,
-    VulkanVersion, Warnings,
+    Approximations, InputOptions, Limits, MissingBindings, MslVersion, Optimization, OutputOptions, Preset,
+    ShaderModel, Target, VulkanVersion, Warnings,
 };
 
 /// Runs the examples in the manual.

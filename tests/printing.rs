@@ -12,7 +12,7 @@ use glkiln::Reflection;
 fn prints_again(project: &Project, arguments: &str) {
     project.run(&format!("{arguments} -O0 -o first")).exits(0);
     let mut first = project.files("first");
-first.retain(|name, _| !name.ends_with(".json"));
+    first.retain(|name, _| !name.ends_with(".json"));
     let files: Vec<String> = first.keys().map(|name| format!("first/{name}")).collect();
     let dialect = if arguments.contains("--dialect vulkan") { "vulkan" } else { "opengl" };
     project.run(&format!("compile {} -O0 --dialect {dialect} -o second", files.join(" "))).exits(0);

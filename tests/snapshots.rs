@@ -145,9 +145,7 @@ fn codes_are_distinct() -> Result<(), Failed> {
 fn main() {
     let mut trials = vec![Trial::test("codes_are_distinct", codes_are_distinct)];
     for (path, bytes) in read_tree(&repository().join("tests/cases")) {
-        let Some(name) =
-            path.strip_suffix(".case").filter(|name| !name.starts_with("naga/")).map(str::to_owned)
-        else {
+        let Some(name) = path.strip_suffix(".case").map(str::to_owned) else {
             continue;
         };
         let case = Case::parse(&String::from_utf8_lossy(&bytes));

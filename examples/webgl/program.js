@@ -1,6 +1,8 @@
 // Links glkiln's output for webgl1 or webgl2, and binds it from its reflection alone.
 // The caller gives everything by its name in the source, so the same data serves both targets.
 
+import { packBlock } from "../web/blocks.js";
+
 export function createContext(canvas, reflection, attributes) {
   const gl = canvas.getContext(reflection.target === "webgl2" ? "webgl2" : "webgl", attributes);
   if (!gl) throw new Error(`this browser has no ${reflection.target}`);
@@ -57,10 +59,8 @@ export class Program {
       this.#setUniform(uniform.name, uniform, path.reduce((value, step) => value?.[step], values) ?? uniform.default);
     }
     for (const { block, buffer } of this.blocks) {
-      const bytes = new DataView(new ArrayBuffer(block.size));
-      write(bytes, 0, { members: block.members }, values);
       gl.bindBuffer(gl.UNIFORM_BUFFER, buffer);
-      gl.bufferData(gl.UNIFORM_BUFFER, bytes, gl.DYNAMIC_DRAW);
+      gl.bufferData(gl.UNIFORM_BUFFER, packBlock(block, values), gl.DYNAMIC_DRAW);
     }
   }
 
@@ -102,21 +102,5 @@ export class Program {
       gl.enableVertexAttribArray(location);
     }
     return Object.values(mesh)[0].length;
-  }
-}
-
-function write(bytes, offset, member, value, inArray = false) {
-  if (value === undefined) return;
-  if (member.array && !inArray) {
-    value.forEach((element, index) => write(bytes, offset + index * member.array_strides[0], member, element, true));
-  } else if (member.members) {
-    for (const inner of member.members) write(bytes, offset + inner.offset, inner, value[inner.source_name]);
-  } else {
-    [value].flat().forEach((number, index) => {
-      const [column, row] = [Math.floor(index / member.rows), index % member.rows];
-      const [line, place] = member.row_major ? [row, column] : [column, row];
-      const at = offset + line * (member.matrix_stride ?? 0) + place * 4;
-      bytes[member.scalar === "float" ? "setFloat32" : "setInt32"](at, number, true);
-    });
   }
 }

@@ -91,6 +91,14 @@ impl Ast {
         }
     }
 
+    /// Whether an image or a storage block is `readonly`, as a whole or in every member.
+    pub fn is_read_only(&self, variable: VarId) -> bool {
+        let members = self.types.block_of(self.type_of(variable)).map(|id| &self.types[id].members);
+        self[variable].qualifiers.has(QualifierFlags::READONLY)
+            || members
+                .is_some_and(|members| members.iter().all(|it| it.qualifiers.has(QualifierFlags::READONLY)))
+    }
+
     /// The index, if `expr` picks from an array of resources.
     pub fn resource_index(&self, expr: ExprId) -> Option<ExprId> {
         (self[expr].kind == ExprKind::Index && self.is_resource_type(self.ty(expr)))

@@ -8,13 +8,11 @@ use super::error::guarded;
 use super::{Error, ErrorKind, Output, Shader};
 use crate::ast::{Ast, Unit};
 use crate::compiler::{self, Run};
-use crate::diagnostic::codes::driver::BAD_REQUEST;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::interface::Interface;
 use crate::language::Stage;
 use crate::link::{OpenConstant, Settings};
 use crate::optimize::Kept;
-use crate::source::Origin;
 use crate::target::{Ability, Optimization, OutputOptions, Target};
 
 /// Sources that have been parsed, checked and linked, with their specialisation constants open.
@@ -217,12 +215,6 @@ fn translate(
     notes: Notes,
     options: &OutputOptions,
 ) -> Result<Output, Error> {
-    if !options.target.is_built_in() {
-        let report =
-            Report::new(BAD_REQUEST, Origin::NONE, format!("this build cannot write {}", options.target))
-                .help("build glkiln with the cargo feature `naga`");
-        return Err(Error::placeless(ErrorKind::Usage, &report));
-    }
     let Notes { mut warnings, trace, timings } = notes;
     let mut run = Run { dump_after: options.dump_after.clone(), timings, ..Run::new(&ast) };
     let (code, reflection) = guarded(&mut ast, &mut run, |ast, run| {

@@ -88,10 +88,6 @@ impl Ast {
         self.operation(ExprKind::Assign(None), &[target, value])
     }
 
-    pub fn select(&mut self, condition: ExprId, then: ExprId, otherwise: ExprId) -> ExprId {
-        self.operation(ExprKind::Select, &[condition, then, otherwise])
-    }
-
     pub fn construct(&mut self, ty: Type, arguments: &[ExprId]) -> ExprId {
         self.operation(ExprKind::Construct(ty), arguments)
     }

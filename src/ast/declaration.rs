@@ -80,10 +80,12 @@ bitflags::bitflags! {
         const ASSIGNED_BINDING = 1 << 7;
         /// A program file declared this output inside a function, and linking moves it to the root.
         const DECLARED_IN_PLACE = 1 << 8;
-        /// Its name is final, for the sake of the host or of another stage.
-        const FIXED_NAME = 1 << 9;
+        /// A texture or a sampler state that makes depth comparisons.
+        const COMPARED = 1 << 9;
         /// A Vulkan resource that another stage's name would make OpenGL mistake for that stage's.
         const OWN_NAME = 1 << 10;
+        /// An array of resources that is bound as one table.
+        const STAYS_ARRAY = 1 << 11;
     }
 }
 

@@ -112,6 +112,8 @@ bitflags::bitflags! {
         const PRECISE = 1 << 1;
         /// Made by a pass, so the rules of the source's version do not bind it.
         const GENERATED = 1 << 2;
+        /// A load that a whole work group makes together, and whose result it must know to be uniform.
+        const UNIFORM_LOAD = 1 << 3;
     }
 }
 

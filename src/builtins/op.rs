@@ -172,6 +172,8 @@ ops! {
         SparseTextureGatherOffsets "sparseTextureGatherOffsetsARB",
     }
     [] Unqualified {
+        // No source can call it: it is what lowering makes of the variable.
+        SamplePosition "gl_SamplePosition",
         SparseTexelsResident "sparseTexelsResidentARB",
     }
     [] High {

@@ -203,7 +203,7 @@ impl Binding {
             Component::Resized(bits) => (self.scalar.is_signed(), bits),
             Component::Widened => (self.scalar.is_signed(), self.scalar.bits().max(32)),
         };
-        Scalar::ALL.into_iter().find(|it| it.is_integer() && it.is_signed() == signed && it.bits() == bits)
+        Some(Scalar::integer(signed, bits))
     }
 
     /// The type of a slot that stands for one type.

@@ -100,13 +100,6 @@ impl Manifest {
         options: &CookOptions,
         progress: impl Fn(Progress) + Sync,
     ) -> Result<Summary, CookError> {
-        let mut targets =
-            self.recipes.iter().flat_map(|recipe| &recipe.targets).map(|settings| settings.output.target);
-        if let Some(target) = targets.find(|target| !target.is_built_in()) {
-            return Err(CookError::Refused(format!(
-                "this build cannot write {target}: it needs the cargo feature `naga`"
-            )));
-        }
         // Sources are read only once the folder is ours, or an older text could overwrite a newer.
         let store = Store::open(folder.as_ref(), &progress)?;
         let (plan, mut diagnostics) = Plan::new(self)?;

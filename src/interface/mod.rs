@@ -11,6 +11,8 @@ pub(crate) mod matching;
 pub(crate) mod overlaps;
 mod purpose;
 mod record;
+pub(crate) mod registers;
+pub(crate) mod webgpu;
 
 pub(crate) use assign::Interface;
 pub(crate) use overlaps::check_overlaps;

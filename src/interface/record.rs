@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Purpose;
 use crate::ast::VarId;
-use crate::types::{Constant, Layout, Qualifiers, Type};
+use crate::types::{Constant, Layout, Qualifiers, StructId, Type};
 
 /// Notes are kept for each stage's own variable. A key is never reused, so the note of a variable that is
 /// pruned later is simply never read.
@@ -15,6 +15,8 @@ pub(crate) struct Record {
     pub flattened_blocks: Vec<FlattenedBlock>,
     /// The fragment outputs that became `gl_FragColor` or elements of `gl_FragData`.
     pub replaced_outputs: Vec<ReplacedOutput>,
+    /// For each block whose members were reshaped, a copy as it was declared.
+    pub declared_blocks: FxHashMap<StructId, StructId>,
 }
 
 impl Record {

@@ -156,7 +156,9 @@ pub(crate) fn specialize(ast: &mut Ast, settings: &Settings) {
     }
     let specifiers: Vec<SpecifierId> = ast.specifiers.keys().collect();
     for (id_key, size_key) in LOCAL_SIZES {
-        let value = settings.get(size_key.name());
+        let is_stated = specifiers.iter().any(|it| ast[*it].layout_items().any(|item| item.key == Some(size_key)));
+let default = (settings.closed && !is_stated).then(|| Constant::scalar(Scalar::Uint, Value::Uint(1)));
+let value = settings.get(size_key.name()).or(default);
         for specifier in specifiers.iter().copied().filter(|_| settings.closed || value.is_some()) {
             let open = take_key(ast, specifier, id_key);
             let Some(value) = &value else { continue };

@@ -18,7 +18,7 @@ pub(crate) struct Converter<'a> {
     pub reports: &'a mut Reports,
     /// [`Abilities::language`].
     pub language: Language,
-    abilities: Abilities,
+    pub(super) abilities: Abilities,
     /// Whether a rewrite has declared something that may still need a location or a binding.
     pub(super) has_new_interface: bool,
     /// The names given to new interface variables, by what each stands for.

@@ -10,6 +10,7 @@ mod control;
 mod converter;
 mod io;
 mod legacy;
+mod memory;
 mod polyfill;
 mod resources;
 mod retype;
@@ -42,6 +43,7 @@ use crate::language::Extensions;
 use crate::rewrite::pass::Passes;
 use crate::target::{Ability, OutputOptions};
 use converter::Converter;
+pub(crate) use legacy::down::can_tell_test_order;
 use survey::Traits;
 use table::{FINAL_REWRITES, REWRITES, Rewrite};
 

@@ -3,9 +3,10 @@
 //! The files in `polyfills/` are made of sections, each after a line `//# KEY`. Only the section that a call
 //! needs is parsed, with macros that stand for the types of that call:
 //!
-//! - `Result`, and `First` to `Fourth` for the arguments.
+//! - `Result`, `First` to `Fourth` for the arguments, and `Component` for one of the first.
 //! - `Floats`, `Ints`, `Uints` and `Bools`, which are as wide as the first argument.
-//! - `EACH(F)`, the list `F(x), F(y)` and so on to that width or to the columns of the result, and `LESS(a, b)`.
+//! - `EACH(F)`, the list `F(x), F(y)` and so on to that width or to the columns of the result.
+//! - `LESS(a, b)` and `EQUAL(a, b)`, by component.
 
 use std::fmt::Write;
 
@@ -19,11 +20,23 @@ use crate::resolve::{resolve, resolve_unit};
 use crate::source::{NoIncludes, SourceText};
 use crate::types::{Scalar, Type};
 
-const FILES: [&str; 4] = [
+const FILES: [&str; 5] = [
     include_str!("polyfills/common.glsl"),
     include_str!("polyfills/matrices.glsl"),
     include_str!("polyfills/bits.glsl"),
     include_str!("polyfills/packing.glsl"),
+    include_str!("polyfills/subgroups.glsl"),
+];
+
+const SUBGROUP_EXTENSIONS: [&str; 8] = [
+    "KHR_shader_subgroup_vote",
+    "KHR_shader_subgroup_ballot",
+    "KHR_shader_subgroup_shuffle",
+    "KHR_shader_subgroup_arithmetic",
+    "EXT_shader_subgroup_extended_types_int8",
+    "EXT_shader_subgroup_extended_types_int16",
+    "EXT_shader_subgroup_extended_types_int64",
+    "EXT_shader_subgroup_extended_types_float16",
 ];
 
 /// The functions that one pass has added, by unit and text.
@@ -41,6 +54,19 @@ impl Polyfills {
         result: Type,
         arguments: &[Type],
     ) -> Option<FnId> {
+        self.get_with(ast, unit, key, "", result, arguments)
+    }
+
+    /// [`Polyfills::get`], for a section that needs more `macros`.
+    pub fn get_with(
+        &mut self,
+        ast: &mut Ast,
+        unit: UnitId,
+        key: &str,
+        macros: &str,
+        result: Type,
+        arguments: &[Type],
+    ) -> Option<FnId> {
         let first = *arguments.first()?;
         let body = section(key).or_else(|| section(&format!("{key} {}", ast.type_name(first))))?;
         let width = first.width().unwrap_or(1);
@@ -51,9 +77,20 @@ impl Polyfills {
             ("Bools", Scalar::Bool),
         ];
         let types = (["First", "Second", "Third", "Fourth"].into_iter().zip(arguments.iter().copied()))
-            .chain([("Result", result)])
+            .chain([("Result", result), ("Component", first.scalar().map_or(first, Type::Scalar))])
             .chain(shaped.map(|(name, scalar)| (name, Type::vector(scalar, width))));
         let mut text = String::new();
+        let is_sized = |ty: &Type| ty.scalar().is_some_and(|it| it.bits() != 32);
+        if arguments.iter().any(is_sized) || is_sized(&result) {
+            text.push_str("#extension GL_EXT_shader_explicit_arithmetic_types : enable\n");
+        }
+        if body.contains("dFd") && ast[unit].stage.row().has_workgroups {
+text.push_str("#extension GL_KHR_compute_shader_derivatives : enable\n");
+}
+if body.contains("ubgroup") {
+            SUBGROUP_EXTENSIONS.iter().for_each(|name| _ = writeln!(text, "#extension GL_{name} : enable"));
+        }
+        text.push_str(macros);
         for (name, ty) in types.filter(|(name, _)| body.contains(name)) {
             _ = writeln!(text, "#define {name} {}", ast.types.display(ty, &ast.names));
         }
@@ -61,13 +98,14 @@ impl Polyfills {
             let width = if let Type::Matrix(_, columns, _) = result { columns } else { width };
             _ = writeln!(text, "#define EACH(F) {}", &"F(x), F(y), F(z), F(w)"[..usize::from(width) * 6 - 2]);
         }
-        if body.contains("LESS") {
-            _ = writeln!(
-                text,
-                "#define LESS(a, b) {}",
-                if width == 1 { "((a) < (b))" } else { "lessThan(a, b)" }
-            );
+        for (name, operator, function) in [("LESS", "<", "lessThan"), ("EQUAL", "==", "equal")] {
+            if body.contains(name) && width == 1 {
+                _ = writeln!(text, "#define {name}(a, b) ((a) {operator} (b))");
+            } else if body.contains(name) {
+                _ = writeln!(text, "#define {name}(a, b) {function}(a, b)");
+            }
         }
+        text.extend(section("lanes_below").filter(|_| body.contains("lanes_below")));
         Some(self.define(ast, unit, text + body))
     }
 

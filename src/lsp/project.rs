@@ -128,8 +128,7 @@ impl Project {
             Ok(program) => program,
             Err(error) => return error.diagnostics().to_vec(),
         };
-        let outputs = shader.outputs.iter().filter(|options| options.target.is_built_in());
-        (outputs.map(|options| program.compile(options)))
+        (shader.outputs.iter().map(|options| program.compile(options)))
             .flat_map(|result| {
                 result.map_or_else(|error| error.diagnostics().to_vec(), |output| output.warnings().to_vec())
             })

@@ -142,8 +142,7 @@ impl FileScope<'_, '_> {
             _ => (Space::Host, false),
         };
         let layout = &node.qualifiers.layout;
-        let held = node.flags.intersects(VariableFlags::KEEP | VariableFlags::FIXED_NAME)
-            || layout.has(LayoutKey::XfbOffset);
+        let held = node.flags.contains(VariableFlags::KEEP) || layout.has(LayoutKey::XfbOffset);
         let rank = match storage.is_interface() {
             true if inner && !held && !options.separable => Rank::Between,
             true => Rank::Outside,
@@ -314,15 +313,17 @@ impl FileScope<'_, '_> {
         let claims = *self.speller.claims(wish.name);
         let taken = claims.file_scope & wish.stages;
         let fits = taken.is_empty()
-            || match wish.holders[0] {
-                Holder::Function(function) => {
-                    claims.functions.is_superset(taken) && self.add_overload(wish, function)
-                }
-                holder => {
-                    self.is_block(holder) && wish.space != Space::Own && claims.blocks.is_superset(taken)
-                }
-            };
-        fits && self.speller.is_legal(wish.name) && !self.clashes_with_builtin(wish)
+            || self.speller.options.target.is_glsl()
+                && match wish.holders[0] {
+                    Holder::Function(function) => {
+                        claims.functions.is_superset(taken) && self.add_overload(wish, function)
+                    }
+                    holder => {
+                        self.is_block(holder) && wish.space != Space::Own && claims.blocks.is_superset(taken)
+                    }
+                };
+        let is_main = wish.name == Name::MAIN && matches!(wish.holders[0], Holder::Function(_));
+        is_main || fits && self.speller.is_legal(wish.name) && !self.clashes_with_builtin(wish)
     }
 
     /// Whether no other function of this name has its parameters. Passes can make two alike.

@@ -71,7 +71,12 @@ impl Locals<'_, '_> {
             match ast[stmt].kind {
                 StmtKind::Declare(variable) => self.declare(variable),
                 StmtKind::Expr(_) => {}
-                // A loop's first clause shares a scope with its body.
+                // In HLSL before 2021, what the first clause declares outlives the loop.
+StmtKind::Loop(header) if self.speller.options.target.lacks(crate::target::Ability::LoopScopes) => {
+header.init.into_iter().for_each(|init| self.statements(init));
+self.scope(|locals| locals.statements(header.body));
+}
+// A loop's first clause shares a scope with its body.
                 kind @ StmtKind::Loop(_) => {
                     self.scope(|locals| kind.blocks().for_each(|part| locals.statements(part)))
                 }
@@ -101,6 +106,10 @@ impl Locals<'_, '_> {
         }
         let (speller, body) = (&*self.speller, self.body);
         let hides_global = !claims.file_scope.is_disjoint(self.stage);
+        // A writer of another language may pass a global as a parameter.
+        if !speller.options.target.is_glsl() {
+            return !hides_global;
+        }
         if !hides_global && speller.builtin_functions(wish).next().is_none() {
             return true;
         }

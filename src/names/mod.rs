@@ -9,6 +9,7 @@
 //! host or another stage knows by name chooses first, and is spelled alike in every stage.
 
 mod file_scope;
+mod foreign_words;
 mod locals;
 mod speller;
 
@@ -16,7 +17,7 @@ use rustc_hash::FxHashMap;
 
 use crate::ast::{Ast, FnId, VarId};
 use crate::source::{Interner, Name};
-use crate::target::OutputOptions;
+use crate::target::{OutputOptions, Target};
 use crate::types::{StructId, SubroutineId};
 use speller::Speller;
 
@@ -53,6 +54,11 @@ pub(crate) struct Names {
 }
 
 impl Names {
+    /// Whether anything in the program has this name, or wished for it.
+    pub fn is_known(&self, ast: &Ast, text: &str) -> bool {
+        self.interner(ast).find(text).is_some()
+    }
+
     pub fn all_got_their_wish(&self) -> bool {
         self.renamed.is_empty()
     }
@@ -96,7 +102,7 @@ impl Names {
 
 /// Spells a linked program. SPIR-V refers to nothing by name, so there every name gets its wish.
 pub(crate) fn choose_names(ast: &Ast, options: &OutputOptions) -> Names {
-    if !options.target.is_glsl() {
+    if matches!(options.target, Target::Spirv | Target::SpirvGl) {
         return Names::default();
     }
     let mut speller = Speller::new(ast, options);

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::foreign_words::is_foreign_word;
 use super::{Holder, Names};
 use crate::ast::Ast;
 use crate::builtins::{FunctionRow, OpFlags, functions_named};
@@ -112,6 +113,9 @@ impl<'a> Speller<'a> {
     }
 
     fn allows(&self, text: &str) -> bool {
+        if !self.options.target.is_glsl() {
+            return !is_foreign_word(text, self.options.target);
+        }
         let strict = self.options.target.is_webgl();
         let prefixes = &RESERVED_PREFIXES[..if strict { 3 } else { 1 }];
         let bad_in = |language: &Language| {
@@ -140,28 +144,30 @@ impl<'a> Speller<'a> {
     /// Whether a compiler for the target may know a built-in function of this name. They keep those that a
     /// version has removed, and know many of extensions and of later versions, though not plain mathematics.
     pub fn may_be_builtin(&self, name: Name) -> bool {
-        functions_named(self.text(name)).any(|row| {
-            let leaks = self.options.target != Target::Source && !row.op.flags().contains(OpFlags::FOLDS);
-            self.languages.iter().any(|language| {
-                let first = row.availability.first_version(language.is_es());
-                first.is_some_and(|first| leaks || first.number <= language.version.number)
-                    || row
-                        .availability
-                        .extensions
-                        .iter()
-                        .any(|extension| leaks || extension.is_supported(language))
+        self.options.target.is_glsl()
+            && functions_named(self.text(name)).any(|row| {
+                let leaks = self.options.target != Target::Source && !row.op.flags().contains(OpFlags::FOLDS);
+                self.languages.iter().any(|language| {
+                    let first = row.availability.first_version(language.is_es());
+                    first.is_some_and(|first| leaks || first.number <= language.version.number)
+                        || row
+                            .availability
+                            .extensions
+                            .iter()
+                            .any(|extension| leaks || extension.is_supported(language))
+                })
             })
-        })
     }
 
     /// From ES 3.00 on, the built-in functions share the file's scope.
     pub fn may_hide_builtins(&self) -> bool {
-        !self.languages.iter().any(|language| language.is_es() && language.version.number >= 300)
+        self.options.target.is_glsl()
+            && !self.languages.iter().any(|language| language.is_es() && language.version.number >= 300)
     }
 
     /// A legal name like `wish` that is free in `stages`, and that nothing in the program wishes for.
     pub fn variation(&mut self, wish: Name, stages: Stages) -> Name {
-        let stem = stem(self.text(wish), self.longest() - 12).into_owned();
+        let stem = stem(self.text(wish), self.longest() - 12, self.options.target.is_glsl()).into_owned();
         let key = self.intern(&stem);
         let separator = if stem.ends_with('_') { "" } else { "_" };
         let mut suffix = self.suffixes.get(&key).copied().unwrap_or(0);
@@ -211,8 +217,11 @@ impl<'a> Speller<'a> {
 }
 
 /// `text` without what no suffix can cure.
-fn stem(text: &str, longest: usize) -> Cow<'_, str> {
+fn stem(text: &str, longest: usize, is_glsl: bool) -> Cow<'_, str> {
     let mut stem = Cow::Borrowed(if text.is_empty() { "unnamed" } else { text });
+    if text.starts_with(['_']) && !is_glsl || !is_glsl && text.starts_with("SV_") {
+        stem = format!("kiln_{}", text.trim_start_matches('_')).into();
+    }
     while stem.contains("__") {
         stem = stem.replace("__", "_").into();
     }

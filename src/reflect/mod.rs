@@ -5,6 +5,7 @@ mod losses;
 pub mod reflection;
 mod uniforms;
 mod varyings;
+mod webgpu;
 
 use rustc_hash::FxHashMap;
 
@@ -12,6 +13,7 @@ pub(crate) use losses::{may_lose, refuse_losses};
 pub use reflection::Reflection;
 
 use crate::ast::{Ast, Unit, VarId, VariableFlags};
+use crate::interface::registers::Registers;
 use crate::interface::{FlattenedBlock, Note, Record, Separate};
 use crate::language::{Extension, LayoutKey};
 use crate::names::Names;
@@ -20,12 +22,19 @@ use describe::{Describer, Keys};
 use reflection::EntryPoint;
 
 /// Describes the final program, from its tree and from what conversions noted.
-pub(crate) fn reflect(ast: &Ast, names: &Names, record: &Record, options: &OutputOptions) -> Reflection {
+pub(crate) fn reflect(
+    ast: &Ast,
+    names: &Names,
+    record: &Record,
+    registers: &Registers,
+    options: &OutputOptions,
+) -> Reflection {
     let target = options.target;
     let mut reflector = Reflector {
         ast,
         names,
         record,
+        registers,
         describe: Describer { ast, names },
         target,
         is_vulkan: target.is_vulkan()
@@ -63,6 +72,7 @@ struct Reflector<'a> {
     ast: &'a Ast,
     names: &'a Names,
     record: &'a Record,
+    registers: &'a Registers,
     describe: Describer<'a>,
     target: Target,
     is_vulkan: bool,
@@ -81,6 +91,19 @@ impl<'a> Reflector<'a> {
             note: self.record.get(variable).unwrap_or(self.no_note),
             unsaid: (unsaid(VariableFlags::ASSIGNED_LOCATION), unsaid(VariableFlags::ASSIGNED_BINDING)),
         }
+    }
+
+    /// Adds the register of HLSL, or the index of MSL.
+    fn with_register(&self, variable: VarId, mut slot: reflection::Slot) -> reflection::Slot {
+        match self.registers.get(variable) {
+            Some(register) if self.target == Target::Msl => slot.metal_index = Some(register.index),
+            Some(register) => {
+                slot.register = Some(format!("{}{}", register.letter, register.index));
+                slot.space = Some(register.space).filter(|space| Some(*space) != slot.set);
+            }
+            None => {}
+        }
+        slot
     }
 
     /// For an interface block, the block's.
@@ -103,7 +126,9 @@ fn entry_point(unit: &Unit, target: Target) -> EntryPoint {
     let extensions = unit.needed_extensions().filter(|_| target.is_glsl());
     EntryPoint {
         stage: unit.stage,
-        entry_point: "main".to_owned(),
+        // C++ keeps `main` for itself.
+        entry_point: if target == Target::Msl { "main_" } else { "main" }.to_owned(),
+        patch_vertices: None,
         extensions: extensions.map(|extension| extension.name().to_owned()).collect(),
         workgroup_size: (unit.stage.row().has_workgroups)
             .then(|| [LocalSizeX, LocalSizeY, LocalSizeZ].map(|key| layout.get(key).unwrap_or(1))),

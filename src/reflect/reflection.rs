@@ -21,6 +21,12 @@ pub struct Reflection {
     pub version: u32,
     /// The name of the target.
     pub target: String,
+    /// The shader model that HLSL must be compiled for, such as `5.1`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub shader_model: Option<String>,
+    /// The version that MSL must be compiled as, such as `2.4`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub msl_version: Option<String>,
     /// The stages, in pipeline order.
     pub stages: Vec<EntryPoint>,
     /// The inputs of the first stage.
@@ -56,9 +62,12 @@ pub struct EntryPoint {
     pub stage: Stage,
     /// The name of its function.
     pub entry_point: String,
-    /// The extensions that its code needs.
+    /// The extensions that its code needs. In WGSL they are its `enable` lines, and in HLSL options of DXC.
     #[serde(default, skip_serializing_if = "is_default")]
     pub extensions: Vec<String>,
+    /// For a tessellation control stage in HLSL, how many vertices the host must put in a patch.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub patch_vertices: Option<u32>,
     /// The size of a compute stage's work group.
     #[serde(default, skip_serializing_if = "is_default")]
     pub workgroup_size: Option<[u32; 3]>,
@@ -220,6 +229,9 @@ pub struct Slot {
     /// HLSL's register, such as `t0`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub register: Option<String>,
+    /// The space of that register, where it is not `set`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub space: Option<u32>,
     /// The index in Metal's table of buffers, textures or samplers.
     #[serde(default, skip_serializing_if = "is_default")]
     pub metal_index: Option<u32>,
@@ -388,6 +400,9 @@ pub struct Resource {
     /// Where it is bound.
     #[serde(default, skip_serializing_if = "is_default")]
     pub slot: Slot,
+    /// For WGSL, its entry in a bind group layout.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub webgpu: Option<BindingLayout>,
     /// Its uniform location, where the code states it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub location: Option<u32>,
@@ -409,6 +424,28 @@ pub struct Resource {
     /// An atomic counter's offset in its buffer.
     #[serde(default, skip_serializing_if = "is_default")]
     pub offset: Option<u32>,
+}
+
+/// What `createBindGroupLayout` must be told of a [`Resource`], in WebGPU's words.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct BindingLayout {
+    /// The `viewDimension` of a texture or an image.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub view_dimension: Option<String>,
+    /// The `sampleType` of a texture.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sample_type: Option<String>,
+    /// Whether a texture is multisampled.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub multisampled: bool,
+    /// The `type` of a sampler.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sampler_type: Option<String>,
+    /// The `format` of an image.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub format: Option<String>,
 }
 
 /// What the host binds to a [`Resource`].

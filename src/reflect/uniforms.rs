@@ -65,6 +65,7 @@ impl<'a> Reflector<'a> {
                         let block = Block {
                             source_name: self.source_name(variable),
                             instance: instance.map(str::to_owned),
+                            slot: self.with_register(variable, block.slot),
                             ..block
                         };
                         if self
@@ -150,6 +151,8 @@ impl<'a> Reflector<'a> {
     }
 
     fn block(&self, id: StructId, ty: Type, qualifiers: &Qualifiers, keys: &Keys<'_>) -> Block {
+        let name = self.names.structure(self.ast, id).to_owned();
+        let id = self.record.declared_blocks.get(&id).copied().unwrap_or(id);
         let (ast, definition) = (self.ast, &self.ast.types[id]);
         let declared = definition.block.as_ref().unwrap_or(qualifiers);
         let kind = match qualifiers.storage {
@@ -184,7 +187,7 @@ impl<'a> Reflector<'a> {
             .iter()
             .fold(QualifierFlags::MEMORY, |all, member| all & member.qualifiers.flags);
         Block {
-            name: self.names.structure(ast, id).to_owned(),
+            name,
             source_name: ast.names[definition.name].to_owned(),
             instance: None,
             stages: Vec::new(),
@@ -223,7 +226,9 @@ impl<'a> Reflector<'a> {
             ty: self.describe.type_name(ty),
             array: self.describe.array(ty),
             source_type: self.describe.source_type(note, ty),
-            slot: keys.slot(self.is_vulkan),
+            slot: self.with_register(variable, keys.slot(self.is_vulkan)),
+            webgpu: (self.target == crate::target::Target::Wgsl)
+                .then(|| super::webgpu::binding_layout(self.ast, variable, opaque)),
             location: keys.stated(LayoutKey::Location),
             texture: combined.map(|combined| part(&combined.texture)),
             sampler: combined.and_then(|combined| combined.sampler.as_ref()).map(part),

@@ -41,6 +41,18 @@ pub(crate) fn rewrite_exprs(
     changes
 }
 
+/// [`rewrite_exprs`] for what few programs have: a look through the arena spares them the walk.
+pub(crate) fn rewrite_rare(
+    ast: &mut Ast,
+    picks: impl Fn(&Ast, ExprId) -> bool,
+    mut rewrite: impl FnMut(&mut Ast, ExprId) -> bool,
+) -> Changes {
+    if !ast.exprs.keys().any(|expr| picks(ast, expr)) {
+        return Changes::empty();
+    }
+    rewrite_exprs(ast, |ast, _, expr| picks(ast, expr), |ast, _, expr| rewrite(ast, expr))
+}
+
 /// The globals of every unit that `picks`.
 pub(crate) fn find_globals(ast: &Ast, picks: impl Fn(UnitId, &Variable) -> bool) -> Vec<(UnitId, VarId)> {
     let all = ast.unit_ids().flat_map(|unit| ast.globals(unit).map(move |variable| (unit, variable)));

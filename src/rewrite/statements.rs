@@ -3,7 +3,7 @@
 use super::{boolean, int};
 use crate::analysis::effects::Summaries;
 use crate::ast::{Ast, BinaryOp, BlockId, ExprId, ExprKind, Loop, LoopKind, StmtId, UnaryOp, VarId};
-use crate::types::Type;
+use crate::types::{Constant, Scalar, Type, Value};
 
 pub(crate) fn read(ast: &mut Ast, variable: VarId) -> ExprId {
     ast.variable(variable, ast[variable].origin)
@@ -50,7 +50,7 @@ pub(crate) fn repeatable(ast: &mut Ast, expr: ExprId, index: usize) -> ExprId {
         use ExprKind::*;
         matches!(ast[part].kind, Constant(_) | Variable(_) | Field(_) | Swizzle(_) | Index)
     };
-    if !ast.subexpressions(operand).all(is_simple) {
+    if !ast.subexpressions(operand).all(is_simple) && !super::fold(ast, operand) {
         ast.hoist(operand, "value", &Summaries::default());
     }
     ast[expr].operands[index]
@@ -68,6 +68,25 @@ pub(crate) fn expand_compound(ast: &mut Ast, expr: ExprId, op: BinaryOp) {
     let old = ast.copy_expr(target);
     let new = ast.add_expr(ExprKind::Binary(op), &[old, value], ast[expr].origin);
     ast.rewrite_expr(expr, ExprKind::Assign(None), &[target, new]);
+}
+
+/// Rewrites `a++` as `a += 1`, where its value is unused.
+pub(crate) fn expand_step(ast: &mut Ast, expr: ExprId, op: UnaryOp) -> BinaryOp {
+    let (target, scalar) = (ast[expr].operands[0], ast.ty(expr).scalar().unwrap_or(Scalar::Int));
+    let one = ast.literal(Constant::scalar(scalar, Value::Int(1)), ast[expr].origin);
+    let op = if matches!(op, UnaryOp::PreIncrement | UnaryOp::PostIncrement) {
+        BinaryOp::Add
+    } else {
+        BinaryOp::Subtract
+    };
+    ast.rewrite_expr(expr, ExprKind::Assign(Some(op)), &[target, one]);
+    crate::resolve::resolve(ast);
+    op
+}
+
+/// Converts an expression where it stands, unless it has the type already.
+pub(crate) fn convert(ast: &mut Ast, expr: ExprId, ty: Type) -> ExprId {
+    if ast.ty(expr) == ty { expr } else { ast.wrap_expr(expr, |ast, expr| ast.construct(ty, &[expr])) }
 }
 
 /// Gives an expression another operation and keeps its operands.

@@ -2,8 +2,9 @@
 //!
 //! Rewrites and checks ask [`Abilities::lacks`], and never which target it is. Only the table here knows that.
 
-use super::{OutputOptions, Target};
+use super::{OutputOptions, Preset, ShaderModel, Target};
 use crate::language::{Dialect, Feature, Language, Version};
+use crate::types::natural::MemoryModel;
 
 bitflags::bitflags! {
     /// Groups of targets that lack the same things. A target may be in several.
@@ -21,6 +22,16 @@ bitflags::bitflags! {
         const MSL = 1 << 7;
         /// GLSL in the source's own language.
         const SOURCE = 1 << 8;
+        /// HLSL that FXC may have to compile.
+        const FXC = 1 << 9;
+        /// Shader model 5.0.
+        const D3D11 = 1 << 10;
+        /// MSL that does not read the framebuffer.
+        const NO_FETCH = 1 << 11;
+        /// Any but GLSL, for these hosts.
+        const SDL = 1 << 12;
+        const SOKOL = 1 << 13;
+        const SOKOL_GL = 1 << 14;
     }
 }
 
@@ -30,6 +41,12 @@ const WEBGL: Family = Family::WEBGL;
 const SPIRV_GL: Family = Family::SPIRV_GL;
 const SPIRV_VULKAN: Family = Family::SPIRV_VULKAN;
 const SOURCE: Family = Family::SOURCE;
+const FXC: Family = Family::FXC;
+const D3D11: Family = Family::D3D11;
+const NO_FETCH: Family = Family::NO_FETCH;
+const SDL: Family = Family::SDL;
+const SOKOL: Family = Family::SOKOL;
+const SOKOL_GL: Family = Family::SOKOL_GL;
 const WGSL: Family = Family::WGSL;
 const HLSL: Family = Family::HLSL;
 const MSL: Family = Family::MSL;
@@ -68,13 +85,13 @@ abilities! {
     /// Every expression and statement of Vulkan's GLSL, so that only declarations can need a rewrite.
     VulkanCode: GL | SPIRV_GL | FOREIGN,
     /// Geometry and tessellation stages.
-    PrimitiveStages: FOREIGN,
+    PrimitiveStages: WGSL | MSL | SDL | SOKOL,
     /// Subroutines, in some version.
     Subroutines: NOT_GLSL,
     /// Specialisation constants that the host sets.
-    OpenConstants: GL | HLSL | MSL,
+    OpenConstants: GL | HLSL,
     /// Arrays and work groups whose size is an open constant.
-    SpecializedSizes: WGSL,
+    SpecializedSizes: WGSL | MSL,
 
     /// A constant index past the default size of such an array.
     IndicesPastDefaults: SOURCE,
@@ -82,18 +99,69 @@ abilities! {
     // Control flow and expressions.
     /// Loops other than those that count from one constant to another.
     AnyLoop: APPENDIX_A,
+    /// A variable of a `for` that ends with its loop.
+    LoopScopes: HLSL,
+    /// Loops that never end.
+    EndlessLoops: FOREIGN,
     /// Indices other than constants and loop counters.
     AnyIndex: APPENDIX_A,
     /// `?:` and the comma on structs, arrays and `void`.
     AggregateChoices: WEBGL,
-    /// A memory barrier that does not make the work group wait.
-    LoneMemoryBarriers: WGSL | MSL,
+    /// Operators and constructors on all the shapes that GLSL has them for.
+    GlslOperators: FOREIGN,
+    /// Operands that are evaluated from left to right, assignments among them, and `out` arguments that are copied.
+    GlslOrder: FOREIGN,
+    /// `?:` that evaluates only one arm.
+    LazyChoices: WGSL | HLSL,
+    /// `&&` and `||` that skip their right side.
+    ShortCircuits: FXC,
+    /// Parameters that a function assigns to.
+    MutableParameters: WGSL,
+    /// A `discard` after which nothing runs.
+    TerminatingDiscard: FOREIGN,
+    /// A `discard` after which no store takes effect, on every device.
+    SilencingDiscard: MSL,
+    /// A case that runs on into the next, or shares a variable with it.
+    FallThrough: FOREIGN,
+    /// `continue` inside a `switch`.
+    ContinueInSwitch: FXC,
+    /// `v.xy = ...`
+    SwizzleStores: WGSL,
+    /// `v[i] = ...`, with an index that is not constant, for a vector, a matrix or an array in a struct. And any such
+    /// index into an input of the fragment stage.
+    ComponentIndexStores: FXC,
+    /// Signed arithmetic that wraps round.
+    WrappingIntegers: MSL,
+    /// Constant expressions that may be undefined where they never run.
+    LenientConstants: WGSL,
+    /// A struct or array that is made anywhere but in a declaration.
+    AggregateExpressions: HLSL,
+    /// Atomic functions that give their result as a value.
+    AtomicExpressions: HLSL,
+    /// A compare-and-swap that fails only if the values differ, as an expression.
+    StrongExchange: WGSL,
+    /// Barriers that are not proved to be reached by every invocation.
+    TrustedBarriers: WGSL,
 
     // Inputs and outputs.
     /// Inputs, outputs and resources with no number, which are found by name.
     UnnumberedInterface: NOT_GLSL,
-    /// An instance number that does not count from the draw's first instance.
-    InstanceId: WGSL | HLSL,
+    /// Every built-in input under its own definition, and varyings whose two ends differ.
+    GlslInputs: FOREIGN,
+    /// The draw's first vertex and first instance.
+    DrawParameters: WGSL | HLSL,
+    /// Vertex and instance numbers that count from those, and the size of a dispatch.
+    AbsoluteIndices: HLSL,
+    /// Clip and cull distances as inputs of the fragment stage.
+    DistanceInputs: WGSL | MSL,
+    /// The position of a sample within its pixel.
+    SamplePositions: WGSL,
+    /// Points of more than one pixel.
+    PointSizes: WGSL | HLSL,
+    /// More than sixteen locations between two stages.
+    ManyLocations: FOREIGN,
+    /// `precise`, and `invariant` on any output but the position.
+    ExactArithmetic: WGSL,
 
     // Resources.
     /// Sets, push constants, subpass inputs and separate samplers, as Vulkan's GLSL has them.
@@ -103,19 +171,39 @@ abilities! {
     /// `gl_DepthRange` and its like.
     BuiltinUniforms: NOT_GLSL,
     /// Subpass inputs.
-    SubpassInputs: GL | SPIRV_GL | FOREIGN,
+    SubpassInputs: GL | SPIRV_GL | WGSL | HLSL | NO_FETCH | SDL | SOKOL,
+    /// A texture and a sampler that are bound apart.
+    SeparateSamplers: GL | SPIRV_GL | SDL,
+    /// Uniform blocks that the host fills as buffers.
+    UniformBuffers: SOKOL_GL,
+    /// Several resources at one binding.
+    SharedBindings: FOREIGN,
+    /// The same for storage blocks, which are then views of one buffer.
+    BufferViews: WGSL,
+    /// Depth comparisons and texel offsets in textures of one dimension.
+    FullLineTextures: WGSL | MSL,
+    /// Layers of those, and images that are cubes.
+    LayeredLinesAndCubeImages: WGSL,
+    /// Blocks with no instance name.
+    NamelessBlocks: FOREIGN,
+    /// An array of textures that is bound as one, and indexed at run time.
+    TextureTables: WGSL | D3D11 | SDL | SOKOL,
+    /// The same for blocks, and with no size.
+    BufferTables: WGSL | MSL | D3D11 | SDL | SOKOL,
+    /// The length of the last array in a storage block.
+    BufferLengths: MSL,
     /// Push constants, other than as a buffer.
-    PushConstants: FOREIGN,
+    PushConstants: FOREIGN | SDL | SOKOL,
     /// One value that is both a texture and its sampler.
-    CombinedSamplers: FOREIGN,
+    CombinedSamplers: FOREIGN | SOKOL,
     /// Arrays of textures, images and blocks.
-    ResourceArrays: FOREIGN,
+    ResourceArrays: FOREIGN | SDL | SOKOL,
     /// Parameters that are images, counters, or structs and arrays that hold a resource.
     AnyResourceParameter: NOT_GLSL,
     /// Parameters that are plain samplers.
-    SamplerParameters: FOREIGN,
+    SamplerParameters: FOREIGN | SDL | SOKOL,
     /// A resource that is declared readable and writable, whatever the program does with it.
-    UnusedAccess: WGSL,
+    UnusedAccess: WGSL | SDL | SOKOL,
 
     // Memory.
     /// The `shared` and `packed` layouts, whose offsets the driver chooses.
@@ -125,11 +213,37 @@ abilities! {
     /// Variables of any size.
     LargeVariables: WEBGL,
     /// Statements and expressions that nest to any depth.
-    DeepCode: WEBGL,
+    DeepCode: WEBGL | FOREIGN,
     /// `#pragma STDGL invariant(all)`, with inputs that need not say so too.
     InvariantPragma: WEBGL,
     /// A colour output that writes only the first draw buffer, where `gl_FragColor` wrote them all.
     OneColorForOneBuffer: GL | SPIRV_GL,
+    /// Offsets, strides and a matrix order that are said. Without them, [`Abilities::memory_model`] decides.
+    BlockOffsets: FOREIGN,
+    /// Storage blocks with members. Without them each access is a load or a store of words.
+    TypedBuffers: HLSL,
+    /// `coherent` beyond the work group.
+    DeviceCoherence: WGSL | MSL,
+
+    // Built-in functions.
+    /// `mod`, `inverse`, projective lookups and the others that no language but GLSL has as it defines them.
+    GlslFunctions: FOREIGN,
+    /// `min(vector, scalar)` and its like.
+    ScalarsAmongVectors: WGSL | MSL,
+    /// `mix` of vectors by a scalar.
+    MixByScalar: MSL,
+    /// `mix` by booleans, in a form that every compiler takes.
+    MixByBooleans: HLSL,
+    /// `radians` and `degrees`.
+    AngleFunctions: MSL,
+    /// `sign` of an integer.
+    IntegerSign: MSL,
+    /// The inverse hyperbolic functions, `ldexp`, bit fields, and the packing of normalised numbers.
+    LaterFunctions: HLSL,
+    /// `subgroupAllEqual`
+    SubgroupEquality: WGSL | MSL,
+    /// `subgroupInclusiveAdd` and `subgroupInclusiveMul`.
+    InclusiveScans: HLSL,
 }
 
 /// What one compile's target can express.
@@ -151,7 +265,26 @@ impl Abilities {
             _ if target.is_vulkan() => (family_of(target), Language { dialect: Dialect::Vulkan, ..newest }),
             _ => (family_of(target), target.version().map_or(newest, Language::new)),
         };
+        let model = options.fixed_shader_model().unwrap_or(ShaderModel::LAST_OF_FXC);
+        let by_options = [
+            (FXC, target == Target::Hlsl && model <= ShaderModel::LAST_OF_FXC),
+            (D3D11, target == Target::Hlsl && model == ShaderModel::D3D11),
+            (NO_FETCH, target == Target::Msl && !options.framebuffer_fetch),
+            (SDL, target.is_vulkan() && options.preset == Some(Preset::Sdl3)),
+            (SOKOL, target.is_vulkan() && options.preset == Some(Preset::Sokol)),
+            (SOKOL_GL, family.contains(GL) && options.preset == Some(Preset::Sokol)),
+        ];
+        let family = by_options.into_iter().filter(|row| row.1).fold(family, |family, row| family | row.0);
         Abilities { family, language }
+    }
+
+    /// How a target that lacks [`Ability::BlockOffsets`] lays out a buffer.
+    pub fn memory_model(&self) -> MemoryModel {
+        match self.family {
+            family if family.contains(MSL) => MemoryModel::Metal,
+            family if family.contains(HLSL) => MemoryModel::ConstantBuffers,
+            _ => MemoryModel::Wgsl,
+        }
     }
 
     /// Whether the target cannot say an [`Ability`], or a [`Feature`] without an extension. A rewrite is

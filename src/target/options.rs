@@ -1,6 +1,6 @@
 //! What the user can ask of a compile.
 
-use super::{Limits, Target, VulkanVersion};
+use super::{Limits, MslVersion, Preset, ShaderModel, Target, VulkanVersion};
 use crate::diagnostic::Report;
 use crate::language::{Dialect, Resources, Version};
 
@@ -91,6 +91,14 @@ pub struct OutputOptions {
     pub target: Target,
     /// For [`Target::Spirv`].
     pub vulkan_version: VulkanVersion,
+    /// For [`Target::Hlsl`]. Without one it is 5.1, or the lowest above it that the program needs.
+    pub shader_model: Option<ShaderModel>,
+    /// For [`Target::Msl`]. Without one it is 2.4, or the lowest above it that the program needs.
+    pub msl_version: Option<MslVersion>,
+    /// For [`Target::Msl`]: reads subpass inputs from the framebuffer, as Apple's GPUs can.
+    pub framebuffer_fetch: bool,
+    /// Numbers resources as a host library requires.
+    pub preset: Option<Preset>,
     /// How hard to optimise.
     pub optimization: Optimization,
     /// Describes the program's resources beside its code.
@@ -101,9 +109,9 @@ pub struct OutputOptions {
     pub separable: bool,
     /// What becomes of a resource with no `binding`, where the target needs one.
     pub missing_bindings: MissingBindings,
-    /// Shortens internal names and spacing in GLSL.
+    /// Shortens internal names and spacing in text output.
     pub minify: bool,
-    /// Writes `#line` in GLSL, so that a driver's messages point at the source.
+    /// Writes `#line` in text output, so that a driver's messages point at the source.
     pub line_directives: bool,
     /// Puts the source and its lines in SPIR-V.
     pub debug_info: bool,
@@ -126,6 +134,11 @@ pub struct OutputOptions {
 }
 
 impl OutputOptions {
+    /// The shader model that was asked for, or that the preset's host has.
+    pub(crate) fn fixed_shader_model(&self) -> Option<ShaderModel> {
+        self.shader_model.or((self.preset == Some(Preset::Sokol)).then_some(ShaderModel::D3D11))
+    }
+
     /// The defaults for a target.
     pub fn new(target: Target) -> OutputOptions {
         OutputOptions { target, ..OutputOptions::default() }

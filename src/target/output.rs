@@ -96,11 +96,6 @@ impl Target {
         }
     }
 
-    /// Whether this build can compile to the target. WGSL, MSL and HLSL need the `naga` feature.
-    pub fn is_built_in(self) -> bool {
-        cfg!(feature = "naga") || !self.is_bridged()
-    }
-
     /// Says that the target has no form for `what`.
     pub(crate) fn refusal(self, origin: Origin, what: &str, help: &str) -> Report {
         Report::new(NO_FORM, origin, format!("`{self}` cannot express {what}")).help(help)
@@ -119,14 +114,9 @@ impl Target {
         matches!(self, Target::WebGl1 | Target::WebGl2)
     }
 
-    /// Whether naga writes it, from our SPIR-V.
-    pub(crate) fn is_bridged(self) -> bool {
-        matches!(self, Target::Wgsl | Target::Msl | Target::Hlsl)
-    }
-
-    /// Whether it is, or is made from, SPIR-V for Vulkan.
+    /// Whether it binds resources as Vulkan does, so that a source is read in that dialect.
     pub(crate) fn is_vulkan(self) -> bool {
-        self == Target::Spirv || self.is_bridged()
+        matches!(self, Target::Spirv | Target::Wgsl | Target::Msl | Target::Hlsl)
     }
 }
 

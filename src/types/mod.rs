@@ -3,6 +3,7 @@
 mod conversion;
 mod feedback;
 pub(crate) mod memory;
+pub(crate) mod natural;
 mod opaque;
 mod qualifiers;
 mod scalar;

@@ -77,6 +77,10 @@ bitflags::bitflags! {
         /// An `inout` fragment output, for framebuffer fetch.
         const FETCH = 1 << 22;
         const NONTEMPORAL = 1 << 23;
+        /// Set by `lower/memory`: its innermost scalars are of an atomic type.
+        const ATOMIC = 1 << 30;
+        /// Set by `lower/memory`: its innermost vectors take no more room than their components.
+        const PACKED = 1 << 31;
 
         const INTERPOLATION = 0b1111 << 1;
         const AUXILIARY = 0b111 << 5;

@@ -22,7 +22,12 @@ impl Scalar {
         [Bool, Int8, Uint8, Int16, Uint16, Int, Uint, Int64, Uint64, Float16, Float, Double]
     };
 
-    pub const fn is_float(self) -> bool {
+    /// The integer type of 8, 16, 32 or 64 bits.
+pub const fn integer(signed: bool, bits: u32) -> Scalar {
+Scalar::ALL[2 * bits.ilog2() as usize - 4 - signed as usize]
+}
+
+pub const fn is_float(self) -> bool {
         matches!(self, Scalar::Float16 | Scalar::Float | Scalar::Double)
     }
 

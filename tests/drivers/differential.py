@@ -10,22 +10,22 @@ A program that differs is shrunk, and left in `--failures`.
 import argparse
 import functools
 import json
-import multiprocessing
 import os
 import struct
 import subprocess
 import sys
 import tempfile
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterator
 from ctypes import c_float, c_ssize_t, create_string_buffer
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import scene
+from devices import HUNG, Devices
 from gl_host import ARRAY_BUFFER, COLOR_ATTACHMENT0, FLOAT, FRAMEBUFFER, RENDERBUFFER, RGBA, STATIC_DRAW, TRIANGLES, UNSIGNED_BYTE
 from host import ROOT, Compiled, pack_block
-from mesa import Context, DriverError, ints
+from mesa import Context, ints
 
 WIDTH = 8
 TRIANGLE = [[-1.0, -1.0, 0.0, 1.0], [3.0, -1.0, 0.0, 1.0], [-1.0, 3.0, 0.0, 1.0]]
@@ -37,9 +37,9 @@ VALUES: dict[str, Any] = {
     "table": [[1, 0, -1, 2], [8, -4, 5, 1], [-6, 3, 3, 0]],
 }
 UNIFORM_BUFFER, RGBA8, COLOR_BUFFER = 0x8A11, 0x8058, 0x4000
-HUNG = "driver: crashed or hung"
 LEVELS = ["-O0", "-O1", "--minify"]
 TARGETS = ["glsl120", "glsl330", "essl100", "essl300"]
+ON_VULKAN = ["spirv", "wgsl", "hlsl"]
 
 Stages = dict[str, bytes]
 
@@ -53,7 +53,7 @@ def variants(seed: int, spirv_every: int) -> list[Variant]:
     """Every level for the source's own version, and one level, which changes with the seed, for each other target."""
     others = [Variant(target, LEVELS[(seed + index) % len(LEVELS)]) for index, target in enumerate(TARGETS)]
     if seed % spirv_every == 0:
-        others.append(Variant("spirv", LEVELS[seed // spirv_every % 2]))
+        others += [Variant(target, LEVELS[seed // spirv_every % 2]) for target in ON_VULKAN]
     # With no room to grow, calls stay for the other passes to reason about.
     return [Variant("source", level) for level in [*LEVELS, "--limit=inlining_growth=0"]] + others
 
@@ -64,11 +64,11 @@ def compile_program(sources: Stages, variant: Variant) -> Compiled | str | None:
         for extension, text in sources.items():
             Path(folder, f"a.{extension}").write_bytes(text)
         command = [os.path.abspath(os.environ["GLKILN"]), "compile", "a.vert", "a.frag", "-w", "--message-format", "short", "-o", "out"]
-        command += ["--reflect"] * (variant.target == "spirv")
+        command += ["--reflect"] * (variant.target in ON_VULKAN)
         run = subprocess.run([*command, "--dialect", "opengl", "--target", variant.target, variant.level], cwd=folder, capture_output=True, text=True)
         if run.returncode == 0:
             files = {path.name.split(".")[1]: path.read_bytes() for path in Path(folder, "out").iterdir()}
-            return Compiled(files, json.loads(files.pop("json", b"{}")))
+            return Compiled({it: files[it] for it in ("vert", "frag")}, json.loads(files.get("json", b"{}")))
     is_refusal = run.returncode == 1 and variant.target in ("glsl120", "essl100") and "error[E07" in run.stderr
     return None if is_refusal else f"glkiln: {run.stderr}"
 
@@ -76,8 +76,8 @@ def compile_program(sources: Stages, variant: Variant) -> Compiled | str | None:
 class Canvas:
     """One desktop context, in which Mesa also takes ES shaders."""
 
-    def __init__(self) -> None:
-        gl = self.gl = Context(False, 330)
+    def __init__(self, gl: Context) -> None:
+        self.gl = gl
         gl.BindFramebuffer(FRAMEBUFFER, gl.new("Framebuffers"))
         gl.BindRenderbuffer(RENDERBUFFER, pixels := gl.new("Renderbuffers"))
         gl.RenderbufferStorage(RENDERBUFFER, RGBA8, WIDTH, 1)
@@ -115,43 +115,23 @@ class Canvas:
         return pixels.raw
 
 
-@functools.cache
-def _device(name: str) -> Any:
-    if name == "lavapipe":
-        return __import__("lavapipe").Device()
-    os.environ["GALLIUM_DRIVER"] = name
-    return Canvas()
+_canvas = functools.cache(Canvas)
 
 
-def _draw(name: str, compiled: Compiled) -> bytes | str:
-    try:
-        if name == "lavapipe":
-            return bytes(_device(name).draw(compiled, lambda block: pack_block(block, VALUES), {"position": TRIANGLE})[: WIDTH * 4])
-        return bytes(_device(name).draw(compiled.stages))
-    except DriverError as error:
-        return f"driver: {error}"
+def _draw(device: Any, compiled: Compiled) -> bytes:
+    if compiled.reflection:
+        return bytes(device.draw(compiled, lambda block: pack_block(block, VALUES), {"position": TRIANGLE})[: WIDTH * 4])
+    return _canvas(device.gl).draw(compiled.stages)
 
 
-class Driver:
-    """Draws in a process for each driver, which is replaced if the driver crashes or hangs."""
-
-    def __init__(self) -> None:
-        self.pools = defaultdict(lambda: multiprocessing.Pool(1, maxtasksperchild=2000))
-
+class Driver(Devices):
     def draw(self, compiled: Compiled) -> bytes | str:
-        """Only SPIR-V comes with reflection."""
+        """Only what runs on Vulkan comes with reflection."""
         if compiled.reflection:
-            return self.draw_on("lavapipe", compiled)
+            return self.run(compiled.reflection["target"], _draw, compiled)
         # softpipe interprets shaders, which is many times quicker for eight pixels, but a few programs stop it.
-        drawn = self.draw_on(os.environ.get("GALLIUM_DRIVER", "softpipe"), compiled)
-        return self.draw_on("llvmpipe", compiled) if drawn == HUNG else drawn
-
-    def draw_on(self, name: str, compiled: Compiled) -> bytes | str:
-        try:
-            return self.pools[name].apply_async(_draw, (name, compiled)).get(timeout=15)
-        except multiprocessing.TimeoutError:
-            self.pools.pop(name).terminate()
-            return HUNG
+        drawn = self.run("glsl330@softpipe", _draw, compiled, seconds=15)
+        return self.run("glsl330", _draw, compiled) if drawn == HUNG else drawn
 
 
 def fault(driver: Driver, expected: bytes, output: Compiled | str | None) -> str | None:
@@ -228,6 +208,7 @@ def main() -> int:
                 if counts["failed"] <= options.most_shrunk:
                     report(driver, seed, sources, variant, message, options.failures)
                 break
+    driver.close()
     print(", ".join(f"{counts[name]} {name}" for name in ("programs", "drawn", "refused", "undrawable", "failed")))
     return int(counts["failed"] > 0 or counts["undrawable"] * 100 > options.count or generator.wait() != 0)
 

@@ -87,7 +87,7 @@ def run_on_mesa(run: Run) -> tuple[Results, int]:
                 members += gl_host.compare_layouts(gl, program, reflection)
             if case == scene.COMPUTE:
                 (block,) = (block for block in reflection["blocks"] if block["kind"] == "storage")
-                found = gl_host.dispatch(gl, program, reflection, len(scene.PARTICLES))
+                found = gl_host.dispatch(gl, program, reflection, pack_block, groups=2)[block["source_name"]]
                 assert found == pack_block(block, scene.after_one_step()), "the particles moved wrongly"
             elif case != LAYOUTS:
                 results[case.name] = gl_host.draw(gl, program, reflection, case.mesh)

@@ -2,7 +2,7 @@
 
 import ctypes
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from ctypes import c_float, c_ssize_t, c_void_p
 from typing import Any
 
@@ -16,6 +16,7 @@ BLOCK_INTERFACES, MEMBER_INTERFACES = {"uniform": 0x92E2, "storage": 0x92E6}, {"
 DATA_SIZE, MEMBER_COUNT, MEMBERS = 0x9303, 0x9304, 0x9305
 OFFSET, ARRAY_STRIDE, MATRIX_STRIDE, IS_ROW_MAJOR = 0x92FC, 0x92FE, 0x92FF, 0x9300
 TEXTURE_2D, TEXTURE0, RGBA, UNSIGNED_BYTE, FLOAT = 0x0DE1, 0x84C0, 0x1908, 0x1401, 0x1406
+R32I, READ_WRITE = 0x8235, 0x88BA
 LINEAR_AND_CLAMPED = {0x2800: 0x2601, 0x2801: 0x2601, 0x2802: 0x812F, 0x2803: 0x812F}
 FRAMEBUFFER, RENDERBUFFER = 0x8D40, 0x8D41
 COLOR_ATTACHMENT0, DEPTH_ATTACHMENT, DEPTH_COMPONENT24 = 0x8CE0, 0x8D00, 0x81A6
@@ -94,20 +95,32 @@ def link(gl: Context, compiled: Compiled) -> int:
     return gl.program(compiled.stages, place_varyings)
 
 
-def _bind(gl: Context, program: int, reflection: Json) -> None:
+def _bind(gl: Context, program: int, reflection: Json, fill: Callable[[Json], bytes] = pack_block) -> dict[str, tuple[int, int]]:
+    """Gives the buffer of each storage block, and its size."""
     gl.UseProgram(program)
+    storage = {}
     for uniform in reflection["uniforms"]:
         _set_uniform(gl, program, uniform["name"], uniform, uniform_value(uniform))
     for block, binding, by_name in _slots(real_blocks(reflection)):
         target = BUFFER_TARGETS[block["kind"]]
-        gl.BindBufferBase(target, binding, _buffer(gl, target, pack_block(block)))
+        for element in range(block.get("array", [1])[0]):
+            gl.BindBufferBase(target, binding + element, buffer := _buffer(gl, target, data := fill(block)))
+        if block["kind"] == "storage":
+            storage[block["source_name"]] = (buffer, len(data))
         # The driver may drop a block that the program declares and does not use.
         if by_name and (index := gl.GetUniformBlockIndex(program, block["name"].encode())) != -1:
             gl.UniformBlockBinding(program, index, binding)
     for resource, unit, by_name in _slots(reflection["resources"]):
+        if resource["kind"] == "image":
+            gl.ActiveTexture(TEXTURE0 + unit)
+            gl.BindTexture(TEXTURE_2D, image := gl.new("Textures"))
+            gl.TexStorage2D(TEXTURE_2D, 1, R32I, 64, 64)
+            gl.BindImageTexture(unit, image, 0, 0, 0, READ_WRITE, R32I)
+            continue
         _texture(gl, unit, *scene.texture(resource["source_name"]))
         if by_name:
             gl.Uniform1i(gl.GetUniformLocation(program, resource["name"].encode()), unit)
+    return storage
 
 
 def draw(gl: Context, program: int, reflection: Json, mesh_name: str, size: int = scene.SIZE) -> bytes:
@@ -139,16 +152,24 @@ def draw(gl: Context, program: int, reflection: Json, mesh_name: str, size: int 
     return picture.raw
 
 
-def dispatch(gl: Context, program: int, reflection: Json, invocations: int) -> bytes:
-    """Runs a compute program that has one storage block, and returns what that then holds."""
-    _bind(gl, program, reflection)
-    gl.DispatchCompute(-(-invocations // reflection["stages"][0]["workgroup_size"][0]), 1, 1)
+def dispatch(gl: Context, program: int, reflection: Json, fill: Callable[[Json], bytes], groups: int) -> dict[str, bytes]:
+    """Runs a compute program, and returns each storage block by its name in the source."""
+    storage, target = _bind(gl, program, reflection, fill), BUFFER_TARGETS["storage"]
+    gl.DispatchCompute(groups, 1, 1)
     gl.MemoryBarrier(ALL_BARRIERS)
-    (block,) = (block for block in reflection["blocks"] if block["kind"] == "storage")
-    size = len(pack_block(block))
-    map_range = gl.function("MapBufferRange", c_void_p)
-    address = map_range(BUFFER_TARGETS["storage"], c_ssize_t(0), c_ssize_t(size), MAP_READ)
-    return ctypes.string_at(address, size)
+    contents = {}
+    for name, (buffer, size) in storage.items():
+        gl.BindBuffer(target, buffer)
+        contents[name] = ctypes.string_at(gl.function("MapBufferRange", c_void_p)(target, c_ssize_t(0), c_ssize_t(size), MAP_READ), size)
+    return contents
+
+
+class Device:
+    def __init__(self, es: bool, glsl: int) -> None:
+        self.gl = Context(es, glsl)
+
+    def dispatch(self, compiled: Compiled, fill: Callable[[Json], bytes], groups: int = 1) -> dict[str, bytes]:
+        return dispatch(self.gl, link(self.gl, compiled), compiled.reflection, fill, groups)
 
 
 def _leaves(member: Json, name: str, offset: int, depth: int = 0) -> Iterator[tuple[str, list[int]]]:

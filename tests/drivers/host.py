@@ -6,13 +6,15 @@ import re
 import struct
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from scene import VALUES, Case
 
 ROOT = Path(__file__).resolve().parents[2]
+TOOLS = Path(os.environ.get("GLKILN_TOOLS", ROOT / "target" / "tools")).resolve()
+EXTENSIONS = "task mesh vert tesc tese geom frag comp rgen rint rahit rchit rmiss rcall".split()
 FORMATS = {"float": "<f", "double": "<d", "int": "<i", "uint": "<I", "bool": "<I"}
 
 Json = dict[str, Any]
@@ -22,22 +24,47 @@ class Refused(Exception):
     """The compiler exited with 1."""
 
 
+class DriverError(Exception):
+    """A driver turned a program down."""
+
+
 class Compiled(NamedTuple):
-    # By the stage's extension, such as "vert".
+    # By the stage's extension, such as "vert", in pipeline order.
     stages: dict[str, bytes]
     reflection: Json
+    is_within_limits: bool = True
+
+    def in_order(self) -> list[bytes]:
+        return list(self.stages.values())
+
+
+def use_lavapipe() -> None:
+    """Makes conda-forge's lavapipe, which has the newer extensions, the Vulkan driver, unless another has been chosen."""
+    driver = TOOLS / "vulkan/share/vulkan/icd.d/lvp_icd.x86_64.json"
+    os.environ.setdefault("VK_ICD_FILENAMES", str(driver))
+    # Its LLVM aborts on some shaders with AVX-512, and compiling takes longer than running.
+    os.environ.update(LP_NUM_THREADS="0", MESA_SHADER_CACHE_DISABLE="true", GALLIUM_OVERRIDE_CPU_CAPS="avx", GALLIVM_PERF="nopt")
+
+
+def compile_files(sources: Sequence[Path], target: str, *arguments: str) -> Compiled:
+    with tempfile.TemporaryDirectory() as folder:
+        command = [os.environ["GLKILN"], "compile", *map(str, sources), "--target", target, "--reflect", "-o", folder]
+        run = subprocess.run([*command, *arguments], capture_output=True, text=True, errors="replace", timeout=120)
+        if run.returncode != 0:
+            raise (Refused if run.returncode == 1 else RuntimeError)(f"for {target}:\n{run.stderr}")
+        files = {re.findall(rf"\.({'|'.join(EXTENSIONS)}|json)\b", path.name)[-1]: path.read_bytes() for path in Path(folder).iterdir()}
+    stages = {extension: files[extension] for extension in EXTENSIONS if extension in files}
+    return Compiled(stages, json.loads(files["json"]), "target-limits" not in run.stderr)
 
 
 def compile_case(case: Case, target: str, *arguments: str) -> Compiled:
-    sources = [str(ROOT / "shaders" / source) for source in case.sources]
-    with tempfile.TemporaryDirectory() as folder:
-        command = [os.environ["GLKILN"], "compile", *sources, "--target", target, "--reflect", "-o", folder]
-        run = subprocess.run([*command, *case.arguments, *arguments], capture_output=True, text=True)
-        if run.returncode != 0:
-            raise (Refused if run.returncode == 1 else RuntimeError)(f"{case.name} for {target}:\n{run.stderr}")
-        files = {path.name.split(".")[1]: path.read_bytes() for path in Path(folder).iterdir()}
-    reflection = json.loads(files.pop("json"))
-    return Compiled(files, reflection)
+    return compile_files([ROOT / "shaders" / source for source in case.sources], target, *case.arguments, *arguments)
+
+
+def constant_values(reflection: Json, constants: Mapping[int, bytes]) -> dict[int, float]:
+    """The numbers that the bytes of some specialisation constants stand for."""
+    codes = {it["id"]: FORMATS[it["type"]] for it in reflection["specialization_constants"]}
+    return {number: struct.unpack(codes[number], value)[0] for number, value in constants.items() if number in codes}
 
 
 def uniform_value(uniform: Json) -> Any:

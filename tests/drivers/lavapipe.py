@@ -1,6 +1,5 @@
-"""Runs SPIR-V on lavapipe, Mesa's software Vulkan. Needs the `vulkan` package, and `mesa-vulkan-drivers`."""
+"""Runs SPIR-V on lavapipe, Mesa's software Vulkan. Needs the `vulkan` package."""
 
-import os
 import struct
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
@@ -8,7 +7,7 @@ from typing import Any
 
 import scene
 import vulkan as vk
-from host import Compiled, Json
+from host import Compiled, Json, use_lavapipe
 
 STAGES = {"vert": 1, "tesc": 2, "tese": 4, "geom": 8, "frag": 16, "comp": 32}
 DESCRIPTORS = {
@@ -16,10 +15,12 @@ DESCRIPTORS = {
     "storage": vk.VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
     "combined_sampler": vk.VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
     "texture": vk.VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
+    "image": vk.VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,
     "sampler": vk.VK_DESCRIPTOR_TYPE_SAMPLER,
 }
 FLOATS = [vk.VK_FORMAT_R32_SFLOAT, vk.VK_FORMAT_R32G32_SFLOAT, vk.VK_FORMAT_R32G32B32_SFLOAT, vk.VK_FORMAT_R32G32B32A32_SFLOAT]
 COLOR, DEPTH, GENERAL = vk.VK_FORMAT_R8G8B8A8_UNORM, vk.VK_FORMAT_D32_SFLOAT, vk.VK_IMAGE_LAYOUT_GENERAL
+IMAGE_FORMATS = {"r32i": vk.VK_FORMAT_R32_SINT, "rgba8": COLOR}
 ALL_STAGES = vk.VK_SHADER_STAGE_ALL
 
 
@@ -27,7 +28,7 @@ class Device:
     """Programs are bound through their reflection. `fill` gives the bytes for an entry of its `blocks`."""
 
     def __init__(self) -> None:
-        os.environ.update(LP_NUM_THREADS="0", MESA_SHADER_CACHE_DISABLE="true")
+        use_lavapipe()
         application = vk.VkApplicationInfo(apiVersion=vk.VK_MAKE_VERSION(1, 3, 0))
         instance = vk.vkCreateInstance(vk.VkInstanceCreateInfo(pApplicationInfo=application), None)
         devices = vk.vkEnumeratePhysicalDevices(instance)
@@ -47,6 +48,7 @@ class Device:
         with self._made:
             with self._commands() as commands:
                 layout, blocks = self._bind(commands, vk.VK_PIPELINE_BIND_POINT_COMPUTE, compiled.reflection, fill)
+                self._wait(commands)
                 stage = self._stage("comp", compiled.stages["comp"], constants)
                 info = vk.VkComputePipelineCreateInfo(stage=stage, layout=layout)
                 (pipeline,) = vk.vkCreateComputePipelines(self._device, None, 1, [info], None)
@@ -132,7 +134,9 @@ class Device:
 
     def _resource(self, commands: Any, resource: Json) -> Any:
         view = None
-        if resource["kind"] != "sampler":
+        if resource["kind"] == "image":
+            _, view = self._image(commands, 64, IMAGE_FORMATS[resource["format"]], vk.VK_IMAGE_USAGE_STORAGE_BIT)
+        elif resource["kind"] != "sampler":
             size, texels = scene.texture(resource["source_name"])
             image, view = self._image(commands, size, COLOR, vk.VK_IMAGE_USAGE_SAMPLED_BIT)
             vk.vkCmdCopyBufferToImage(commands, self._buffer(texels)[0], image, GENERAL, 1, [_whole(size)])
@@ -147,14 +151,14 @@ class Device:
             if block["kind"] == "push_constant":
                 pushed = fill(block)
                 continue
-            buffer, mapped = self._buffer(fill(block))
-            bound.append((block, {"pBufferInfo": [vk.VkDescriptorBufferInfo(buffer=buffer, range=len(mapped))]}))
+            buffers = [self._buffer(fill(block)) for _ in range(block.get("array", [1])[0])]
+            bound.append((block, {"pBufferInfo": [vk.VkDescriptorBufferInfo(buffer=it, range=len(mapped)) for it, mapped in buffers]}))
             if block["kind"] == "storage":
-                storage[block["source_name"]] = mapped
+                storage[block["source_name"]] = buffers[0][1]
         bound += [(resource, {"pImageInfo": [self._resource(commands, resource)]}) for resource in reflection["resources"]]
 
         def describe(it: Json) -> dict[str, int]:
-            return {"descriptorType": DESCRIPTORS[it["kind"]], "descriptorCount": 1}
+            return {"descriptorType": DESCRIPTORS[it["kind"]], "descriptorCount": it.get("array", [1])[0]}
 
         layouts = []
         for number in range(max((it["slot"]["set"] for it, _ in bound), default=0) + 1):
@@ -163,7 +167,7 @@ class Device:
             layouts.append(self._new("DescriptorSetLayout", pBindings=bindings or None))
         ranges = [vk.VkPushConstantRange(stageFlags=ALL_STAGES, size=len(pushed))] if pushed else None
         layout = self._new("PipelineLayout", pSetLayouts=layouts, pPushConstantRanges=ranges)
-        sizes = [vk.VkDescriptorPoolSize(type=kind, descriptorCount=len(bound) + 1) for kind in DESCRIPTORS.values()]
+        sizes = [vk.VkDescriptorPoolSize(type=kind, descriptorCount=4 * len(bound) + 1) for kind in DESCRIPTORS.values()]
         pool = self._new("DescriptorPool", maxSets=len(layouts), pPoolSizes=sizes)
         sets = vk.vkAllocateDescriptorSets(self._device, vk.VkDescriptorSetAllocateInfo(descriptorPool=pool, pSetLayouts=layouts))
         for it, contents in bound:

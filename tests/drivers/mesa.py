@@ -6,6 +6,8 @@ from collections.abc import Callable
 from ctypes import byref, c_char_p, c_int, c_uint, c_void_p
 from typing import Any
 
+from host import DriverError
+
 SHADER_TYPES = {"vert": 0x8B31, "tesc": 0x8E88, "tese": 0x8E87, "geom": 0x8DD9, "frag": 0x8B30, "comp": 0x91B9}
 COMPILE_STATUS, LINK_STATUS = 0x8B81, 0x8B82
 GL_OF_GLSL = {110: 20, 120: 21, 130: 30, 140: 31, 150: 32}
@@ -14,8 +16,6 @@ EGL_PLATFORM_SURFACELESS, EGL_OPENGL_ES_API, EGL_OPENGL_API = 0x31DD, 0x30A0, 0x
 EGL_MAJOR_VERSION, EGL_MINOR_VERSION, EGL_NONE = 0x3098, 0x30FB, 0x3038
 
 
-class DriverError(Exception):
-    pass
 
 
 def ints(*values: int) -> ctypes.Array[c_int]:

@@ -16,7 +16,7 @@ from pathlib import Path
 import scene
 from host import ROOT, Compiled
 
-EXAMPLE = ROOT / "examples" / "webgl"
+EXAMPLES = ROOT / "examples"
 FLAGS = """--headless --use-angle=swiftshader --enable-unsafe-swiftshader --no-first-run --disable-quic --disable-sync
     --disable-background-networking --disable-component-update --virtual-time-budget=20000 --dump-dom""".split()
 
@@ -55,7 +55,7 @@ def draw(jobs: list[tuple[scene.Case, Compiled]]) -> list[bytes | str]:
         ],
     }
     with tempfile.TemporaryDirectory() as folder:
-        shutil.copy(EXAMPLE / "program.js", folder)
+        shutil.copytree(EXAMPLES, folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("target"))
         shutil.copy(Path(__file__).with_name("webgl.html"), folder)
         Path(folder, "jobs.js").write_text(f"export default {json.dumps(data)};")
         results = json.loads(_status(Path(folder), "webgl.html"))
@@ -65,8 +65,8 @@ def draw(jobs: list[tuple[scene.Case, Compiled]]) -> list[bytes | str]:
 def run_example(compiled: Compiled) -> str:
     """What the example page says after its first frame, given `lit` as its instructions compile it."""
     with tempfile.TemporaryDirectory() as folder:
-        site = shutil.copytree(EXAMPLE, Path(folder, "site"), ignore=shutil.ignore_patterns("out"))
-        (site / "out").mkdir()
+        site = shutil.copytree(EXAMPLES, Path(folder, "site"), ignore=shutil.ignore_patterns("out", "target"))
+        (site / "webgl/out").mkdir()
         for extension, content in (compiled.stages | {"json": json.dumps(compiled.reflection).encode()}).items():
-            (site / "out" / f"lit.{extension}").write_bytes(content)
-        return _status(site, "index.html?still")
+            (site / "webgl/out" / f"lit.{extension}").write_bytes(content)
+        return _status(site, "webgl/index.html?still")

@@ -1,20 +1,19 @@
 """Runs WGSL through wgpu on lavapipe, with the methods of `lavapipe.Device`. Needs the `wgpu` package."""
 
-import os
 import struct
 from collections.abc import Callable, Mapping
 from typing import Any
 
 import scene
 import wgpu
-from host import Compiled, Json
+from host import Compiled, Json, constant_values, use_lavapipe
 
 Usage = wgpu.BufferUsage
 
 
 class Device:
     def __init__(self) -> None:
-        os.environ.update(LP_NUM_THREADS="0", MESA_SHADER_CACHE_DISABLE="true")
+        use_lavapipe()
         adapters = (it for it in wgpu.gpu.enumerate_adapters_sync() if it.info["backend_type"] == "Vulkan")
         (software,) = (it for it in adapters if "llvmpipe" in it.info["device"])
         self._device = software.request_device_sync()
@@ -23,8 +22,7 @@ class Device:
         self, compiled: Compiled, fill: Callable[[Json], bytes], groups: int = 1, constants: Mapping[int, bytes] = {}
     ) -> dict[str, bytes]:
         layout, bind_groups, storage = self._bind(compiled.reflection, fill)
-        codes = {it["id"]: {"float": "<f", "int": "<i"}.get(it["type"], "<I") for it in compiled.reflection["specialization_constants"]}
-        values = {str(number): struct.unpack(codes[number], value)[0] for number, value in constants.items()}
+        values = {str(number): value for number, value in constant_values(compiled.reflection, constants).items()}
         pipeline = self._device.create_compute_pipeline(layout=layout, compute={**self._stage(compiled, 0), "constants": values})
         commands = self._device.create_command_encoder()
         work = commands.begin_compute_pass()

@@ -1,8 +1,8 @@
 //! Variables, interface blocks and functions.
 
 use super::Writer;
-use crate::back::text::{Level, Printer};
 use crate::ast::{ExprKind, FnId, VarId, VariableFlags};
+use crate::back::text::{Level, Printer};
 use crate::builtins::BuiltinVariable;
 use crate::language::{Extension, LayoutKey};
 use crate::source::Name;

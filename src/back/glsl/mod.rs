@@ -31,7 +31,8 @@ use types::Definitions;
 /// Prints one stage of a linked program in the unit's language.
 pub(crate) fn emit(ast: &Ast, unit: UnitId, names: &Names, options: &OutputOptions) -> String {
     let version = ast[unit].language.version;
-    let style = if !version.is_es() && version.number < 330 { LineStyle::NumberedEarly } else { LineStyle::Numbered };
+    let style =
+        if !version.is_es() && version.number < 330 { LineStyle::NumberedEarly } else { LineStyle::Numbered };
     let mut writer = Writer {
         ast,
         unit: &ast[unit],

@@ -1,8 +1,8 @@
 //! Types, and the definitions that they need. A definition goes before the first declaration that uses it.
 
 use super::Writer;
-use crate::back::text::{Level, Printer};
 use crate::ast::{Ast, VarId, deeper};
+use crate::back::text::{Level, Printer};
 use crate::language::{Extension, LayoutKey};
 use crate::types::{ArraySize, Scalar, StructId, SubroutineId, Type};
 

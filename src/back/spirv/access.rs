@@ -9,7 +9,6 @@ use super::place::Place;
 use super::types::{Form, stored};
 use super::writer::Writer;
 use crate::ast::deeper;
-use crate::types::memory::Rules;
 use crate::types::{ArraySize, QualifierFlags, Scalar, Type};
 
 /// An array of more scalars than this is walked by a loop.
@@ -62,25 +61,10 @@ impl Writer<'_> {
     }
 
     fn moves_in_parts(&self, place: &Place) -> bool {
-        match (place.ty, place.form) {
-            (Type::Array(_) | Type::Struct(_), Form::Memory(_)) => true,
-            (Type::Matrix(..), Form::Memory(rules)) => self.splits_matrix(place.ty, rules),
-            _ => place.column.is_some(),
-        }
+        matches!((place.ty, place.form), (Type::Array(_) | Type::Struct(_), Form::Memory(_)))
     }
 
-    /// A matrix that is an array of rows, as the matrix whose columns those are.
-    fn transposed(place: &Place) -> Option<Place> {
-        match (place.ty, place.form) {
-            (Type::Matrix(scalar, columns, rows), Form::Memory(rules)) if rules.row_major => {
-                let form = Form::Memory(Rules { row_major: false, ..rules });
-                Some(Place { ty: Type::Matrix(scalar, rows, columns), form, ..place.clone() })
-            }
-            _ => None,
-        }
-    }
-
-    /// Part `index` of a matrix or an aggregate that is not one value in memory.
+    /// Part `index` of an aggregate that is not one value in memory.
     fn part(&mut self, place: &Place, index: u32) -> Place {
         match place.ty {
             Type::Struct(_) => self.member(place.clone(), index),
@@ -98,10 +82,6 @@ impl Writer<'_> {
     }
 
     fn load_parts(&mut self, place: &Place) -> Id {
-        if let Some(rows) = Self::transposed(place) {
-            let transposed = self.load_parts(&rows);
-            return self.op(Opcode::Transpose, place.ty, &[transposed]);
-        }
         if let Some(size) = self.looped_size(place.ty) {
             let mut copy = self.temporary(place.ty);
             self.copy_elements(place, &copy, size);
@@ -117,10 +97,6 @@ impl Writer<'_> {
     }
 
     fn store_parts(&mut self, place: &Place, value: Id) {
-        if let Some(rows) = Self::transposed(place) {
-            let transposed = self.op(Opcode::Transpose, rows.ty, &[value]);
-            return self.store_parts(&rows, transposed);
-        }
         if let Some(size) = self.looped_size(place.ty) {
             let copy = self.spill(value, place.ty);
             return self.copy_elements(&copy, place, size);

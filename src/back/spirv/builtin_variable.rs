@@ -3,8 +3,8 @@
 use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, Op as Opcode, StorageClass};
 
 use super::module::{Id, Words};
-use super::place::{Binding, Place};
-use super::types::{Form, Slot};
+use super::place::Binding;
+use super::types::{Form, MemberPlace};
 use super::varying::class_of;
 use super::writer::Writer;
 use crate::ast::VarId;
@@ -125,21 +125,14 @@ impl Writer<'_> {
         let ast = self.ast;
         let (qualifiers, ty) = (&ast[id].qualifiers, ast.type_of(id));
         let class = class_of(qualifiers.storage);
-        let private = |place: Place| Binding::Pointer(place.base, place.class, Form::Plain);
         match (builtin, ast[id].value) {
             (WorkGroupSize, _) => return Binding::Value(self.workgroup_size()),
             (_, Some(value)) => return Binding::Value(self.constant(&ast[value])),
             // The bounding box is only a hint, which SPIR-V cannot give.
-            (BoundingBox | BoundingBoxEXT | BoundingBoxOES, _) => return private(self.private_copy(id)),
-            _ if self.bridged && self.is_dropped_for_naga(id, builtin) => {
-                return private(self.private_copy(id));
-            }
-            (SampleMask | SampleMaskIn, _) if self.bridged => {
-                let copy = self.private_copy(id);
-                let word = self.element_at(copy.clone(), 0);
-                let pointer = self.stand_in(word, Type::UINT, qualifiers.storage);
-                self.module.decorate(pointer, Decoration::BuiltIn, &[BuiltIn::SampleMask as u32]);
-                return private(copy);
+            (BoundingBox | BoundingBoxEXT | BoundingBoxOES, _) => {
+                let pointer = self.global_variable(ty, Form::Plain, StorageClass::Private, None);
+                self.name(pointer, builtin.name());
+                return Binding::Pointer(pointer, StorageClass::Private, Form::Plain);
             }
             (In | Out, _) => {
                 let pointer = self.global_variable(ty, Form::Plain, class, None);
@@ -243,7 +236,7 @@ impl Writer<'_> {
     }
 
     /// The members of `gl_in` or `gl_out` that SPIR-V has.
-    pub fn builtin_members(&mut self, id: StructId, struct_id: Id, members: &mut Words) -> Vec<Slot> {
+    pub fn builtin_members(&mut self, id: StructId, struct_id: Id, members: &mut Words) -> Vec<MemberPlace> {
         let ast = self.ast;
         let declare = |member: &Member| {
             let (name, index) = (&ast.names[member.name], members.len() as u32);
@@ -258,7 +251,7 @@ impl Writer<'_> {
                     self.decorate_interpolation(struct_id, Some(index), Storage::Out, member.ty, flags);
                 }
             }
-            Slot { index, offset: 0 }
+            MemberPlace { index, offset: 0 }
         };
         ast.types[id].members.iter().map(declare).collect()
     }

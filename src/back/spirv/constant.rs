@@ -159,8 +159,6 @@ impl Writer<'_> {
             ExprKind::Construct(_) if node.operands.is_empty() => return true,
             _ if node.constness == Constness::Constant => return self.folded(expr).is_some(),
             ExprKind::Variable(variable) => return self.has_value(variable),
-            // naga has no operations on specialisation constants.
-            _ if self.bridged => false,
             ExprKind::Length => return node.constness != Constness::Runtime,
             ExprKind::Field(_) | ExprKind::Swizzle(_) => true,
             ExprKind::Index => self.folded_integer(node.operands[1]).is_some(),

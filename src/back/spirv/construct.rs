@@ -9,11 +9,6 @@ use super::writer::Writer;
 use crate::ast::{BinaryOp, ExprId};
 use crate::types::{Opaque, Scalar, Type, Value};
 
-fn integer(signed: bool, bits: u32) -> Scalar {
-    let fits = |scalar: &Scalar| scalar.is_integer() && scalar.is_signed() == signed && scalar.bits() == bits;
-    Scalar::ALL.into_iter().find(fits).unwrap_or(Scalar::Int)
-}
-
 impl Writer<'_> {
     pub fn construct(&mut self, ty: Type, arguments: &[ExprId]) -> Id {
         let ast = self.ast;
@@ -174,8 +169,8 @@ impl Writer<'_> {
     fn resize_integer(&mut self, value: Id, ty: Type, from: Scalar, to: Scalar) -> Id {
         let widens = to.bits() > from.bits();
         let signed = if widens { from.is_signed() } else { to.is_signed() };
-        let before = self.convert(value, ty, integer(signed, from.bits()));
-        let resized = ty.with_scalar(integer(signed, to.bits()));
+        let before = self.convert(value, ty, Scalar::integer(signed, from.bits()));
+        let resized = ty.with_scalar(Scalar::integer(signed, to.bits()));
         let after = if signed {
             self.op(Opcode::SConvert, resized, &[before])
         } else if self.specializing && self.module.minor < 4 {

@@ -26,7 +26,7 @@ pub(super) struct Lines {
 
 impl Lines {
     pub fn new(options: &OutputOptions) -> Lines {
-        let enabled = options.target.is_bridged() || options.debug_info && !options.strip;
+        let enabled = options.debug_info && !options.strip;
         Lines {
             enabled,
             last: (0, 0),
@@ -43,19 +43,14 @@ impl Lines {
 }
 
 impl Writer<'_> {
-    /// naga keeps names whatever `--strip` says, since reflection gives them.
-    fn keeps_names(&self) -> bool {
-        self.bridged || !self.options.strip
-    }
-
     pub fn name(&mut self, id: Id, name: &str) {
-        if self.keeps_names() {
+        if !self.options.strip {
             self.module.names.push_text(Opcode::Name, &[id], name, &[]);
         }
     }
 
     pub fn name_member(&mut self, id: Id, member: u32, name: &str) {
-        if self.keeps_names() {
+        if !self.options.strip {
             self.module.names.push_text(Opcode::MemberName, &[id, member], name, &[]);
         }
     }
@@ -69,7 +64,7 @@ impl Writer<'_> {
 
     /// Says what language the module came from, and with `-g` holds the text of the stage's file.
     pub fn write_source(&mut self) {
-        if self.lines.enabled && !self.bridged {
+        if self.lines.enabled {
             self.source_file(self.ast[self.unit].file);
         } else if !self.options.strip {
             let language = self.source_language();
@@ -120,16 +115,12 @@ impl Writer<'_> {
         }
     }
 
-    /// Files and lines obey `#line`. naga skips `OpLine`, so for it the
-    /// operands hold the origin itself, for the bridge to place naga's errors by.
+    /// Files and lines obey `#line`.
     fn line_operands(&mut self) -> Option<[u32; 3]> {
         let sources = &self.ast.sources;
         let in_users_text =
             |origin: &Origin| sources.span(*origin).is_some_and(|span| !sources.file(span.file).internal);
         let origin = [self.origin, Origin::token(self.origin.inlined_at)].into_iter().find(in_users_text)?;
-        if self.bridged {
-            return Some([origin.first, origin.last, 0]);
-        }
         let span = sources.span(origin)?;
         self.source_file(span.file);
         let at = self.lines.table.locate(sources, span);

@@ -7,8 +7,7 @@ use super::module::{Id, Words};
 use super::writer::Writer;
 use crate::builtins::BuiltinVariable;
 use crate::language::{Extension, LayoutKey, Stage};
-use crate::target::Target;
-use crate::types::{Layout, Qualifiers, Scalar, Storage, Type, Value};
+use crate::types::{Layout, Scalar, Type, Value};
 
 const SIZES: [(LayoutKey, LayoutKey); 3] = [
     (LayoutKey::LocalSizeX, LayoutKey::LocalSizeXId),
@@ -75,7 +74,7 @@ impl Writer<'_> {
     pub fn write_stage(&mut self) {
         let ast = self.ast;
         let Some(main) = ast.main(self.unit) else { return };
-        let mut entry = self.module.id();
+        let entry = self.module.id();
         self.origin = ast[main].origin;
         self.module.require(self.stage.row().capability);
         if self.memory_model {
@@ -91,13 +90,6 @@ impl Writer<'_> {
             self.write_function(function);
         }
         self.origin = ast[main].origin;
-        // naga's languages want a position from every vertex stage.
-        if self.bridged && self.stage == Stage::Vertex {
-            self.builtin_pointer(BuiltinVariable::Position, Type::VEC4, &Qualifiers::new(Storage::Out));
-        }
-        if !self.flattened.is_empty() {
-            entry = self.wrap_main(entry);
-        }
         self.require_unstored_narrow_types();
         let model = self.stage.row().model;
         let section = &mut self.module.entry_point;
@@ -159,9 +151,7 @@ impl Writer<'_> {
     }
 
     fn layout_mode(&mut self, key: LayoutKey, value: u32, is_input: bool) {
-        if key == LayoutKey::EarlyFragmentTests && self.options.target == Target::Wgsl {
-            self.refuse("`early_fragment_tests`", "the targets `spirv`, `msl` and `hlsl` have it");
-        } else if let Some((mode, capability)) = mode_of(key, self.stage, is_input) {
+        if let Some((mode, capability)) = mode_of(key, self.stage, is_input) {
             // Vulkan does not allow `max_vertices = 0`, and a stage that emits nothing keeps any bound.
             self.mode(mode, &[value.max(1)][..usize::from(key.takes_value())]);
             capability.into_iter().for_each(|capability| self.module.require(capability));
@@ -187,7 +177,7 @@ impl Writer<'_> {
         }
     }
 
-    /// The modes of a stage that writes depth. The promises are hints, which WGSL cannot give.
+    /// The modes of a stage that writes depth.
     pub fn depth_modes(&mut self, layout: &Layout) {
         self.mode(ExecutionMode::DepthReplacing, &[]);
         let promises = [
@@ -195,7 +185,7 @@ impl Writer<'_> {
             (LayoutKey::DepthLess, ExecutionMode::DepthLess),
             (LayoutKey::DepthUnchanged, ExecutionMode::DepthUnchanged),
         ];
-        if let Some((_, mode)) = promises.into_iter().find(|(key, _)| layout.has(*key) && !self.bridged) {
+        if let Some((_, mode)) = promises.into_iter().find(|(key, _)| layout.has(*key)) {
             self.mode(mode, &[]);
         }
     }
@@ -216,7 +206,7 @@ impl Writer<'_> {
             return *size;
         }
         let layout = &self.ast[self.unit].input_layout;
-        let is_open = !self.bridged && SIZES.iter().any(|(_, id)| layout.has(*id));
+        let is_open = SIZES.iter().any(|(_, id)| layout.has(*id));
         let axis = |(size, id)| {
             let default = layout.get(size).unwrap_or(1);
             match layout.get(id).filter(|_| is_open) {

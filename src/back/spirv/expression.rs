@@ -93,11 +93,6 @@ impl Writer<'_> {
 
     /// A shader that may only store narrow types has no constants of them, so it converts wide ones.
     fn stored_constant(&mut self, constant: &Constant) -> Id {
-        if self.bridged
-            && let Some(value) = self.not_finite(constant)
-        {
-            return value;
-        }
         let Some(scalar) = constant.ty.scalar().filter(|scalar| scalar.bits() < 32) else {
             return self.constant(constant);
         };
@@ -256,7 +251,7 @@ impl Writer<'_> {
                 );
                 0
             }
-            (ArraySize::Specialized { expression, .. }, _) if !self.bridged => {
+            (ArraySize::Specialized { expression, .. }, _) => {
                 if !self.specializing
                     && ast[array].constness == Constness::Runtime
                     && ast.has_side_effects(array)

@@ -112,9 +112,7 @@ impl Writer<'_> {
             _ if !self.is_open() => 0,
             Type::Void => self.end_block(Opcode::Return, &[]),
             _ => {
-                // naga misreads `OpUndef` in a function.
-                let undefined =
-                    if self.bridged { self.zero(result) } else { self.op(Opcode::Undef, result, &[]) };
+                let undefined = self.op(Opcode::Undef, result, &[]);
                 self.end_block(Opcode::ReturnValue, &[undefined])
             }
         };

@@ -12,12 +12,10 @@ mod construct;
 mod debug;
 mod entry;
 mod expression;
-mod flatten;
 mod function;
 mod module;
 mod opaque;
 mod operator;
-mod padding;
 mod place;
 mod statement;
 mod switch;
@@ -28,43 +26,16 @@ mod variable;
 mod varying;
 mod writer;
 
-use smallvec::SmallVec;
 use writer::Writer;
 
 use crate::ast::{Ast, UnitId};
 use crate::diagnostic::{Report, Reports, codes};
 use crate::names::Names;
-use crate::reflect::Reflection;
-use crate::source::Origin;
 use crate::target::OutputOptions;
 
-/// The module of one stage.
-#[cfg_attr(not(feature = "naga"), allow(dead_code))]
-pub(super) struct Written {
-    pub bytes: Vec<u8>,
-    /// For naga, the id of each global variable, and where it came from.
-    pub declarations: Vec<(u32, Origin)>,
-}
-
-/// The bytes of each unit's output: a module, or the UTF-8 text that naga writes from it.
-#[cfg_attr(not(feature = "naga"), expect(unused_variables))]
-pub(crate) fn emit(
-    ast: &Ast,
-    names: &Names,
-    options: &OutputOptions,
-    reflection: Option<&mut Reflection>,
-    reports: &mut Reports,
-) -> Vec<Vec<u8>> {
-    let modules: SmallVec<[Written; 2]> =
-        ast.unit_ids().filter_map(|unit| write(ast, unit, names, options, reports)).collect();
-    if modules.len() < ast.units.len() {
-        return Vec::new();
-    }
-    #[cfg(feature = "naga")]
-    if options.target.is_bridged() {
-        return super::bridge::translate(ast, &modules, options, reflection, reports).unwrap_or_default();
-    }
-    modules.into_iter().map(|module| module.bytes).collect()
+/// The module of each stage.
+pub(crate) fn emit(ast: &Ast, names: &Names, options: &OutputOptions, reports: &mut Reports) -> Vec<Vec<u8>> {
+    ast.unit_ids().filter_map(|unit| write(ast, unit, names, options, reports)).collect()
 }
 
 fn write(
@@ -73,7 +44,7 @@ fn write(
     names: &Names,
     options: &OutputOptions,
     reports: &mut Reports,
-) -> Option<Written> {
+) -> Option<Vec<u8>> {
     let mut writer = Writer::new(ast, unit, names, options, ast[unit].vulkan_memory_model);
     writer.write_stage();
     // The model changes every access, and only the code shows that it is needed.
@@ -81,7 +52,7 @@ fn write(
         writer = Writer::new(ast, unit, names, options, true);
         writer.write_stage();
     }
-    let Writer { module, declarations, errors, origin, .. } = writer;
+    let Writer { module, errors, origin, .. } = writer;
     if !errors.is_empty() {
         errors.into_iter().for_each(|error| reports.push(error));
         return None;
@@ -94,5 +65,5 @@ fn write(
             report.note("a module has at most 4,194,303 ids, and a constant or a name at most 65,535 words"),
         );
     }
-    Some(Written { bytes: bytes?, declarations })
+    bytes
 }

@@ -92,7 +92,6 @@ impl Writer<'_> {
                 self.refuse("a rectangle texture", "use a 2D texture, or the target `spirv-gl`")
             }
             Dim::ExternalYuv => self.refuse("a YUV sampler", "GLSL ES 3.00 has it, with `GL_EXT_YUV_target`"),
-            _ if self.bridged => self.check_portable_image(image, storage, format),
             _ => {}
         }
         let component = self.ty(Type::Scalar(image.scalar));
@@ -103,10 +102,10 @@ impl Writer<'_> {
         self.module.intern(Opcode::TypeImage, 0, &operands)
     }
 
-    /// Declares a capability that neither OpenGL nor naga has.
+    /// Declares a capability that OpenGL lacks.
     pub fn require_plain_vulkan(&mut self, capability: Capability, what: &str) {
         self.module.require(capability);
-        if !self.vulkan || self.bridged {
+        if !self.vulkan {
             self.refuse(what, "the target `spirv` has it");
         }
     }

@@ -49,11 +49,6 @@ impl Writer<'_> {
                 return self
                     .by_column(ty, [value], [ty], |writer, column, [value]| writer.unary(op, value, column));
             }
-            // WGSL cannot negate an unsigned number.
-            UnaryOp::Negate if ty.scalar().is_some_and(Scalar::is_unsigned) => {
-                let zero = self.zero(ty);
-                return self.op(Opcode::ISub, ty, &[zero, value]);
-            }
             UnaryOp::Negate if ty.scalar().is_some_and(Scalar::is_float) => Opcode::FNegate,
             UnaryOp::Negate => Opcode::SNegate,
             UnaryOp::Not => Opcode::LogicalNot,

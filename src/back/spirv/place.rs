@@ -28,8 +28,6 @@ pub(super) struct Place {
     pub form: Form,
     /// Of two or more components.
     pub swizzle: Option<Swizzle>,
-    /// A column of a matrix that is an array of rows. The chain ends at that array.
-    pub column: Option<(Id, Type)>,
     /// The memory qualifiers on the way, and `NONUNIFORM` for a resource that invocations may differ in.
     pub flags: QualifierFlags,
     /// Behind a buffer reference, what the address is a multiple of.
@@ -39,7 +37,7 @@ pub(super) struct Place {
 impl Place {
     pub fn new(base: Id, class: StorageClass, ty: Type, form: Form) -> Place {
         let flags = QualifierFlags::empty();
-        Place { base, chain: Words::new(), class, ty, form, swizzle: None, column: None, flags, alignment: 0 }
+        Place { base, chain: Words::new(), class, ty, form, swizzle: None, flags, alignment: 0 }
     }
 
     fn advance(&mut self, bytes: u32) {
@@ -141,26 +139,10 @@ impl Writer<'_> {
         let types = &self.ast.types;
         let Some(element) = types.element(place.ty) else { return place };
         let whole = std::mem::replace(&mut place.ty, element);
-        let Form::Memory(rules) = place.form else {
-            place.chain.push(index);
-            return place;
-        };
-        if whole.is_matrix() && rules.row_major && self.bridged {
-            place.column = Some((index, whole));
-            return place;
-        }
         place.chain.push(index);
-        let column = place.column.take();
-        let held = match column {
-            Some((_, Type::Matrix(scalar, columns, _))) => Some(Type::Vector(scalar, columns)),
-            _ if whole.is_array() || whole.is_matrix() && self.splits_matrix(whole, rules) => Some(element),
-            _ => None,
-        };
-        if held.is_some_and(|held| self.needs_padding(held, rules)) {
-            place.chain.push(self.int(0));
-        }
-        place.chain.extend(column.map(|column| column.0));
-        if place.is_physical() {
+        if let Form::Memory(rules) = place.form
+            && place.is_physical()
+        {
             place.advance(match whole {
                 Type::Array(_) => types.array_stride(element, rules),
                 Type::Matrix(..) if !rules.row_major => rules.matrix_stride(whole),
@@ -271,7 +253,7 @@ impl Writer<'_> {
             if ast.is_nonuniform(subscript) {
                 self.module.require(nonuniform);
                 self.mark_nonuniform(&mut place);
-            } else if ast[subscript].constness == Constness::Runtime && self.vulkan && !self.bridged {
+            } else if ast[subscript].constness == Constness::Runtime && self.vulkan {
                 self.module.require(dynamic);
             }
         }

@@ -10,7 +10,7 @@ use crate::ast::{BlockId, Hints, Loop, LoopKind, StmtId, StmtKind, VarId, Variab
 use crate::types::{Type, Value};
 
 /// How many `else if` nest before the rest of the chain starts again outside them. SPIR-V allows 1,023
-/// levels, and WGSL 127.
+/// levels.
 const CHAIN_DEPTH: usize = 32;
 
 /// A block that statements may branch to.
@@ -76,14 +76,6 @@ impl Writer<'_> {
                 None | Some((_, Type::Void)) => self.leave(Opcode::Return, &[]),
                 Some((value, _)) => self.leave(Opcode::ReturnValue, &[value]),
             },
-            // In naga's languages `discard` is a demotion, so the code goes on.
-            StmtKind::Discard | StmtKind::TerminateInvocation | StmtKind::Demote if self.bridged => {
-                let always = self.filled(Type::BOOL, Value::Bool(true));
-                self.when(always, |writer| writer.leave(Opcode::Kill, &[]));
-                if node.kind != StmtKind::Demote {
-                    self.return_early(stmt);
-                }
-            }
             StmtKind::Discard if self.module.minor < 6 => self.leave(Opcode::Kill, &[]),
             StmtKind::Discard | StmtKind::TerminateInvocation => {
                 self.module.extension("SPV_KHR_terminate_invocation", 6);
@@ -94,19 +86,6 @@ impl Writer<'_> {
                 self.effect(Opcode::DemoteToHelperInvocation, &[]);
             }
             StmtKind::Function(_) | StmtKind::Case(_) | StmtKind::Syntax(_) => {}
-        }
-    }
-
-    /// Leaves the function after a `discard` that may be the only way out of a loop.
-    fn return_early(&mut self, stmt: StmtId) {
-        if !self.body.exits.continues.is_empty() {
-            match self.ast.enclosing_function(stmt).and_then(|function| self.ast[function].result) {
-                None | Some(Type::Void) => self.leave(Opcode::Return, &[]),
-                Some(result) => {
-                    let unused = self.zero(result);
-                    self.leave(Opcode::ReturnValue, &[unused]);
-                }
-            }
         }
     }
 
@@ -127,11 +106,10 @@ impl Writer<'_> {
         }
     }
 
-    /// Starts the block where a construct ends. naga must see code go on from it, or it takes the end of a
-    /// `case` for a fall-through and that of a function for a missing `return`.
+    /// Starts the block where a construct ends.
     pub fn start_merge(&mut self, merge: Exit) {
         self.start_block(merge.label);
-        if !merge.reached && !self.bridged {
+        if !merge.reached {
             self.end_block(Opcode::Unreachable, &[]);
         }
     }

@@ -22,7 +22,7 @@ pub(super) enum Form {
 
 /// Where one member of a GLSL struct went.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Slot {
+pub(super) struct MemberPlace {
     pub index: u32,
     pub offset: u32,
 }
@@ -37,8 +37,7 @@ pub(super) struct TypeIds {
     /// By element, length and stride.
     arrays: FxHashMap<[u32; 3], Id>,
     /// For each struct that has offsets, or other members than the source's.
-    pub slots: FxHashMap<(StructId, Form), Vec<Slot>>,
-    pub padded: FxHashMap<(Id, u32), Id>,
+    pub slots: FxHashMap<(StructId, Form), Vec<MemberPlace>>,
     /// References that have only a forward declaration so far.
     forward: Vec<(StructId, Id)>,
     /// How many aggregates are being declared, one inside the other.
@@ -74,7 +73,6 @@ impl Writer<'_> {
 
     pub fn ty_as(&mut self, ty: Type, form: Form) -> Id {
         match (ty, form) {
-            (Type::Matrix(..), Form::Memory(rules)) if self.bridged => self.portable_matrix(ty, rules),
             (Type::Array(_) | Type::Struct(_), _) | (Type::Opaque(_), Form::Image(_)) => self.other(ty, form),
             _ => self.ty(stored(ty, form)),
         }
@@ -156,7 +154,7 @@ impl Writer<'_> {
     }
 
     fn forward_reference(&mut self, block: StructId) -> Id {
-        if !self.vulkan || self.bridged {
+        if !self.vulkan {
             self.refuse("a buffer reference", "the target `spirv` has it");
         }
         self.module.require(Capability::PhysicalStorageBufferAddresses);
@@ -174,16 +172,13 @@ impl Writer<'_> {
     }
 
     pub fn array(&mut self, element: Type, size: ArraySize, form: Form) -> Id {
-        let mut element_id = self.ty_as(element, form);
+        let element_id = self.ty_as(element, form);
         let mut stride = 0;
         // An array of blocks is an array of bindings, which has no stride.
         if let Form::Memory(rules) = form
             && self.ast.types.block_of(element).is_none()
         {
             stride = self.ast.types.array_stride(element, rules);
-            if self.needs_padding(element, rules) {
-                element_id = self.padded(element, element_id, rules);
-            }
         }
         let length = self.array_length(size);
         let key = [element_id, length.unwrap_or(0), stride];
@@ -205,7 +200,6 @@ impl Writer<'_> {
     pub fn array_length(&mut self, size: ArraySize) -> Option<Id> {
         match size {
             ArraySize::Known(size) => Some(self.uint(size)),
-            ArraySize::Specialized { default, .. } if self.bridged => Some(self.uint(default)),
             ArraySize::Implicit => Some(self.uint(1)),
             ArraySize::Runtime => None,
             ArraySize::Specialized { default, expression } => {
@@ -234,7 +228,7 @@ impl Writer<'_> {
             _ => {
                 for (index, member) in (0..).zip(&definition.members) {
                     members.push(self.ty(member.ty));
-                    self.describe_member(id, index, struct_id, index);
+                    self.describe_member(id, struct_id, index);
                 }
                 Vec::new()
             }
@@ -245,10 +239,7 @@ impl Writer<'_> {
         self.module.globals.push_parts(Opcode::TypeStruct, &[struct_id], &members);
         let names = self.names;
         self.name(struct_id, names.structure(ast, id));
-        // For naga, a block of inputs or outputs is a private copy.
-        if let Some(block) = &definition.block
-            && (form != Form::Plain || !self.bridged)
-        {
+        if let Some(block) = &definition.block {
             let is_old_buffer =
                 block.storage == Storage::Buffer && self.buffer_class(id) == StorageClass::Uniform;
             self.module.decorate(
@@ -266,31 +257,22 @@ impl Writer<'_> {
         struct_id: Id,
         rules: Rules,
         members: &mut Words,
-    ) -> Vec<Slot> {
+    ) -> Vec<MemberPlace> {
         let types = &self.ast.types;
         let definition = &types[id];
         let placements = types.placements(id, rules);
-        let mut order: Vec<usize> = (0..placements.len()).collect();
-        if self.bridged {
-            order.sort_by_key(|index| placements[*index].offset);
-        }
-        let mut slots = vec![Slot::default(); order.len()];
-        let mut end = 0;
-        for source_index in order {
-            let (member, placement) = (&definition.members[source_index], placements[source_index]);
+        let mut slots = Vec::with_capacity(placements.len());
+        for (index, (member, placement)) in (0..).zip(definition.members.iter().zip(placements)) {
             self.limit(placement.end() as usize, u32::MAX as usize - 1, "bytes in a block");
             if types.innermost(member.ty).is_opaque() {
                 self.refuse_bindless();
             }
-            self.pad_before(member.ty, struct_id, members, end..placement.offset);
-            end = placement.end();
-            let index = members.len() as u32;
             members.push(self.ty_as(member.ty, Form::Memory(placement.rules)));
-            slots[source_index] = Slot { index, offset: placement.offset };
-            self.describe_member(id, source_index as u32, struct_id, index);
+            slots.push(MemberPlace { index, offset: placement.offset });
+            self.describe_member(id, struct_id, index);
             self.module.decorate_part(struct_id, Some(index), Decoration::Offset, &[placement.offset]);
             let matrix = types.innermost(member.ty);
-            if matrix.is_matrix() && !self.bridged {
+            if matrix.is_matrix() {
                 let order =
                     if placement.rules.row_major { Decoration::RowMajor } else { Decoration::ColMajor };
                 self.module.decorate_part(struct_id, Some(index), order, &[]);
@@ -301,20 +283,22 @@ impl Writer<'_> {
                 self.decorate_memory(struct_id, Some(index), block.flags | member.qualifiers.flags);
             }
         }
-        self.pad_after(id, rules, struct_id, members, end);
         slots
     }
 
-    fn describe_member(&mut self, id: StructId, source_index: u32, struct_id: Id, index: u32) {
+    fn describe_member(&mut self, id: StructId, struct_id: Id, index: u32) {
         let (ast, names) = (self.ast, self.names);
-        let member = &ast.types[id].members[source_index as usize];
-        self.name_member(struct_id, index, names.member(ast, id, source_index as usize));
+        let member = &ast.types[id].members[index as usize];
+        self.name_member(struct_id, index, names.member(ast, id, index as usize));
         self.relax(struct_id, Some(index), member.ty, member.qualifiers.precision);
     }
 
     /// Where member `index` of a struct that has been declared went.
-    pub fn slot(&self, id: StructId, form: Form, index: u32) -> Slot {
-        self.types.slots.get(&(id, form)).map_or(Slot { index, offset: 0 }, |slots| slots[index as usize])
+    pub fn slot(&self, id: StructId, form: Form, index: u32) -> MemberPlace {
+        self.types
+            .slots
+            .get(&(id, form))
+            .map_or(MemberPlace { index, offset: 0 }, |slots| slots[index as usize])
     }
 
     /// The storage class of a storage block. Before SPIR-V 1.3 it is `Uniform`, where that will do.

@@ -10,7 +10,6 @@ use super::writer::Writer;
 use crate::analysis::properties::AccessOrder;
 use crate::ast::{VarId, VariableFlags, deeper};
 use crate::language::LayoutKey;
-use crate::target::Target;
 use crate::types::memory::Rules;
 use crate::types::{ArraySize, Opaque, Precision, QualifierFlags, Scalar, Storage, Type};
 
@@ -144,9 +143,6 @@ impl Writer<'_> {
             self.interface.push(id);
         }
         self.decorate_aliasing(id, ty, Decoration::AliasedPointer);
-        if self.bridged {
-            self.declarations.push((id, self.origin));
-        }
         id
     }
 
@@ -155,8 +151,8 @@ impl Writer<'_> {
         let is_block = self.ast.types.block_of(ty).is_some();
         let form =
             if is_block { Form::Memory(Rules::of(&self.ast[id].qualifiers, true)) } else { Form::Plain };
-        // The only initialiser that shared memory can have is `{}`, and naga zeroes it anyway.
-        let initial = self.ast[id].initializer.filter(|_| !self.bridged).map(|_| {
+        // The only initialiser that shared memory can have is `{}`.
+        let initial = self.ast[id].initializer.map(|_| {
             let type_id = self.ty_as(ty, form);
             self.module.intern(Opcode::ConstantNull, type_id, &[])
         });
@@ -225,10 +221,6 @@ impl Writer<'_> {
             let members = ast.types[block].members.iter();
             flags |= members.fold(QualifierFlags::MEMORY, |common, member| common & member.qualifiers.flags);
         }
-        // WGSL and its like have no buffers that can only be written.
-        if self.bridged && !innermost.is_opaque() {
-            flags.remove(QualifierFlags::WRITEONLY);
-        }
         if class != StorageClass::Uniform && class != StorageClass::PushConstant
             || qualifiers.storage == Storage::Buffer
         {
@@ -252,8 +244,8 @@ impl Writer<'_> {
     }
 
     pub fn decorate_memory(&mut self, id: Id, member: Option<u32>, flags: QualifierFlags) {
-        // Under Vulkan's memory model each access says how coherent it is. WGSL has no way to say it.
-        let says_coherence = !self.memory_model && self.options.target != Target::Wgsl;
+        // Under Vulkan's memory model each access says how coherent it is.
+        let says_coherence = !self.memory_model;
         let decorations = [
             (Decoration::Coherent, says_coherence && AccessOrder::of(flags) >= AccessOrder::Coherent),
             (Decoration::Volatile, says_coherence && flags.contains(QualifierFlags::VOLATILE)),
@@ -281,16 +273,12 @@ impl Writer<'_> {
 
     pub fn name_variable(&mut self, id: Id, variable: VarId) {
         let (ast, names) = (self.ast, self.names);
-        match names.variable(ast, variable) {
-            // naga's languages name every instance of a block.
-            "" if self.bridged => self.name(id, &ast.interface_name(variable).to_lowercase()),
-            name => self.name(id, name),
-        }
+        self.name(id, names.variable(ast, variable));
     }
 
     #[inline]
     pub fn relax(&mut self, id: Id, member: Option<u32>, ty: Type, precision: Option<Precision>) {
-        if precision.is_some_and(|precision| precision < Precision::High) && !self.bridged {
+        if precision.is_some_and(|precision| precision < Precision::High) {
             let relaxes = match self.ast.types.innermost(ty) {
                 Type::Opaque(opaque) => {
                     opaque.image().is_some() || matches!(opaque, Opaque::SubpassInput { .. })

@@ -25,9 +25,6 @@ impl Writer<'_> {
         if qualifiers.layout.has(LayoutKey::Yuv) {
             self.refuse("a YUV output", "GLSL ES 3.00 has it, with `GL_EXT_YUV_target`");
         }
-        if self.bridged && ty.width().is_none() {
-            return self.flatten(id);
-        }
         let class = class_of(qualifiers.storage);
         let pointer = self.global_variable(ty, Form::Plain, class, None);
         self.describe(pointer, id);
@@ -94,24 +91,13 @@ impl Writer<'_> {
 
     pub fn decorate_location(&mut self, id: Id, member: Option<u32>, layout: &Layout, location: Option<u32>) {
         let component = layout.get(LayoutKey::Component).filter(|component| *component != 0);
-        if self.bridged && component.is_some() {
-            self.refuse("`layout(component)`", "give it a location of its own");
-        }
-        let index = layout
-            .get(LayoutKey::Index)
-            .filter(|index| *index != 0 || !self.bridged || self.blends_two_sources());
+        let index = layout.get(LayoutKey::Index);
         let keys = [
             (Decoration::Location, location),
             (Decoration::Component, component),
             (Decoration::Index, index),
         ];
         self.decorate_values(id, member, keys);
-    }
-
-    fn blends_two_sources(&self) -> bool {
-        self.ast
-            .globals(self.unit)
-            .any(|output| self.ast[output].qualifiers.layout.get(LayoutKey::Index) == Some(1))
     }
 
     pub fn decorate_interpolation(
@@ -127,10 +113,8 @@ impl Writer<'_> {
             Stage::Vertex if is_input => return,
             Stage::Compute => return,
             Stage::Fragment if !is_input => flags &= QualifierFlags::INVARIANT,
-            // The source need not say so of a built-in, or of an output that naga reads.
-            Stage::Fragment | Stage::Vertex
-                if (is_input || self.bridged) && !flags.contains(QualifierFlags::PER_VERTEX) =>
-            {
+            // The source need not say so of a built-in.
+            Stage::Fragment if !flags.contains(QualifierFlags::PER_VERTEX) => {
                 let scalar = self.ast.types.innermost(ty).scalar();
                 if scalar.is_some_and(|scalar| scalar.is_integer() || scalar.bits() == 64) {
                     flags.remove(QualifierFlags::NOPERSPECTIVE);
@@ -138,9 +122,6 @@ impl Writer<'_> {
                 }
             }
             _ => {}
-        }
-        if self.bridged && flags.contains(QualifierFlags::FLAT) {
-            flags.remove(QualifierFlags::CENTROID | QualifierFlags::SAMPLE);
         }
         flags.set(
             QualifierFlags::INVARIANT,
@@ -175,9 +156,6 @@ impl Writer<'_> {
 
     fn decorate_buffer(&mut self, pointer: Id, layout: &Layout) {
         if !self.module.has(Capability::TransformFeedback) {
-            if self.bridged {
-                self.refuse("transform feedback", "the target `spirv` has it");
-            }
             self.module.require(Capability::TransformFeedback);
             self.mode(ExecutionMode::Xfb, &[]);
         }

@@ -7,7 +7,6 @@ use spirv::{Capability, Decoration, ExecutionMode, GlslStd450Op, Op as Opcode};
 
 use super::capability::Narrow;
 use super::debug::Lines;
-use super::flatten::Flattened;
 use super::module::{Id, Module, Section, Words};
 use super::place::Binding;
 use super::statement::Exits;
@@ -38,8 +37,6 @@ pub(super) struct Writer<'a> {
     pub unit: UnitId,
     pub stage: Stage,
     pub vulkan: bool,
-    /// Whether naga will read the module.
-    pub bridged: bool,
     /// Whether the module follows Vulkan's memory model.
     pub memory_model: bool,
     /// Set by an operation that only Vulkan's memory model has.
@@ -62,9 +59,6 @@ pub(super) struct Writer<'a> {
     pub modes: SmallVec<[(ExecutionMode, Words); 2]>,
     /// Globals whose initialisers must run at the start of `main`.
     pub late_globals: Vec<VarId>,
-    pub flattened: Vec<Flattened>,
-    /// For naga, where each global variable came from.
-    pub declarations: Vec<(Id, Origin)>,
     /// While set, operations become specialisation constants.
     pub specializing: bool,
     /// While set, floating-point arithmetic may not be contracted.
@@ -86,9 +80,7 @@ impl<'a> Writer<'a> {
         options: &'a OutputOptions,
         memory_model: bool,
     ) -> Self {
-        let bridged = options.target.is_bridged();
         let minor = match (options.target, options.vulkan_version) {
-            _ if bridged => 3,
             (Target::SpirvGl, _) | (_, VulkanVersion::V1_0) => 0,
             (_, VulkanVersion::V1_1) => 3,
             (_, VulkanVersion::V1_2) => 5,
@@ -103,7 +95,6 @@ impl<'a> Writer<'a> {
             unit,
             stage: ast[unit].stage,
             vulkan: options.target.is_vulkan(),
-            bridged,
             memory_model,
             needs_memory_model: false,
             module: Module::new(minor, expressions),
@@ -119,8 +110,6 @@ impl<'a> Writer<'a> {
             interface: SmallVec::new(),
             modes: SmallVec::new(),
             late_globals: Vec::new(),
-            flattened: Vec::new(),
-            declarations: Vec::new(),
             specializing: false,
             precise: false,
             fresh: 0,

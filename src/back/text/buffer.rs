@@ -21,7 +21,8 @@ impl<'a> Text<'a> {
             text: String::with_capacity(256 + 8 * ast.exprs.len() / ast.units.len()),
             depth: 0,
             lines: options.line_directives.then(|| Lines::new(&ast.sources, style)),
-            minify: options.minify,
+            // The other languages are squeezed once they are written.
+            minify: options.minify && options.target.is_glsl(),
         }
     }
 
@@ -62,6 +63,12 @@ impl<'a> Text<'a> {
     pub fn word(&mut self, word: &str) {
         self.push(word);
         self.char(' ');
+    }
+
+    #[inline]
+    pub fn word_and(&mut self, word: &str, next: char) {
+        self.push(word);
+        self.char(next);
     }
 
     pub fn number(&mut self, value: u64) {
@@ -105,6 +112,12 @@ impl<'a> Text<'a> {
         if !self.minify {
             (0..self.depth).for_each(|_| self.text.push_str("    "));
         }
+    }
+
+    pub fn line(&mut self, text: &str) {
+        self.start_line();
+        self.push(text);
+        self.end_line();
     }
 
     /// Starts the line of something that the source has at `origin`.

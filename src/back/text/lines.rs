@@ -36,13 +36,7 @@ pub(super) struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     pub fn new(sources: &'a SourceMap, style: LineStyle) -> Lines<'a> {
-        Lines {
-            sources,
-            style,
-            files: IndexSet::new(),
-            table: LineTable::default(),
-            known: None,
-        }
+        Lines { sources, style, files: IndexSet::new(), table: LineTable::default(), known: None }
     }
 
     /// Call it before text that may be moved.
@@ -73,7 +67,9 @@ impl<'a> Lines<'a> {
                 LineStyle::Numbered => writeln!(out, "#line {line} {file}"),
                 LineStyle::NumberedEarly => writeln!(out, "#line {} {file}", line.saturating_sub(1)),
                 LineStyle::Named => writeln!(out, "#line {line} \"{}\"", name()),
-                LineStyle::Comment => writeln!(out, "// line {line} \"{}\"", self.files[file].escape_default()),
+                LineStyle::Comment => {
+                    writeln!(out, "// line {line} \"{}\"", self.files[file].escape_default())
+                }
             };
         }
         self.known = Some((out.len(), file, line));

@@ -11,8 +11,8 @@ const SCALARS_A_LINE: usize = 8;
 pub(crate) trait Printer<'a>: Sized {
     /// Whether `for (int i = 0, j = 1; ...)` can be written, with [`Printer::declarator`].
     const SHARES_SPECIFIERS: bool = false;
-    /// Whether a case that declares a variable needs braces.
-    const BRACES_CASES: bool = false;
+    /// Whether a case that declares a variable needs braces, and `float(x);` would declare one.
+const IS_LIKE_CPP: bool = false;
     /// Whether `--minify` may drop the braces round one simple statement.
     const DROPS_BRACES: bool = true;
 
@@ -165,7 +165,13 @@ pub(crate) trait Printer<'a>: Sized {
     }
 
     /// The `count` parts of a `ty`, between `delimiters`. A long array takes several lines.
-    fn elements(&mut self, ty: Type, count: usize, delimiters: [char; 2], mut part: impl FnMut(&mut Self, usize)) {
+    fn elements(
+        &mut self,
+        ty: Type,
+        count: usize,
+        delimiters: [char; 2],
+        mut part: impl FnMut(&mut Self, usize),
+    ) {
         let per_line = match self.ast().types.as_array(ty) {
             Some((element, _)) if element.is_scalar() && count > SCALARS_A_LINE => Some(SCALARS_A_LINE),
             Some((element, _)) if !element.is_scalar() && count > 2 => Some(1),

@@ -11,8 +11,7 @@ pub(crate) fn only_statement(ast: &Ast, block: BlockId) -> Option<StmtId> {
 fn body<'a, P: Printer<'a>>(printer: &mut P, block: BlockId) {
     use StmtKind::{Break, Continue, Discard, Expr, Return};
     let ast = printer.ast();
-    let simple =
-        |stmt: &StmtId| matches!(ast[*stmt].kind, Expr(_) | Return(_) | Break | Continue | Discard);
+    let simple = |stmt: &StmtId| matches!(ast[*stmt].kind, Expr(_) | Return(_) | Break | Continue | Discard);
     match only_statement(printer.ast(), block).filter(simple) {
         Some(stmt) if printer.out().minify && P::DROPS_BRACES => {
             if printer.out().since(0).ends_with(char::is_alphabetic) {
@@ -27,7 +26,7 @@ fn body<'a, P: Printer<'a>>(printer: &mut P, block: BlockId) {
     }
 }
 
-pub(super) fn statement<'a>(printer: &mut impl Printer<'a>, stmt: StmtId) {
+pub(super) fn statement<'a, P: Printer<'a>>(printer: &mut P, stmt: StmtId) {
     let node = &printer.ast()[stmt];
     printer.out().start_line_at(node.origin);
     match node.kind {
@@ -35,7 +34,11 @@ pub(super) fn statement<'a>(printer: &mut impl Printer<'a>, stmt: StmtId) {
             printer.variable(variable);
             printer.out().char(';');
         }
-        StmtKind::Expr(expr) => {
+        StmtKind::Expr(expr) if P::IS_LIKE_CPP && starts_with_type(printer.ast(), expr) => {
+printer.arguments(&[expr]);
+printer.out().char(';');
+}
+StmtKind::Expr(expr) => {
             printer.expr(expr, Level::SEQUENCE);
             printer.out().char(';');
         }
@@ -71,6 +74,13 @@ pub(super) fn statement<'a>(printer: &mut impl Printer<'a>, stmt: StmtId) {
     printer.out().end_line();
 }
 
+fn starts_with_type(ast: &Ast, expr: ExprId) -> bool {
+use crate::ast::ExprKind::{Assign, Builtin, Call, Constant, Construct, Convert};
+let firsts = std::iter::successors(Some(expr), |it| ast[*it].operands.first().copied());
+let mut kinds = firsts.map(|it| ast[it].kind).take_while(|kind| !matches!(kind, Assign(_) | Call(_) | Builtin(_)));
+kinds.any(|kind| matches!(kind, Construct(_) | Convert(_) | Constant(_)))
+}
+
 /// `keyword (condition)`. No condition is one that always holds.
 fn header_of<'a>(printer: &mut impl Printer<'a>, keyword: &str, condition: Option<ExprId>) {
     printer.out().push(keyword);
@@ -92,7 +102,8 @@ fn if_chain<'a>(printer: &mut impl Printer<'a>, mut stmt: StmtId) {
         let Some(otherwise) = otherwise.filter(|block| ast[*block].first.is_some()) else { return };
         printer.out().space();
         printer.out().push("else");
-        match only_statement(printer.ast(), otherwise).filter(|next| matches!(ast[*next].kind, StmtKind::If { .. }))
+        match only_statement(printer.ast(), otherwise)
+            .filter(|next| matches!(ast[*next].kind, StmtKind::If { .. }))
         {
             Some(next) => stmt = next,
             None => return body(printer, otherwise),
@@ -109,7 +120,8 @@ fn cases<'a, P: Printer<'a>>(printer: &mut P, body: BlockId) {
     let declares = |stmt: StmtId| matches!(ast[stmt].kind, StmtKind::Declare(_));
     let mut is_braced = false;
     for stmt in ast.statements(body) {
-        let mut own = std::iter::successors(ast[stmt].next, |it| ast[*it].next).take_while(|it| !is_label(*it));
+        let mut own =
+            std::iter::successors(ast[stmt].next, |it| ast[*it].next).take_while(|it| !is_label(*it));
         if !is_label(stmt) {
             printer.out().indent();
             deeper(|| printer.statement(stmt));
@@ -120,7 +132,7 @@ fn cases<'a, P: Printer<'a>>(printer: &mut P, body: BlockId) {
                 printer.out().char('}');
                 printer.out().end_line();
             }
-        } else if P::BRACES_CASES && own.any(declares) {
+        } else if P::IS_LIKE_CPP && own.any(declares) {
             is_braced = true;
             printer.statement(stmt);
             printer.out().start_line();
@@ -143,9 +155,9 @@ fn cases<'a, P: Printer<'a>>(printer: &mut P, body: BlockId) {
 
 fn any_loop<'a, P: Printer<'a>>(printer: &mut P, parts: Loop, hints: Hints) {
     let init = parts.init.filter(|init| printer.ast()[*init].first.is_some());
-    if let Some(init) =
-        init.filter(|init| parts.kind == LoopKind::DoWhile || !fits_one_clause(printer.ast(), *init, P::SHARES_SPECIFIERS))
-    {
+    if let Some(init) = init.filter(|init| {
+        parts.kind == LoopKind::DoWhile || !fits_one_clause(printer.ast(), *init, P::SHARES_SPECIFIERS)
+    }) {
         printer.out().open_brace();
         printer.statements(init);
         printer.out().start_line();

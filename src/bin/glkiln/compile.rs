@@ -98,11 +98,6 @@ impl Compile {
         let mut options = self.output.options();
         options.reflect = self.reflect;
         let target = options.target;
-        if !target.is_built_in() {
-            return Err(Failure::usage(format!(
-                "this build cannot write {target}: it needs the cargo feature `naga`"
-            )));
-        }
         if target.file_suffix() == ".spv" && self.folder.is_none() && options.dump_after.is_none() {
             return Err(Failure::usage("SPIR-V is not text: name a folder for it with -o"));
         }

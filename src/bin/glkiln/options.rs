@@ -100,6 +100,18 @@ pub(crate) struct OutputFlags {
     /// For the spirv target: vulkan1.0 to vulkan1.3
     #[arg(long, value_name = "ENV", default_value = "vulkan1.0")]
     target_env: VulkanVersion,
+    /// For the hlsl target: 5.0 to 6.8 [default: 5.1, or the lowest that the program needs]
+    #[arg(long, value_name = "MODEL")]
+    shader_model: Option<glkiln::ShaderModel>,
+    /// For the msl target: 2.0 to 4.0 [default: 2.4, or the lowest that the program needs]
+    #[arg(long, value_name = "VERSION")]
+    msl_version: Option<glkiln::MslVersion>,
+    /// For the msl target: read subpass inputs from the framebuffer
+    #[arg(long)]
+    framebuffer_fetch: bool,
+    /// Number resources as a host library requires: sdl3 or sokol
+    #[arg(long, value_name = "HOST")]
+    preset: Option<glkiln::Preset>,
     /// -O0 does only what the target needs; -O1 optimises across all stages
     #[arg(short = 'O', value_name = "LEVEL", default_value = "1", value_parser = ["0", "1"])]
     optimize: String,
@@ -161,6 +173,10 @@ impl OutputFlags {
         let mut options = OutputOptions::new(self.target);
         options.vulkan_version = self.target_env;
         options.optimization = if self.optimize == "0" { Optimization::Off } else { Optimization::On };
+        options.shader_model = self.shader_model;
+        options.msl_version = self.msl_version;
+        options.framebuffer_fetch = self.framebuffer_fetch;
+        options.preset = self.preset;
         options.keep = self.keep.clone();
         options.separable = self.separable;
         options.minify = self.minify;

@@ -29,6 +29,7 @@ pub(super) const ROWS: &[FunctionRow] = functions! {
     }
     with(&[EXT_demote_to_helper_invocation]), F => { HelperInvocation: ONE, [] -> bool; }
 
+    with(&[]), F => { SamplePosition: ONE, [int] -> vec2; }
     ALWAYS, G => { EmitVertex, EndPrimitive: ONE, [] -> void; }
     desktop(400).or(&[ARB_gpu_shader5]), G => { EmitStreamVertex, EndStreamPrimitive: ONE, [int] -> void; }
 

@@ -8,8 +8,7 @@ codes! {
         wrong: "#version 450\nlayout(constant_id = 0) const bool count = true;\nvoid main() {}",
         fixed: "#version 450\nlayout(constant_id = 0) const int count = 1;\nvoid main() {}",
     }
-    /// The request makes no sense whatever the shader says: there are no sources, or the target needs a cargo
-    /// feature that this build lacks. `cargo install glkiln --features naga` adds WGSL, MSL and HLSL.
+    /// The request makes no sense whatever the shader says: there are no sources.
     BAD_REQUEST = "E0002" { command: "", wrong: "", fixed: "" }
     /// The compiler failed inside. That is a fault in glkiln, whatever the shader says. The message names the
     /// pass and the file: please report it with them and the options. `-O0` may get round it meanwhile.

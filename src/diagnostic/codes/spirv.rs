@@ -1,6 +1,6 @@
 codes! {
     /// The program uses something that the target has no form for, and that cannot be rewritten exactly.
-    /// `docs/spirv.md` lists what each of `spirv`, `spirv-gl`, `wgsl`, `msl` and `hlsl` refuses.
+    /// The manual's page for each target lists what it refuses.
     NO_FORM = "E0801" {
         command: "compile a.frag --target spirv --dialect opengl --reflect -o out",
         wrong: "#version 330\nuniform sampler2DRect map;\nout vec4 color;\nvoid main() { color = texture(map, gl_FragCoord.xy); }",

@@ -5,7 +5,7 @@ use super::{Checker, Remedy};
 use crate::builtins::{Lookup, functions_of, spelling, type_is_available};
 use crate::diagnostic::codes::legacy as codes;
 use crate::language::{Availability, Extension, Language};
-use crate::lower::control::shallow_code::too_deep;
+use crate::lower::control::shallow_code::{WEBGL_DEPTH, too_deep};
 use crate::lower::legacy::down::{Demand, can_polyfill, loop_index, unmet_demand};
 use crate::lower::prelude::*;
 use crate::target::Target;
@@ -24,7 +24,7 @@ impl Checker<'_, '_> {
             self.stmt(stmt);
         }
         if self.to.lacks(Ability::DeepCode)
-            && let Some(origin) = too_deep(ast, self.unit)
+            && let Some(origin) = too_deep(ast, self.unit, WEBGL_DEPTH)
         {
             self.beyond_webgl("statements that are nested this deep".to_owned(), origin);
         }
@@ -130,7 +130,7 @@ impl Checker<'_, '_> {
                     "this many indices that are not constants or loop indices",
                 );
             }
-            None => {}
+            Some(Demand::Choice) | None => {}
         }
         let base = ast[expr].operands[0];
         if matches!(ast[base].kind, ExprKind::Variable(array) if ast[array].builtin == Some(BuiltinVariable::FragData))

@@ -5,8 +5,9 @@ mod declarations;
 mod extensions;
 mod high_precision;
 mod limits;
-mod lone_barriers;
+mod qualifiers;
 mod stages;
+mod webgpu_limits;
 
 use rustc_hash::FxHashSet;
 
@@ -21,8 +22,11 @@ pub(super) use stages::refuse_stages;
 pub(super) fn check(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
     let mut refused = FxHashSet::default();
     for unit in ast.unit_ids() {
-        if to.lacks(Ability::LoneMemoryBarriers) {
-            lone_barriers::refuse_lone_barriers(ast, to, unit);
+        if to.lacks(Ability::GlslOperators) {
+            qualifiers::refuse_qualifiers(ast, to, unit);
+        }
+        if to.lacks(Ability::TrustedBarriers) {
+            webgpu_limits::check_limits(ast, to, unit);
         }
         if to.lacks(Ability::EveryFeature) {
             remove_unspellable(ast, to, unit);

@@ -12,8 +12,12 @@ pub(crate) fn hide_open_indices(ast: &mut Ast, _: &mut Converter<'_>) -> Changes
         return Changes::empty();
     }
     let is_past_default = |ast: &Ast, _, expr: ExprId| {
-        let (ExprKind::Index, &[array, index]) = (ast[expr].kind, &ast[expr].operands[..]) else { return false };
-        let Some((_, ArraySize::Specialized { default, .. })) = ast.types.as_array(ast.ty(array)) else { return false };
+        let (ExprKind::Index, &[array, index]) = (ast[expr].kind, &ast[expr].operands[..]) else {
+            return false;
+        };
+        let Some((_, ArraySize::Specialized { default, .. })) = ast.types.as_array(ast.ty(array)) else {
+            return false;
+        };
         constant_integer(ast, index).is_some_and(|index| index >= default.into()) && ast.can_hoist(expr)
     };
     rewrite_exprs(ast, is_past_default, |ast, _, expr| {

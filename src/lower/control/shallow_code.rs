@@ -14,9 +14,10 @@ use crate::ast::BlockId;
 use crate::lower::prelude::*;
 
 /// Browsers give up at a depth of 256 nodes in GLSL, and of 127 statements in WGSL.
-const LONGEST_CHAIN: usize = 32;
+const LONGEST_CHAIN: usize = 24;
 const DEEPEST_EXPRESSION: u32 = 64;
-const DEEPEST_STATEMENT: usize = 92;
+pub(crate) const WEBGL_DEPTH: usize = 184;
+pub(crate) const WGSL_DEPTH: usize = 124;
 
 pub(crate) fn make_shallow(ast: &mut Ast, _: &mut Converter<'_>) -> Changes {
     let mut any = false;
@@ -83,14 +84,15 @@ fn split_expressions(ast: &mut Ast, unit: UnitId) -> bool {
 }
 
 /// The first statement that no rewrite can bring within a browser's depth.
-pub(crate) fn too_deep(ast: &Ast, unit: UnitId) -> Option<Origin> {
+/// A statement and its block count as two levels.
+pub(crate) fn too_deep(ast: &Ast, unit: UnitId, deepest: usize) -> Option<Origin> {
     let mut blocks: Vec<(BlockId, usize)> = vec![(ast[unit].root, 0)];
     while let Some((block, depth)) = blocks.pop() {
         for stmt in ast.statements(block) {
-            if depth > DEEPEST_STATEMENT {
+            if depth > deepest {
                 return Some(ast[stmt].origin);
             }
-            blocks.extend(ast.inner_blocks(stmt).map(|inner| (inner, depth + 1)));
+            blocks.extend(ast.inner_blocks(stmt).map(|inner| (inner, depth + 2)));
         }
     }
     None

@@ -1,3 +1,5 @@
-//! Rewrites of the inputs and outputs of a stage.
+//! Rewrites of inputs and outputs.
 
-pub(super) mod base_instance;
+pub(super) mod builtin_inputs;
+pub(super) mod pack_varyings;
+pub(super) mod distance_varyings;

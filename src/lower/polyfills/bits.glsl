@@ -87,3 +87,20 @@ Result split_exponent(First x, out Second exponent) {
     exponent = (Ints(biased) - 126) * Ints(normal);
     return uintBitsToFloat(bits & 0x80000000u | (bits & 0x007fffffu | 0x3f000000u) * normal);
 }
+
+//# dotEXT
+Result integer_dot(First a, Second b) {
+    Result sum = Result(0);
+    for (int i = 0; i < a.length(); i++)
+        sum += Result(a[i]) * Result(b[i]);
+    return sum;
+}
+
+//# dotPacked4x8EXT
+// A shift to the right spreads the sign of a signed operand alone.
+Result packed_dot(First a, Second b) {
+    Result sum = Result(0);
+    for (int shift = 0; shift < 32; shift += 8)
+        sum += Result(a << shift >> 24) * Result(b << shift >> 24);
+    return sum;
+}

@@ -99,3 +99,59 @@ Result floor_divide(First x, Second divisor) {
     Ints direction = 1 - 2 * negative;
     return (x + negative) * direction / divisor * direction - negative;
 }
+
+//# mod
+Result floor_mod(First x, Second y) { return x - y * floor(x / y); }
+
+//# radians
+Result to_radians(First angle) { return angle * Component(0.017453292519943295); }
+
+//# degrees
+Result to_degrees(First angle) { return angle * Component(57.29577951308232); }
+
+//# sign of any integer
+Result signum(First x) { return clamp(x, Result(-1), Result(1)); }
+
+//# isnan by bits
+Result is_nan(First x) { return LESS(Uints(0x7f800000u), floatBitsToUint(x) & 0x7fffffffu); }
+
+//# isinf by bits
+Result is_infinite(First x) { return EQUAL(floatBitsToUint(x) & 0x7fffffffu, Uints(0x7f800000u)); }
+
+//# fwidthFine
+Result fine_width(First x) { return abs(dFdxFine(x)) + abs(dFdyFine(x)); }
+
+//# fwidthCoarse
+Result coarse_width(First x) { return abs(dFdxCoarse(x)) + abs(dFdyCoarse(x)); }
+
+//# length
+// This and the next six are for scalars.
+Result scalar_length(First x) { return abs(x); }
+
+//# distance
+Result scalar_distance(First a, Second b) { return abs(a - b); }
+
+//# dot
+Result scalar_dot(First a, Second b) { return a * b; }
+
+//# normalize
+Result scalar_normalize(First x) { return sign(x); }
+
+//# reflect
+Result scalar_reflect(First ray, Second normal) { return ray - Result(2) * normal * ray * normal; }
+
+//# refract
+Result scalar_refract(First ray, Second normal, Third eta) {
+    Result cosine = normal * ray;
+    Result k = Result(1) - eta * eta * (Result(1) - cosine * cosine);
+    return k < Result(0) ? Result(0) : eta * ray - (eta * cosine + sqrt(k)) * normal;
+}
+
+//# faceforward
+Result scalar_faceforward(First normal, Second ray, Third side) { return side * ray < Result(0) ? normal : -normal; }
+//# sample position
+// WebGPU has one sample or four, at these places.
+vec2 sample_position(int id, int count) {
+    const vec2 places[4] = vec2[](vec2(0.375, 0.125), vec2(0.875, 0.375), vec2(0.125, 0.625), vec2(0.625, 0.875));
+    return count > 1 ? places[id] : vec2(0.5);
+}

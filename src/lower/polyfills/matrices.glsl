@@ -56,3 +56,7 @@ mat4 matrix_inverse(mat4 m) {
     vec4 last = vec4(-dot(m[1].xyz, t), dot(m[0].xyz, t), -dot(m[3].xyz, s), dot(m[2].xyz, s));
     return mat4(a.x, b.x, c.x, d.x, a.y, b.y, c.y, d.y, a.z, b.z, c.z, d.z, last) / (dot(s, v) + dot(t, u));
 }
+
+//# matrixCompMult
+#define PRODUCT(c) a[ivec4(0, 1, 2, 3).c] * b[ivec4(0, 1, 2, 3).c]
+Result multiply_components(First a, Second b) { return Result(EACH(PRODUCT)); }

@@ -1,4 +1,4 @@
-//! Gives their defaults to the specialisation constants that naga cannot write as a WGSL `override`: those
+//! Gives their defaults to the specialisation constants that the target cannot leave open: those
 //! that size an array or the work group, those not of 32 bits, and those whose id is past 65,535.
 //!
 //! ```glsl
@@ -8,10 +8,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::ast::{Ast, Changes, ExprId, ExprKind, VarId, VariableFlags};
-use crate::builtins::BuiltinVariable;
-use crate::language::LayoutKey;
-use crate::rewrite::changed;
+use crate::lower::prelude::*;
 
 fn named(ast: &Ast, expr: ExprId) -> impl Iterator<Item = VarId> {
     ast.subexpressions(expr).filter_map(|part| {
@@ -19,7 +16,52 @@ fn named(ast: &Ast, expr: ExprId) -> impl Iterator<Item = VarId> {
     })
 }
 
-pub(crate) fn close_constants(ast: &mut Ast) -> Changes {
+pub(crate) fn close_constants(ast: &mut Ast, _: &mut Converter<'_>) -> Changes {
+    if !ast.variables.values().any(|it| it.flags.contains(VariableFlags::SPECIALIZATION))
+        && ast.units.iter().all(|unit| unit.input_layout.is_empty())
+    {
+        return Changes::empty();
+    }
+    let changes = close_sizes(ast);
+    resolve(ast);
+    let is_fixed = |ast: &Ast, expr: ExprId| {
+        ast[expr].kind == ExprKind::Length && ast.types.length(ast.ty(ast[expr].operands[0])).is_some()
+    };
+    let lengths = rewrite_rare(ast, is_fixed, |ast, expr| {
+        let length = int(ast, ast.types.length(ast.ty(ast[expr].operands[0])).unwrap_or(0) as i32);
+        ast.parent_expr(expr).into_iter().for_each(|parent| ast.invalidate(parent));
+        ast.replace_expr(expr, length);
+        true
+    });
+    changes | lengths | compute_derived(ast)
+}
+
+/// What is computed from an open constant becomes a variable, so that it can be any type and any expression.
+fn compute_derived(ast: &mut Ast) -> Changes {
+    let is_derived = |it: &crate::ast::Variable| {
+        it.flags.contains(VariableFlags::SPECIALIZATION) && !it.qualifiers.layout.has(LayoutKey::ConstantId)
+    };
+    let derived: Vec<VarId> = ast.variables.iter().filter(|it| is_derived(it.1)).map(|it| it.0).collect();
+    for variable in derived.iter().copied() {
+        (ast[variable].value, ast[variable].flags) =
+            (None, ast[variable].flags - VariableFlags::SPECIALIZATION);
+        ast[variable].qualifiers.flags -= QualifierFlags::CONST;
+        ast.retype_variable(variable, ast.type_of(variable));
+    }
+    resolve(ast);
+    for unit in ast.unit_ids() {
+        // They move together, in their order, whatever they name.
+        for value in ast.globals(unit).filter_map(|it| ast[it].initializer).collect::<Vec<ExprId>>() {
+            if ast[value].constness == Constness::Specialization {
+                ast[value].constness = Constness::Runtime;
+            }
+        }
+        ast.move_initializers_into_main(unit);
+    }
+    changed(!derived.is_empty(), Changes::VARIABLES)
+}
+
+fn close_sizes(ast: &mut Ast) -> Changes {
     let mut waiting: Vec<VarId> = ast.size_expressions.iter().flat_map(|size| named(ast, *size)).collect();
     let mut closed_ids = FxHashSet::default();
     for unit in ast.unit_ids() {

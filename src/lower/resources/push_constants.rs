@@ -1,4 +1,4 @@
-//! Binds push constants as a buffer, with the same offsets. WebGPU may lack them, naga's cannot hold arrays,
+//! Binds push constants as a buffer, with the same offsets. WebGPU may lack them,
 //! and Metal and Direct3D pass them as a buffer anyway.
 //!
 //! ```glsl

@@ -16,7 +16,7 @@
 use rustc_hash::FxHashMap;
 
 use super::gather_uniforms::unused_name;
-use crate::ast::{Ast, BinaryOp, Changes, ExprId, ExprKind, Parent, UnitId, VarId};
+use crate::ast::{Ast, BinaryOp, Changes, ExprId, ExprKind, Parent, UnitId, VarId, VariableFlags};
 use crate::language::LayoutKey;
 use crate::lower::converter::Converter;
 use crate::rewrite::{
@@ -59,7 +59,9 @@ pub(crate) fn split_resources(ast: &mut Ast, to: &mut Converter<'_>) -> Changes 
     };
     let is_bound = |storage| matches!(storage, Storage::Uniform | Storage::Buffer);
     let nested = find_globals(ast, |_, variable| {
-        is_bound(variable.qualifiers.storage) && variable.ty.is_some_and(is_nested)
+        is_bound(variable.qualifiers.storage)
+            && !variable.flags.contains(VariableFlags::STAYS_ARRAY)
+            && variable.ty.is_some_and(is_nested)
     });
     let mut splitter = Splitter {
         to,

@@ -1,6 +1,6 @@
 #version 450
 #extension GL_EXT_scalar_block_layout : require
-// Not in WGSL, which aligns vectors, and has no doubles.
+// Not in WGSL or MSL, which have no doubles.
 #include "expect.glsl"
 
 struct Odd { vec3 v; vec2 p; };

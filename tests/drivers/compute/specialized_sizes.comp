@@ -1,5 +1,5 @@
 #version 450
-// Not in WGSL, where a size takes its default.
+// Not in WGSL or MSL, where a size takes its default.
 #include "expect.glsl"
 
 layout(local_size_x_id = 0) in;

@@ -5,6 +5,7 @@
 //! `// keep` may go only with its whole block, and any other may be deleted to shrink a failure.
 
 mod expressions;
+pub mod kernels;
 mod statements;
 
 use std::collections::BTreeSet;
@@ -24,16 +25,7 @@ pub struct Program {
 /// With `renamed`, it is the same program, but its private variables have other names and none hides another.
 pub fn generate(seed: u64, renamed: bool) -> Program {
     let mut random = fastrand::Rng::with_seed(seed);
-    let features = Features {
-        es: random.u8(..4) == 0,
-        free_loops: random.bool(),
-        free_indices: random.bool(),
-        switches: random.bool(),
-        matrices: random.bool(),
-        varying_block: random.u8(..3) == 0,
-        constants: random.u8(5..45),
-        nesting: random.u8(10..45),
-    };
+    let features = Features::choose(&mut random);
     let mut generator = Generator { random, features, renamed, ..Generator::default() };
     let varyings: Vec<Ty> =
         (0..generator.random.usize(1..5)).map(|_| Ty::Float(generator.random.u8(1..=4))).collect();
@@ -53,6 +45,24 @@ struct Features {
     constants: u8,
     /// The percentage of statements that are branches, loops or jumps.
     nesting: u8,
+/// Set in a compute stage.
+extra: Option<kernels::Extra>,
+}
+
+impl Features {
+fn choose(random: &mut fastrand::Rng) -> Features {
+Features {
+es: random.u8(..4) == 0,
+free_loops: random.bool(),
+free_indices: random.bool(),
+switches: random.bool(),
+matrices: random.bool(),
+varying_block: random.u8(..3) == 0,
+constants: random.u8(5..45),
+nesting: random.u8(10..45),
+extra: None,
+}
+}
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -169,7 +179,18 @@ impl Generator {
         // No vector is in the block: Mesa 22.3 reads the wrong component of `member.yw[0]`.
         self.keep("uniform vec4 reals, table[3]; uniform ivec4 integers;");
         self.keep("layout(std140) uniform Inputs { float gain; int count; };");
-        for (name, ty) in [
+        self.inputs();
+let varyings = self.interface(varyings, is_vertex);
+self.keep("vec4 trace = vec4(1.0);");
+self.types();
+self.private_code(if is_vertex { 3 } else { 5 });
+self.main(&varyings, is_vertex);
+std::mem::take(&mut self.text)
+}
+
+/// Brings the uniforms into scope.
+fn inputs(&mut self) {
+for (name, ty) in [
             ("gain", Ty::Float(1)),
             ("count", Ty::Int(1)),
             ("reals", Ty::Float(4)),
@@ -185,9 +206,10 @@ impl Generator {
                 hides: None,
             });
         }
-        let varyings = self.interface(varyings, is_vertex);
-        self.keep("vec4 trace = vec4(1.0);");
-        for index in 0..self.random.usize(..3) {
+        }
+
+fn types(&mut self) {
+for index in 0..self.random.usize(..3) {
             let members: Vec<Ty> = (0..self.random.usize(1..4)).map(|_| self.any_type()).collect();
             let declarations = members
                 .iter()
@@ -198,14 +220,15 @@ impl Generator {
             self.structs.push(members);
         }
         self.palette = (0..self.random.usize(1..4)).map(|_| self.any_type()).collect();
-        for _ in 0..self.random.usize(..5) {
-            self.global();
         }
-        for _ in 0..self.random.usize(..if is_vertex { 3 } else { 5 }) {
-            self.function();
-        }
-        self.main(&varyings, is_vertex);
-        std::mem::take(&mut self.text)
+
+fn private_code(&mut self, most_functions: usize) {
+for _ in 0..self.random.usize(..5) {
+self.global();
+}
+for _ in 0..self.random.usize(..most_functions) {
+self.function();
+}
     }
 
     /// Declares the varyings, and gives how each is named. The last carries the vertex stage's trace.
@@ -282,13 +305,27 @@ impl Generator {
         self.functions.push(Function { name, result, parameters, globals, steps: self.steps });
     }
 
-    fn main(&mut self, varyings: &[(String, Ty)], is_vertex: bool) {
-        (self.scope, self.steps, self.repeats, self.result, self.may_return) =
-            (self.variables.len(), 1, 1, None, false);
-        let ((vertex_trace, _), varyings) = varyings.split_last().expect("the trace is passed");
-        self.may_trace = true;
-        self.open("void main()");
-        if !is_vertex {
+    fn start_main(&mut self, header: &str) {
+(self.scope, self.steps, self.repeats, self.result) = (self.variables.len(), 1, 1, None);
+(self.may_return, self.may_trace) = (false, true);
+self.open(header);
+}
+
+fn main_statements(&mut self, most: usize) {
+let count = self.random.usize(3..most);
+self.statements(count, 3);
+for function in self.functions.clone() {
+self.steps = 0;
+self.call_and_observe(function.result);
+self.observe_some(0, 15);
+}
+self.observe_some(0, 100);
+}
+
+fn main(&mut self, varyings: &[(String, Ty)], is_vertex: bool) {
+let ((vertex_trace, _), varyings) = varyings.split_last().expect("the trace is passed");
+self.start_main("void main()");
+if !is_vertex {
             self.line(&format!("trace = floor({vertex_trace} + 0.5);"));
             let column = self.declare(&Ty::Float(1), Role::Mutable);
             self.line(&format!("{column} = mod(floor(gl_FragCoord.x), 8.0) - 3.0;"));
@@ -297,14 +334,7 @@ impl Generator {
                 self.line(&format!("{declarator} = floor({name} + 0.5);"));
             }
         }
-        let count = self.random.usize(3..if is_vertex { 7 } else { 12 });
-        self.statements(count, 3);
-        for function in self.functions.clone() {
-            self.steps = 0;
-            self.call_and_observe(function.result);
-            self.observe_some(0, 15);
-        }
-        self.observe_some(0, 100);
+        self.main_statements(if is_vertex { 7 } else { 12 });
         if is_vertex {
             for (name, ty) in varyings {
                 let value = self.whole(|generator| generator.stored(ty, 1));

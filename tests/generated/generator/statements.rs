@@ -14,7 +14,11 @@ impl Generator {
                 self.control(depth, nests.then(|| nesting - 1));
                 continue;
             }
-            match self.random.u8(..16) {
+            if let Some(extra) = self.features.extra.filter(|_| self.may_trace) && self.chance(30) {
+self.kernel_statement(extra);
+continue;
+}
+match self.random.u8(..16) {
                 0..=3 => self.declaration(depth),
                 4 => self.update(depth),
                 5 => self.observe(),
@@ -107,7 +111,7 @@ impl Generator {
         }
     }
 
-    fn observe_parts(&mut self, name: &str, ty: &Ty) {
+    pub(super) fn observe_parts(&mut self, name: &str, ty: &Ty) {
         match ty {
             Ty::Struct(index) => {
                 for (index, member) in self.structs[*index].clone().iter().enumerate() {

@@ -41,29 +41,12 @@ impl Writer<'_> {
             0,
             if op == Op::TextureQueryLod { self.sampled_image(handle) } else { self.bare_image(handle) },
         );
-        Some(match call.first {
-            Type::Opaque(opaque)
-                if self.bridged
-                    && matches!(op, Op::TextureSize | Op::ImageSize)
-                    && opaque.image()?.arrayed =>
-            {
-                self.size_with_layers(opcode, result, &operands)
-            }
-            _ => self.op(opcode, result, &operands),
-        })
+        Some(self.op(opcode, result, &operands))
     }
 
     fn has_levels(&self, ty: Type) -> bool {
         use crate::types::Dim::{Buffer, Rect};
         matches!(ty, Type::Opaque(opaque) if opaque.image().is_some_and(|image| !matches!(image.dim, Rect | Buffer)))
-    }
-
-    /// naga's size leaves out the layers, and its reader cannot ask for them. So this asks an image that has
-    /// no samples for its samples, and the bridge changes the question.
-    fn size_with_layers(&mut self, opcode: Opcode, result: Type, operands: &[Id]) -> Id {
-        let size = self.op(opcode, Type::vector(Scalar::Int, result.width().unwrap_or(2) - 1), operands);
-        let layers = self.op(Opcode::ImageQuerySamples, Type::INT, &operands[..1]);
-        self.op(Opcode::CompositeConstruct, result, &[size, layers])
     }
 
     fn texel(&mut self, call: Call<'_>) -> Id {

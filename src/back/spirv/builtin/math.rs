@@ -209,15 +209,15 @@ impl Writer<'_> {
         })
     }
 
-    /// `bitCount`, `findLSB` or `findMSB` of 32 bits. naga gives the result its operand's sign.
+    /// `bitCount`, `findLSB` or `findMSB` of 32 bits.
     fn scan_bits(&mut self, op: Op, value: Id, ty: Type) -> Id {
-        let found = match op {
-            Op::BitCount => self.op(Opcode::BitCount, ty, &[value]),
-            Op::FindLSB => self.glsl(Std::FindILsb, ty, &[value]),
-            _ if ty.scalar() == Some(Scalar::Int) => self.glsl(Std::FindSMsb, ty, &[value]),
-            _ => self.glsl(Std::FindUMsb, ty, &[value]),
-        };
-        self.convert(found, ty, Scalar::Int)
+        let found = ty.with_scalar(Scalar::Int);
+        match op {
+            Op::BitCount => self.op(Opcode::BitCount, found, &[value]),
+            Op::FindLSB => self.glsl(Std::FindILsb, found, &[value]),
+            _ if ty == found => self.glsl(Std::FindSMsb, found, &[value]),
+            _ => self.glsl(Std::FindUMsb, found, &[value]),
+        }
     }
 
     /// The same of 64 bits, which Vulkan's instructions do not take.

@@ -3,7 +3,6 @@
 mod image;
 mod invocation;
 mod math;
-mod portable;
 mod ray_query;
 mod synchronization;
 mod texture;
@@ -31,8 +30,7 @@ impl Writer<'_> {
         let first = arguments.first().map_or(Type::Void, |first| ast.ty(*first));
         let call = Call { op, arguments, first, result: ast.ty(expr) };
         // Each topic takes the calls that are its own.
-        let topics: [fn(&mut Self, Call<'_>) -> Option<Id>; 7] = [
-            Self::portable,
+        let topics: [fn(&mut Self, Call<'_>) -> Option<Id>; 6] = [
             Self::math,
             Self::lookup,
             Self::image_call,
@@ -40,7 +38,7 @@ impl Writer<'_> {
             Self::invocation,
             Self::ray_query,
         ];
-        topics[usize::from(!self.bridged)..].iter().find_map(|topic| topic(self, call)).unwrap_or_else(|| {
+        topics.iter().find_map(|topic| topic(self, call)).unwrap_or_else(|| {
             self.refuse(&format!("`{}`", op.name()), "a GLSL target has it");
             0
         })

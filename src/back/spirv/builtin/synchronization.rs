@@ -10,7 +10,6 @@ use super::Call;
 use crate::ast::ExprId;
 use crate::builtins::Op;
 use crate::language::Stage;
-use crate::target::Target;
 use crate::types::{Opaque, QualifierFlags, Scalar, Type};
 
 const ORDERS: MemorySemantics =
@@ -259,11 +258,6 @@ impl Writer<'_> {
         operands.extend(values);
         if opcode == Opcode::AtomicStore {
             return Some(self.effect(opcode, &operands));
-        }
-        if opcode == Opcode::AtomicCompareExchange
-            && matches!(self.options.target, Target::Wgsl | Target::Msl)
-        {
-            return Some(self.persistent_exchange(ty, &operands));
         }
         let old = self.op(opcode, ty, &operands);
         // Alone of them all, this returns the new value.

@@ -1,6 +1,6 @@
 //! Texture lookups.
 
-use spirv::{Capability, GlslStd450Op, ImageOperands, Op as Opcode};
+use spirv::{Capability, ImageOperands, Op as Opcode};
 
 use super::super::module::{Id, Words};
 use super::super::place::Place;
@@ -106,7 +106,7 @@ impl Writer<'_> {
         let (lookup, Type::Opaque(opaque)) = (call.op.lookup()?, call.first) else { return None };
         let image = opaque.image()?;
         let handle = self.handle(call.arguments[0]);
-        let (mut coordinate, mut reference) = self.coordinate(call.arguments[1], image, lookup);
+        let (coordinate, mut reference) = self.coordinate(call.arguments[1], image, lookup);
         let (mut optional, mut component, mut texel) = (Optional::default(), None, None);
         for (role, argument) in lookup.roles(image).into_iter().zip(call.arguments.iter().copied()).skip(2) {
             match role {
@@ -125,12 +125,6 @@ impl Writer<'_> {
                 Role::Offsets => {
                     self.module.require(Capability::ImageGatherExtended);
                     optional.add(ImageOperands::CONST_OFFSETS, self.constant_or_value(argument));
-                }
-                // naga drops the offset of a fetch.
-                Role::Offset if self.bridged && lookup.contains(Lookup::FETCH) => {
-                    let (ty, offset) = (self.ast.ty(call.arguments[1]), [self.value(argument), self.int(0)]);
-                    let offset = self.compose(ty, &offset[..1 + usize::from(image.arrayed)]);
-                    coordinate = self.op(Opcode::IAdd, ty, &[coordinate, offset]);
                 }
                 Role::Offset => match self.constant_operand(argument) {
                     Some(offset) => optional.add(ImageOperands::CONST_OFFSET, offset),
@@ -193,14 +187,6 @@ impl Writer<'_> {
             let mut components = [0, 1, 2, 3];
             components[usize::from(used)] = width - 1;
             value = self.shuffle(value, ty, &components[..=used.into()]);
-        }
-        // naga truncates the layer, which GLSL rounds.
-        if self.bridged && image.arrayed && !lookup.contains(Lookup::FETCH) {
-            let layer = self.extract(Type::FLOAT, value, used.into());
-            let rounded = self.glsl(GlslStd450Op::RoundEven, Type::FLOAT, &[layer]);
-            let zero = self.zero(Type::FLOAT);
-            let layer = self.glsl(GlslStd450Op::FMax, Type::FLOAT, &[rounded, zero]);
-            value = self.op(Opcode::CompositeInsert, ty, &[layer, value, used.into()]);
         }
         (value, reference)
     }

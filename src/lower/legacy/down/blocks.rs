@@ -33,6 +33,7 @@ pub(crate) fn flatten_blocks(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
             Storage::Uniform => {
                 qualifiers.layout.has(LayoutKey::PushConstant)
                     || to.lacks(Feature::UniformBlocks)
+                    || to.lacks(Ability::UniformBuffers)
                     || lacks_name && ty.is_array()
             }
             Storage::In | Storage::Out => flattens_varying(ast, to, variable),

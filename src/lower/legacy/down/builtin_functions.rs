@@ -78,7 +78,7 @@ pub(crate) fn polyfill_builtins(ast: &mut Ast, to: &mut Converter<'_>) -> Change
 }
 
 /// Replaces the calls of built-ins that `picks`, in the polyfills too, where a polyfill exists.
-pub(crate) fn polyfill_calls(ast: &mut Ast, picks: &dyn Fn(&Ast, UnitId, ExprId) -> bool) -> Changes {
+fn polyfill_calls(ast: &mut Ast, picks: &dyn Fn(&Ast, UnitId, ExprId) -> bool) -> Changes {
     let mut polyfills = Polyfills::default();
     let picks = |ast: &Ast, unit, expr: ExprId| {
         let ExprKind::Builtin(op) = ast[expr].kind else { return false };

@@ -43,7 +43,7 @@ pub(super) fn element_at(ast: &mut Ast, array: ExprId, index: VarId) -> ExprId {
 }
 
 /// Rewrites `a == b` or `a != b` as comparisons of the elements or members.
-pub(super) fn compare_parts(ast: &mut Ast, expr: ExprId, op: BinaryOp) {
+pub(crate) fn compare_parts(ast: &mut Ast, expr: ExprId, op: BinaryOp) {
     let summaries = Summaries::default();
     let anchor = ast.expose(expr, &summaries);
     if ast.has_side_effects(ast[expr].operands[1]) {

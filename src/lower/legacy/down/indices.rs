@@ -28,6 +28,8 @@ const LONGEST: u32 = 1024;
 pub(crate) enum Demand {
     Constant(Feature),
     ConstantOrLoopIndex,
+    /// Each resource of an array is bound by itself, or a component is stored to.
+    Choice,
 }
 
 pub(crate) fn select_elements(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
@@ -54,6 +56,18 @@ pub(crate) fn unmet_demand(ast: &Ast, to: &Converter<'_>, unit: UnitId, expr: Ex
     }
     let (ty, stage) = (ast.ty(expr), ast[unit].stage);
     let storage = ast.root_variable(base).map(|root| ast[root].qualifiers.storage);
+    if to.lacks(Ability::GlslOperators) || to.lacks(Ability::ResourceArrays) {
+        let stays =
+            ast.root_variable(base).is_some_and(|root| ast[root].flags.contains(VariableFlags::STAYS_ARRAY));
+        let mut path = std::iter::successors(Some(base), |it| ast[*it].operands.first().copied());
+let is_part = !ast.ty(base).is_array() || storage != Some(Storage::Shared) && path.any(|it| matches!(ast[it].kind, ExprKind::Field(_)));
+let is_stored = || {
+to.lacks(Ability::ComponentIndexStores)
+&& (is_part && storage != Some(Storage::Buffer) && ast.access(expr).writes()
+|| stage == Stage::Fragment && storage == Some(Storage::In) && ast.ty(base).is_array())
+};
+        return (ast.is_resource_type(ty) && !stays || is_stored()).then_some(Demand::Choice);
+    }
     let holds = |test: fn(Opaque) -> bool| {
         ast.types.contains(ty, &|ty| matches!(ty, Type::Opaque(opaque) if test(opaque)))
     };
@@ -115,6 +129,9 @@ fn select(ast: &mut Ast, to: &Converter<'_>, element: ExprId, length: u32, is_un
             || ast[parent].kind == ExprKind::Length
             || matches!(ast[parent].kind, ExprKind::Builtin(op) if op.needs_variable(index))
     };
+    // A texture is used through the `sampler2D(...)` or `nonuniformEXT(...)` around it.
+    let around = |part: &ExprId| ast.parent_expr(*part).filter(|outer| ast.is_opaque_value(*outer));
+    let path = std::iter::successors(Some(path), around).last().unwrap_or(path);
     let subject = match ast[path].parent {
         Parent::Expr(parent, index) if names_object(ast, parent, index as usize) => parent,
         _ => path,

@@ -104,7 +104,7 @@ fn says_nothing(key: LayoutKey, value: Option<u32>, is_captured: bool) -> bool {
 }
 
 /// Whether a stage does anything that depends on whether the depth test comes before it.
-fn can_tell_test_order(ast: &Ast, unit: UnitId) -> bool {
+pub(crate) fn can_tell_test_order(ast: &Ast, unit: UnitId) -> bool {
     use BuiltinVariable::{FragDepth, FragDepthEXT, SampleMask};
     let is_memory = |it: VarId| {
         ast[it].qualifiers.storage == Storage::Buffer
@@ -116,7 +116,7 @@ fn can_tell_test_order(ast: &Ast, unit: UnitId) -> bool {
     let leaves = |stmt: StmtId| {
         matches!(ast[stmt].kind, StmtKind::Discard | StmtKind::Demote | StmtKind::TerminateInvocation)
     };
-    [FragDepth, FragDepthEXT, SampleMask].iter().any(|it| ast.find_builtin(unit, *it).is_some())
+    [FragDepth, FragDepthEXT, SampleMask].iter().filter_map(|it| ast.find_builtin(unit, *it)).any(|it| !ast[it].uses.is_empty())
         || ast.globals(unit).any(is_memory)
         || ast.all_statements(ast[unit].root).any(leaves)
 }

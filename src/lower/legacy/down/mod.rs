@@ -3,7 +3,6 @@
 mod aggregate_choices;
 mod array_parameters;
 mod arrays_of_arrays;
-mod block_offsets;
 mod blocks;
 mod builtin_functions;
 mod comparison;
@@ -30,15 +29,15 @@ mod whole_arrays;
 
 pub(crate) use aggregate_choices::branch_on_aggregates;
 pub(crate) use arrays_of_arrays::wrap_inner_arrays;
-pub(crate) use block_offsets::pad_blocks;
 pub(crate) use blocks::flatten_blocks;
-pub(crate) use builtin_functions::polyfill_calls;
 pub(crate) use builtin_functions::{can_polyfill, has_polyfill, polyfill_builtins};
+pub(crate) use comparison::compare_parts;
 pub(crate) use fragment_outputs::write_color_builtins;
 pub(crate) use indices::{Demand, select_elements, unmet_demand};
 pub(crate) use initializers::convert_initializers;
 pub(crate) use integer_operators::rewrite_integer_operators;
 pub(crate) use interface_types::{can_pass, split_interface_types};
+pub(crate) use layouts::can_tell_test_order;
 pub(crate) use layouts::{is_assigned, move_layouts, sites_of};
 pub(crate) use loops::{bound_loops, loop_index};
 pub(crate) use matrix_constructors::spell_matrix_constructors;

@@ -21,18 +21,47 @@ struct Case {
     statements: Vec<StmtId>,
 }
 
-pub(crate) fn rewrite_switches(ast: &mut Ast, _: &mut Converter<'_>) -> Changes {
+pub(crate) fn rewrite_switches(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
+    if !ast.stmts.values().any(|stmt| matches!(stmt.kind, StmtKind::Switch { .. })) {
+        return Changes::empty();
+    }
     for unit in ast.unit_ids() {
         let switches = ast
             .all_statements(ast[unit].root)
             .filter(|stmt| matches!(ast[*stmt].kind, StmtKind::Switch { .. }));
         for stmt in switches.collect::<Vec<StmtId>>().into_iter().rev() {
-            if let StmtKind::Switch { selector, body } = ast[stmt].kind {
+            if let StmtKind::Switch { selector, body } = ast[stmt].kind
+                && (to.lacks(Feature::Switch) || !close_cases(ast, to, stmt, selector, body))
+            {
                 rewrite(ast, stmt, selector, body);
             }
         }
     }
     Changes::STATEMENTS
+}
+
+/// Keeps a `switch` whose cases stand apart, and ends each with a jump. False if it cannot be kept.
+fn close_cases(ast: &mut Ast, to: &Converter<'_>, switch: StmtId, selector: ExprId, body: BlockId) -> bool {
+    let mut cases = cases(ast, body);
+    let falls = |case: &Case| ast.sequence_exits(case.statements.iter().copied()).goes_on();
+    if cases.is_empty()
+        || cases.iter().rev().skip(1).any(falls)
+        || ast.ty(selector).scalar().is_some_and(|scalar| scalar.bits() != 32)
+        || to.lacks(Ability::ContinueInSwitch) && ast.continues(body).next().is_some()
+    {
+        return false;
+    }
+    share_declarations(ast, switch, &mut cases);
+    let is_label =
+        |ast: &Ast, stmt: Option<StmtId>| stmt.is_none_or(|stmt| matches!(ast[stmt].kind, StmtKind::Case(_)));
+    for last in ast.statements(body).filter(|stmt| is_label(ast, ast[*stmt].next)).collect::<Vec<StmtId>>() {
+        let is_closed = matches!(ast[last].kind, StmtKind::Break | StmtKind::Continue | StmtKind::Return(_));
+        if !is_closed && (!is_label(ast, Some(last)) || ast[last].next.is_none()) {
+            let jump = ast.add_stmt(StmtKind::Break, ast[last].origin);
+            ast.insert_after(last, jump);
+        }
+    }
+    true
 }
 
 fn rewrite(ast: &mut Ast, stmt: StmtId, selector: ExprId, body: BlockId) {

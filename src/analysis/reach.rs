@@ -1,0 +1,45 @@
+//! Which globals each function names, itself or through the functions that it calls.
+
+use rustc_hash::FxHashMap;
+
+use super::call_graph::CallGraph;
+use crate::ast::{Ast, ExprKind, FnId, UnitId, VarId};
+
+pub(crate) struct Reach {
+    /// The functions that can run, each after those that it calls.
+    pub functions: Vec<FnId>,
+    globals: FxHashMap<FnId, Vec<VarId>>,
+}
+
+impl Reach {
+    pub fn new(ast: &Ast, unit: UnitId) -> Reach {
+        let all = ast.globals(unit).chain(ast[unit].builtins.iter().copied());
+        let ranks: FxHashMap<VarId, usize> = all.zip(0..).collect();
+        let functions = CallGraph::new(ast, unit).reachable();
+        let mut globals: FxHashMap<FnId, Vec<VarId>> = FxHashMap::default();
+        for function in &functions {
+            let (mut named, mut callees) = (Vec::new(), Vec::new());
+            let exprs = ast[*function].body.into_iter().flat_map(|body| ast.all_exprs(body));
+            exprs.for_each(|expr| match ast[expr].kind {
+                ExprKind::Variable(variable) => {
+                    named.extend(ranks.get(&variable).map(|rank| (*rank, variable)))
+                }
+                ExprKind::Call(callee) => callees.push(callee),
+                _ => {}
+            });
+            callees.sort_unstable();
+            callees.dedup();
+            let inherited = callees.iter().filter_map(|callee| globals.get(callee)).flatten();
+            named.extend(inherited.map(|variable| (ranks[variable], *variable)));
+            named.sort_unstable();
+            named.dedup();
+            globals.insert(*function, named.into_iter().map(|(_, variable)| variable).collect());
+        }
+        Reach { functions, globals }
+    }
+
+    /// In the order of their declarations, and then the built-in variables.
+    pub fn globals(&self, function: FnId) -> &[VarId] {
+        self.globals.get(&function).map_or(&[], Vec::as_slice)
+    }
+}

@@ -1,0 +1,126 @@
+//! What FXC cannot compile, and no rewrite can remove. It takes shader model 6.0, and so DXC.
+
+use rustc_hash::FxHashSet;
+
+use super::Writer;
+use crate::analysis::exits::Exits;
+use crate::analysis::uniformity::first_unproved_barrier;
+use crate::ast::{BlockId, Constness, ExprId, ExprKind, FnId, Loop, Parent, StmtKind, VarId};
+use crate::builtins::{BuiltinVariable, Op, OpFlags};
+use crate::language::Stage;
+use crate::types::Storage;
+use crate::types::memory::{Packing, Rules};
+
+/// Direct3D's limits on a work group.
+const SHARED_BYTES: u32 = 32768;
+const INVOCATIONS: u32 = 1024;
+
+impl Writer<'_> {
+    pub(super) fn check_for_fxc(&mut self) {
+        match self.c.stage {
+            Stage::Compute => self.check_work_group(),
+            Stage::Fragment => self.check_gradients(),
+            _ => {}
+        }
+    }
+
+    fn check_work_group(&mut self) {
+        let ast = self.ast;
+        let [x, y, z] = self.work_group_size();
+        if x.saturating_mul(y).saturating_mul(z) > INVOCATIONS || z > 64 {
+            self.c.refuse("a work group this large", "Direct3D allows 1,024 invocations, and 64 along Z");
+        }
+        let shared = self.c.globals().into_iter().filter(|it| ast[*it].qualifiers.storage == Storage::Shared);
+        let size =
+            |it| ast.types.extent(ast.type_of(it), Rules { packing: Packing::Scalar, row_major: false }).size;
+        if shared.map(size).fold(0, u32::saturating_add) > SHARED_BYTES {
+            self.c.refuse("more than 32,768 bytes of `shared` variables", "keep some in a buffer");
+        }
+        if let Some((barrier, _)) = first_unproved_barrier(ast, self.c.unit, false) {
+            self.c.at(ast[barrier].origin);
+            self.c.need((6, 0), "a barrier that some invocations may skip");
+}
+if let Some(store) = self.racing_store() {
+self.c.at(ast[store].origin);
+self.c.need((6, 0), "a store of each invocation's own value to one place");
+}
+}
+
+/// A store that every invocation of a group makes to one place, of a value that depends on which it is.
+fn racing_store(&self) -> Option<ExprId> {
+use BuiltinVariable::{GlobalInvocationID, LocalInvocationID, LocalInvocationIndex};
+let (ast, unit) = (self.ast, self.c.unit);
+let ids = [GlobalInvocationID, LocalInvocationID, LocalInvocationIndex];
+let mut waiting: Vec<ExprId> = ids.iter().filter_map(|it| ast.find_builtin(unit, *it)).flat_map(|it| ast.uses(it)).collect();
+let (mut varying, mut guarded, mut reached) = (FxHashSet::default(), FxHashSet::default(), FxHashSet::default());
+let is_memory = |it: VarId| matches!(ast[it].qualifiers.storage, Storage::Buffer | Storage::Shared);
+while let Some(expr) = waiting.pop() {
+if !varying.insert(expr) {
+continue;
+}
+let mut fed: Vec<VarId> = ast.written_operands(expr).filter_map(|it| ast.root_variable(it)).collect();
+match ast[expr].parent {
+Parent::Expr(parent, index) => {
+waiting.push(parent);
+if let ExprKind::Call(function) = ast[parent].kind {
+fed.push(ast[function].parameters[index as usize]);
+}
+}
+Parent::Initializer(variable) => fed.push(variable),
+Parent::Stmt(stmt) => _ = guarded.insert(stmt),
+_ => {}
+}
+waiting.extend(fed.into_iter().filter(|it| !is_memory(*it) && reached.insert(*it)).flat_map(|it| ast.uses(it)));
+}
+ast.all_exprs(ast[unit].root).find(|expr| {
+let operands = &ast[*expr].operands;
+let is_store = match ast[*expr].kind {
+ExprKind::Assign(_) => ast.root_variable(operands[0]).is_some_and(is_memory) && !varying.contains(&operands[0]),
+ExprKind::Builtin(Op::ImageStore) => !varying.contains(&operands[1]),
+_ => false,
+};
+let mut outer = std::iter::successors(ast.enclosing_stmt(*expr), |it| ast.outer_stmt(*it)).skip(1);
+is_store && varying.contains(expr) && !outer.any(|it| guarded.contains(&it))
+})
+}
+
+    /// FXC unrolls a loop that takes derivatives, unless all pixels go round it together.
+    fn check_gradients(&mut self) {
+        let (ast, mut takers) = (self.ast, FxHashSet::<FnId>::default());
+        for function in self.c.reach.functions.clone() {
+            let Some(body) = ast[function].body else { continue };
+            let takes = |expr: &ExprId| match ast[*expr].kind {
+                ExprKind::Builtin(op) => op.flags().contains(OpFlags::DERIVATIVES),
+                ExprKind::Call(callee) => takers.contains(&callee),
+                _ => false,
+            };
+            if !ast.all_exprs(body).any(|expr| takes(&expr)) {
+                continue;
+            }
+            for stmt in ast.all_statements(body) {
+                let StmtKind::Loop(header) = ast[stmt].kind else { continue };
+                let mut inside = ast
+                    .root_exprs(stmt)
+                    .flat_map(|root| ast.post_order(root))
+                    .chain(ast.all_exprs(header.body));
+                if let Some(taker) = (!self.is_regular(header)).then(|| inside.find(takes)).flatten() {
+                    self.c.at(ast[taker].origin);
+                    return self.c.need((6, 0), "a derivative in a loop that pixels may leave apart");
+                }
+            }
+            takers.insert(function);
+        }
+    }
+
+    fn is_regular(&self, header: Loop) -> bool {
+        let ast = self.ast;
+        let leaves = |body: BlockId| !(ast.block_exits(body) - Exits::NEXT).is_empty();
+        let limit = header.condition.and_then(|condition| ast[condition].operands.get(1).copied());
+        let rounds = limit
+            .filter(|limit| ast[*limit].constness == Constness::Constant)
+            .and_then(|it| crate::constant::evaluate(ast, it));
+        let is_short =
+            rounds.is_some_and(|limit| crate::rewrite::as_number(limit.components[0]).abs() <= 64.0);
+        ast.has_uniform_bound(header) && (is_short || !leaves(header.body))
+    }
+}

@@ -1,0 +1,38 @@
+"""Each target's own compiler, or the nearest that runs here. A judge says what is wrong with each program."""
+
+import functools
+import re
+import subprocess
+from collections.abc import Callable
+
+import dawn
+import direct3d
+import metal
+from host import TOOLS, Compiled, DriverError
+
+Judge = Callable[[list[Compiled]], list[str | None]]
+
+
+@functools.cache
+def _dawn() -> dawn.Device:
+    return dawn.Device("backend=null")
+
+
+def _wgsl(programs: list[Compiled]) -> list[str | None]:
+    def fault(compiled: Compiled) -> str | None:
+        try:
+            _dawn().check(compiled, whole=compiled.is_within_limits and list(compiled.stages) in (["comp"], ["vert", "frag"]))
+        except DriverError as error:
+            return re.sub(r"\s+", " ", str(error))[:300]
+        return None
+
+    return [fault(compiled) for compiled in programs]
+
+
+def _spirv(programs: list[Compiled]) -> list[str | None]:
+    command = [str(TOOLS / "vulkan/bin/spirv-val"), "--target-env", "vulkan1.3", "--scalar-block-layout", "-"]
+    runs = ([subprocess.run(command, input=module, capture_output=True) for module in it.in_order()] for it in programs)
+    return [next((run.stderr.decode() for run in own if run.returncode), None) for own in runs]
+
+
+JUDGES: dict[str, Judge] = {"wgsl": _wgsl, "hlsl": direct3d.judge, "msl": metal.judge, "spirv": _spirv}
