@@ -44,6 +44,7 @@ pub(crate) fn check(ast: &mut Ast, run: &mut Run) {
             }
             resolution.finish(reports);
             if program_file {
+                link::join_declarations(ast, unit, reports);
                 link::complete_stage(ast, unit);
             }
         });
@@ -65,6 +66,8 @@ pub(crate) fn link(ast: &mut Ast, settings: &Settings, run: &mut Run) -> Option<
     run.phase("specialize", |_| link::specialize(ast, settings));
     check(ast, run);
     run.proceed()?;
+    link::label_shaders(ast);
+    ast.unit_ids().for_each(|unit| link::dissolve_modules(ast, unit));
     run.phase("link", |reports| link::checks::check_units(ast, reports));
     run.proceed()?;
     run.phase("link", |_| link::link_units(ast));

@@ -60,7 +60,10 @@ mod target;
 mod types;
 mod validate;
 
+#[cfg(feature = "request")]
+pub use api::request;
 pub use api::{Checked, Compiler, Error, ErrorKind, Output, Program, Shader, Source, compile};
+pub use ast::Settled;
 pub use diagnostic::{
     Diagnostic, Explanation, Location, MessageFormat, Related, Replacement, Severity, explain, explanations,
 };
@@ -68,8 +71,8 @@ pub use language::{Dialect, Resources, Stage, UnknownName, Version};
 pub use reflect::{Reflection, reflection};
 pub use source::{FileLoader, Include, Loader, MemoryLoader, NoIncludes, SourceText};
 pub use target::{
-    Approximations, InputOptions, Limits, MissingBindings, MslVersion, Optimization, OutputOptions, Preset,
-    ShaderModel, Target, VulkanVersion, Warnings,
+    Approximations, BindingBase, BindingKind, InputOptions, Limits, MissingBindings, MslVersion,
+    Optimization, OutputOptions, Preset, ShaderModel, SpirvOptions, Target, VulkanVersion, Warnings,
 };
 
 /// Runs the examples in the manual.

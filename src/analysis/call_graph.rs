@@ -34,7 +34,9 @@ impl CallGraph {
         let mut graph = CallGraph { definitions: ast.definitions(unit).collect(), ..CallGraph::default() };
         let subroutines: Vec<FnId> =
             graph.definitions.iter().copied().filter(|id| !ast[*id].implements.is_empty()).collect();
-        if !subroutines.is_empty() || ast.functions.values().any(|function| !function.calls.is_empty()) {
+        if !subroutines.is_empty()
+            || ast.functions.values().any(|function| !function.calls.is_empty() || function.is_callback)
+        {
             let initializers = ast.globals(unit).filter_map(|global| ast[global].initializer);
             collect_calls(
                 ast,
@@ -115,7 +117,9 @@ fn collect_calls(
     calls: &mut Vec<Call>,
 ) {
     exprs.for_each(|expr| match ast[expr].kind {
-        ExprKind::Call(callee) => calls.push(Call { callee: ast[callee].definition.unwrap_or(callee), expr }),
+        ExprKind::Call(callee) | ExprKind::Callback(callee) => {
+            calls.push(Call { callee: ast[callee].definition.unwrap_or(callee), expr })
+        }
         ExprKind::SubroutineCall => {
             if let Type::Subroutine(ty) = ast.ty(ast[expr].operands[0]) {
                 let callees = subroutines.iter().filter(|callee| ast[**callee].implements.contains(&ty));

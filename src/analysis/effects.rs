@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::properties::AccessOrder;
 use crate::ast::{Ast, ExprId, ExprKind, FnId, StmtKind, VarId};
 use crate::builtins::OpFlags;
-use crate::types::{Direction, Storage, Type};
+use crate::types::{Direction, QualifierFlags, Storage, Type};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -72,11 +72,12 @@ impl Ast {
             _ if node.value.is_some() => Effects::empty(),
             Storage::Local | Storage::Parameter(_) => Effects::READS_LOCAL,
             Storage::Global => Effects::READS_GLOBAL,
-            Storage::Out | Storage::Buffer | Storage::Shared => Effects::READS_MEMORY,
+            Storage::Out | Storage::Buffer | Storage::Shared | Storage::Special(_) => Effects::READS_MEMORY,
             // `demote` changes it.
             Storage::In if node.builtin.is_some_and(|builtin| builtin.name() == "gl_HelperInvocation") => {
                 Effects::READS_MEMORY
             }
+            Storage::In if node.qualifiers.has(QualifierFlags::VOLATILE) => Effects::READS_MEMORY,
             Storage::In | Storage::Uniform => Effects::empty(),
         }
     }
@@ -116,7 +117,7 @@ impl Summaries {
     /// `functions` are in the order of `CallGraph::reachable`.
     pub fn new(ast: &Ast, functions: &[FnId]) -> Summaries {
         let mut summaries = Summaries::default();
-        for function in functions.iter().filter(|function| !ast[**function].calls.is_empty()) {
+        for function in functions.iter().filter(|it| !ast[**it].calls.is_empty() || ast[**it].is_callback) {
             let Some(body) = ast[*function].body else { continue };
             let mut effects = Effects::CALLS;
             for stmt in ast.all_statements(body) {
@@ -152,9 +153,8 @@ impl Summaries {
     pub fn of_operation(&self, ast: &Ast, expr: ExprId) -> Effects {
         // Most nodes are these, and need no call.
         match ast[expr].kind {
-            ExprKind::Constant(_) | ExprKind::Binary(_) | ExprKind::Swizzle(_) | ExprKind::Construct(_) => {
-                Effects::empty()
-            }
+            ExprKind::Constant(_) | ExprKind::Swizzle(_) => Effects::empty(),
+            ExprKind::Binary(_) | ExprKind::Construct(_) if !ast.ty(expr).is_generic() => Effects::empty(),
             _ => self.of_any_operation(ast, expr),
         }
     }
@@ -171,6 +171,15 @@ impl Summaries {
         }
     }
 
+    #[cold]
+    fn of_callbacks(&self, ast: &Ast, call: ExprId) -> Effects {
+        let effects = ast[call].operands.iter().map(|operand| match ast[*operand].kind {
+            ExprKind::Callback(function) => self.of_function(function),
+            _ => Effects::empty(),
+        });
+        effects.collect()
+    }
+
     /// What one node does to state that its operands do not name.
     #[inline(always)]
     pub fn unnamed(&self, ast: &Ast, expr: ExprId) -> Effects {
@@ -185,6 +194,14 @@ impl Summaries {
                     | when(OpFlags::READS_MEMORY, Effects::READS_MEMORY)
                     | if ast.is_convergent(expr) { Effects::CONVERGENT } else { Effects::empty() }
                     | when(OpFlags::READS_TEXTURE, Effects::READS_TEXTURE)
+                    | when(OpFlags::TERMINATES, Effects::DISCARDS)
+                    | if op.is_vulkan_only() { self.of_callbacks(ast, expr) } else { Effects::empty() }
+            }
+            // All the invocations that share a matrix must compute it together.
+            ExprKind::Binary(_) | ExprKind::Unary(_) | ExprKind::Construct(_)
+                if ast.ty(expr).is_cooperative_matrix() =>
+            {
+                Effects::CONVERGENT
             }
             ExprKind::Field(_) => match ast.ty(ast[expr].operands[0]) {
                 Type::Reference(_) => Effects::READS_MEMORY | ordering(ast.step_order(expr)),

@@ -87,7 +87,7 @@ impl Ast {
     pub fn is_resource_type(&self, ty: Type) -> bool {
         match self.types.block_of(ty).and_then(|id| self.types[id].block.as_ref()) {
             Some(block) => matches!(block.storage, Storage::Uniform | Storage::Buffer),
-            None => self.types.contains(ty, &Type::is_opaque),
+            None => self.types.contains(ty, &Type::is_handle),
         }
     }
 

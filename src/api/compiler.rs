@@ -68,6 +68,8 @@ pub struct Checked {
     pub warnings: Vec<Diagnostic>,
     /// What the resolvers settled, if [`InputOptions::trace_resolve`] asked.
     pub resolver_trace: String,
+    /// The same, with its places in the source.
+    pub settled: Vec<crate::ast::Settled>,
     /// The time of each phase, if [`InputOptions::timings`] asked.
     pub timings: Vec<(&'static str, Duration)>,
 }
@@ -113,7 +115,7 @@ impl Compiler {
             compiler::check(ast, run);
             run.conclude(ast)
         })?;
-        Ok(Checked { warnings, resolver_trace: ast.trace, timings: run.timings })
+        Ok(Checked { warnings, resolver_trace: ast.trace, settled: ast.settled, timings: run.timings })
     }
 
     /// Checks and links the sources of one program. With no dialect in the options they are OpenGL's GLSL.
@@ -138,7 +140,7 @@ impl Compiler {
 
     /// The text of a source after preprocessing, in the dialect that [`Compiler::load_for`] would choose.
     pub fn preprocess(&self, source: &Source, target: Target) -> Result<String, Error> {
-        let mut ast = Ast::new(self.options.clone());
+        let mut ast = Ast::new(self.suited_to(target).options);
         guarded(&mut ast, &mut Run { file: source.text.name.clone(), ..Run::default() }, |ast, run| {
             let input = self.input(source, target.is_vulkan());
             let text = run.phase("preprocess", |reports| crate::preprocess::to_text(ast, &input, reports));
@@ -157,15 +159,23 @@ impl Compiler {
         Ok((ast, diagnostics))
     }
 
+    /// This compiler, with the additions to the language that `target` implies.
+    fn suited_to(&self, target: Target) -> Compiler {
+        let mut suited = self.clone();
+        if target.is_webgl() && !self.options.webgl {
+            Arc::make_mut(&mut suited.options).webgl = true;
+        }
+        if target == Target::SpirvGl && !self.options.gl_spirv {
+            Arc::make_mut(&mut suited.options).gl_spirv = true;
+        }
+        suited
+    }
+
     /// Reads the sources in the language that suits `target`, where the options leave that open.
     fn link(&self, sources: &[Source], target: Target, settable: bool) -> Result<Program, Error> {
         let with = |options| Compiler { options: Arc::new(options), ..self.clone() };
-        if target.is_webgl() && !self.options.webgl {
-            return with(InputOptions { webgl: true, ..(*self.options).clone() })
-                .link_as_set(sources, target, settable);
-        }
         let is_open = self.options.dialect.is_none() && target.is_vulkan();
-        self.link_as_set(sources, target, settable).or_else(|error| {
+        self.suited_to(target).link_as_set(sources, target, settable).or_else(|error| {
             if !is_open || error.kind() != ErrorKind::Shader {
                 return Err(error);
             }

@@ -3,9 +3,13 @@
 mod compiler;
 #[cfg(feature = "cook")]
 mod declared;
+#[cfg(feature = "disassemble")]
+mod disassembly;
 mod error;
 mod output;
 mod program;
+#[cfg(feature = "request")]
+pub mod request;
 
 pub use compiler::{Checked, Compiler, Source, compile};
 #[cfg(feature = "cook")]

@@ -24,7 +24,7 @@ impl Output {
         &self.shaders
     }
 
-    /// One stage, if the program has it.
+    /// One stage, if the program has it. Of several shaders of a ray-tracing stage, the first.
     pub fn shader(&self, stage: Stage) -> Option<&Shader> {
         self.shaders.iter().find(|shader| shader.stage == stage)
     }
@@ -59,6 +59,7 @@ impl Output {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Shader {
     pub(crate) stage: Stage,
+    pub(crate) name: Option<String>,
     pub(crate) target: Target,
     pub(crate) code: Vec<u8>,
 }
@@ -67,6 +68,17 @@ impl Shader {
     /// The stage that this code is for.
     pub fn stage(&self) -> Stage {
         self.stage
+    }
+
+    /// What tells it from the other shaders of its stage, in a ray-tracing program that has several.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// How the name of its file ends: `.frag.spv`, or `.shadow.rmiss.spv` for one with a name.
+    pub fn file_ending(&self) -> String {
+        let name = self.name.as_ref().map_or(String::new(), |name| format!(".{name}"));
+        format!("{name}.{}{}", self.stage.extension(), self.target.file_suffix())
     }
 
     /// The contents of the stage's file: UTF-8 text, or SPIR-V in little-endian words.
@@ -82,6 +94,12 @@ impl Shader {
     /// The words of a SPIR-V module, unless the code is text.
     pub fn words(&self) -> Option<Vec<u32>> {
         self.is_spirv().then(|| self.code.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect())
+    }
+
+    /// A SPIR-V module as assembly text. `None` for other code, and for an instruction that the disassembler lacks.
+    #[cfg(feature = "disassemble")]
+    pub fn disassembly(&self) -> Option<String> {
+        super::disassembly::disassemble(&self.words()?)
     }
 
     fn is_spirv(&self) -> bool {

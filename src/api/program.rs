@@ -8,7 +8,7 @@ use super::error::guarded;
 use super::{Error, ErrorKind, Output, Shader};
 use crate::ast::{Ast, Unit};
 use crate::compiler::{self, Run};
-use crate::diagnostic::{Diagnostic, Report};
+use crate::diagnostic::Diagnostic;
 use crate::interface::Interface;
 use crate::language::Stage;
 use crate::link::{OpenConstant, Settings};
@@ -95,7 +95,12 @@ impl Program {
     /// The name and id of each specialisation constant that is still open. One that sets a work-group
     /// size is named by its key, such as `local_size_x`.
     pub fn constants(&self) -> impl Iterator<Item = (&str, u32)> {
-        self.constants.iter().map(|constant| (constant.name.as_str(), constant.id))
+        self.constants.iter().filter_map(|constant| Some((constant.name.as_str(), constant.id?)))
+    }
+
+    /// The names that [`Program::specialize`] takes: those of [`Program::constants`], and of each `virtual const`.
+    pub fn settable(&self) -> impl Iterator<Item = &str> {
+        self.constants.iter().map(|constant| constant.name.as_str())
     }
 
     /// The warnings about the sources.
@@ -129,7 +134,7 @@ impl Program {
 
     /// Why [`Program::specialize`] would not take this value, if it would not.
     #[cfg(feature = "cook")]
-    pub(crate) fn refusal_of(&self, name: &str, value: &str) -> Option<Box<Report>> {
+    pub(crate) fn refusal_of(&self, name: &str, value: &str) -> Option<Box<crate::diagnostic::Report>> {
         Settings::default().set(&self.constants, name, value).err()
     }
 
@@ -203,7 +208,7 @@ impl Program {
     /// Whether the target needs the open constants at their defaults.
     fn must_close_for(&self, target: Target) -> bool {
         let is_opengl = || self.linked.units.iter().any(|unit| !unit.language.is_vulkan());
-        !self.constants.is_empty()
+        self.constants().next().is_some()
             && (target.lacks(Ability::OpenConstants) || target.is_glsl() && is_opengl())
     }
 }
@@ -229,7 +234,12 @@ fn translate(
         warnings.extend(run.conclude(ast)?);
         Ok(translated.unwrap_or_default())
     })?;
-    let shader = |(unit, code): (&Unit, Vec<u8>)| Shader { stage: unit.stage, target: options.target, code };
+    let shader = |(unit, code): (&Unit, Vec<u8>)| Shader {
+        stage: unit.stage,
+        name: ast.label_of(unit),
+        target: options.target,
+        code,
+    };
     let shaders = ast.units.iter().zip(code).map(shader).collect();
     Ok(Output { shaders, reflection, warnings, dump: run.dump, trace, timings: run.timings })
 }

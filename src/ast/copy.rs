@@ -87,6 +87,9 @@ impl Ast {
         }
         let copy = self.add_stmt(kind, with.place(self[stmt].origin));
         self[copy].hints = self[stmt].hints;
+        if self[stmt].hints.contains(super::Hints::COUNTS) {
+            self.loop_counts.insert(copy, self.loop_counts[&stmt].clone());
+        }
         copy
     }
 

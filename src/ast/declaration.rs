@@ -101,6 +101,12 @@ pub(crate) struct Function {
     pub body: Option<BlockId>,
     /// The subroutine types that it was declared for.
     pub implements: Vec<SubroutineId>,
+    /// Whether it is passed to a built-in. `calls` does not list those places.
+    pub is_callback: bool,
+    /// `[[inline]]` or `[[noinline]]`.
+    pub inline: Option<bool>,
+    /// For a `spirv_instruction`, its entry in `Ast::intrinsics`.
+    pub instruction: Option<u32>,
     /// `layout(index = N)` on a subroutine.
     pub subroutine_index: Option<u32>,
     /// The name's token.
@@ -116,4 +122,11 @@ pub(crate) struct Function {
     pub definition: Option<FnId>,
     /// The first declaration of this signature in the unit, if this is a later one.
     pub redeclares: Option<FnId>,
+}
+
+impl Function {
+    /// Whether something other than a plain call may run it, so that it must stay as it is declared.
+    pub fn is_called_indirectly(&self) -> bool {
+        self.is_callback || !self.implements.is_empty()
+    }
 }

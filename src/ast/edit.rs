@@ -113,6 +113,11 @@ impl Ast {
 
     /// Makes every call of `old` a call of `new`.
     pub fn redirect_calls(&mut self, old: FnId, new: FnId) {
+        if self[old].is_callback {
+            self[new].is_callback = true;
+            let mentions = self.exprs.values_mut().filter(|node| node.kind == ExprKind::Callback(old));
+            mentions.for_each(|node| node.kind = ExprKind::Callback(new));
+        }
         for expr in std::mem::take(&mut self[old].calls).entries {
             if let Some(node) = self.exprs.get_mut(expr) {
                 node.kind = ExprKind::Call(new);

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::{ConstId, ExprId, FnId, StmtId, VarId};
 use crate::builtins::Op;
 use crate::source::{Name, Origin};
-use crate::types::{Precision, Type};
+use crate::types::{Family, Precision, Type};
 
 pub(crate) type Operands = SmallVec<[ExprId; 2]>;
 
@@ -66,6 +66,8 @@ pub(crate) enum ExprKind {
     Builtin(Op),
     /// `[subroutine uniform, arguments...]`
     SubroutineCall,
+    /// A function as the argument of a built-in.
+    Callback(FnId),
 
     // The resolver replaces these.
     Name(Name),
@@ -77,6 +79,10 @@ pub(crate) enum ExprKind {
     Invoke,
     /// A built-in type where an expression stands, as in the callee of `float[2](a, b)`.
     TypeName(Type),
+    /// `[arguments...]`: a type such as `vector<float, 8>`.
+    Generic(Family),
+    /// `[operands...]` of an entry of `Ast::intrinsics`. It becomes a type, or the index of the whole entry.
+    Intrinsic(u32),
     /// `{ a, b }`. Resolution gives it a type, and linking makes it a constructor.
     InitializerList,
     /// Text that the parser has reported.

@@ -29,6 +29,8 @@ mod declaration;
 mod edit;
 mod expr;
 mod focus;
+mod intrinsic;
+mod modules;
 mod stmt;
 mod syntax;
 mod unit;
@@ -42,7 +44,9 @@ pub(crate) use declaration::{Function, Variable, VariableFlags};
 pub(crate) use expr::{
     Access, BinaryOp, Constness, Expr, ExprFlags, ExprKind, Operands, Parent, Swizzle, UnaryOp,
 };
-pub(crate) use stmt::{Block, BlockOwner, Hints, Loop, LoopKind, Stmt, StmtKind};
+pub(crate) use intrinsic::{Intrinsic, IntrinsicKind, IntrinsicOperand, Passing, Prototype};
+pub(crate) use modules::{ImportGraph, Modifiers, ModuleId, Modules, Replacement};
+pub(crate) use stmt::{Block, BlockOwner, Hints, LOOP_COUNTS, Loop, LoopCount, LoopKind, Stmt, StmtKind};
 pub(crate) use syntax::{
     BaseType, Dimension, Identifier, LayoutItem, QualifierKeyword, Record, Specifier, SyntaxStmt,
     WrittenQualifier,
@@ -98,8 +102,12 @@ pub(crate) struct Ast {
     pub specifiers: SlotMap<SpecifierId, Specifier>,
     pub records: SlotMap<RecordId, Record>,
     constants: Vec<Constant>,
-    /// The expressions behind `ArraySize::Specialized`. They count as uses of what they name.
+    /// The expressions behind `ArraySize::Specialized`, `heap_offset` and the operands of intrinsics. They
+    /// count as uses of what they name.
     pub size_expressions: Vec<ExprId>,
+    pub intrinsics: Vec<Intrinsic>,
+    /// For each loop that has [`Hints::COUNTS`].
+    pub loop_counts: rustc_hash::FxHashMap<StmtId, Vec<LoopCount>>,
     /// The prototype that declares each subroutine type.
     pub subroutine_types: Vec<FnId>,
     /// The table entry that each call of a built-in in the source chose. Linking empties it.
@@ -108,7 +116,28 @@ pub(crate) struct Ast {
     pub pending: Vec<ExprId>,
     /// What the resolvers settled in each round, if the options ask for that.
     pub trace: String,
+    pub settled: Vec<Settled>,
     pub focus: focus::Focus,
+}
+
+/// One thing that a resolver settled.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Settled {
+    /// Each stage is resolved by itself.
+    pub stage: crate::language::Stage,
+    /// From 1.
+    pub round: usize,
+    /// Such as `TypeResolver`.
+    pub resolver: &'static str,
+    /// The name of the file.
+    pub file: String,
+    /// The first byte of the text that it is about.
+    pub start: u32,
+    /// The byte after the last.
+    pub end: u32,
+    /// What is now known of that text, such as its type.
+    pub outcome: String,
 }
 
 macro_rules! index_arenas {

@@ -132,7 +132,28 @@ bitflags::bitflags! {
         const FLATTEN = 1 << 2;
         const DONT_FLATTEN = 1 << 3;
         const DEPENDENCY_INFINITE = 1 << 4;
+        /// It has attributes with values, in `Ast::loop_counts`.
+        const COUNTS = 1 << 5;
     }
+}
+
+/// The attributes of a loop that take a number, in the order of their bits in SPIR-V's loop control.
+pub(crate) const LOOP_COUNTS: [&str; 6] = [
+    "dependency_length",
+    "min_iterations",
+    "max_iterations",
+    "iteration_multiple",
+    "peel_count",
+    "partial_count",
+];
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LoopCount {
+    /// An index into [`LOOP_COUNTS`].
+    pub attribute: usize,
+    /// Linking folds it into `value`.
+    pub written: ExprId,
+    pub value: u32,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -24,6 +24,7 @@ pub(crate) struct Dimension {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Specifier {
     pub written: SmallVec<[(WrittenQualifier, Origin); 2]>,
+    pub modifiers: super::Modifiers,
     pub base: BaseType,
     /// The base type alone: its keyword or name, or all of a struct or block.
     pub base_origin: Origin,
@@ -48,6 +49,8 @@ pub(crate) enum BaseType {
     None,
     Builtin(Type),
     Named(Name),
+    /// A type with arguments, which the resolvers settle as they do the callee of a constructor.
+    Generic(ExprId),
     /// A struct or interface block that is defined here.
     Record(RecordId),
 }
@@ -70,6 +73,7 @@ pub(crate) enum QualifierKeyword {
     Uniform,
     Buffer,
     Shared,
+    Special(crate::types::Class),
     Precision(Precision),
     /// Exactly one flag, `const` among them.
     Flag(QualifierFlags),

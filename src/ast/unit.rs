@@ -4,7 +4,7 @@ use super::{Ast, BlockId, FnId, StmtKind, VarId, Variable};
 use crate::builtins::BuiltinVariable;
 use crate::language::{Extensions, Language, LayoutKey, Ports, Stage};
 use crate::source::{FileId, Name, Origin};
-use crate::types::{Layout, QualifierFlags, Storage};
+use crate::types::{Class, Layout, QualifierFlags, Qualifiers, Storage, Type};
 
 /// An index into `Ast::units`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -14,6 +14,8 @@ pub(crate) struct UnitId(pub u32);
 #[derive(Clone, Debug)]
 pub(crate) struct Unit {
     pub stage: Stage,
+    /// What tells it from the other shaders of its stage, in a ray-tracing program that has several.
+    pub label: Name,
     /// With every extension that the unit enables anywhere. Legacy conversion makes it the target's, and
     /// the emitter writes it.
     pub language: Language,
@@ -27,12 +29,16 @@ pub(crate) struct Unit {
     pub program_file: bool,
     /// In a program file, the position at which the shared text ends and the stage's own starts.
     pub section_start: u32,
+    /// In a program file that has an `import`, a `virtual` or their like.
+    pub modules: Option<Box<super::Modules>>,
     /// In a program file, the inputs and outputs that were generated, with the name that each carries.
     pub forwarded: Vec<(Name, VarId)>,
     /// `#pragma STDGL invariant(all)`
     pub invariant_all: bool,
     /// `#pragma use_vulkan_memory_model`
     pub vulkan_memory_model: bool,
+    /// `#pragma use_replicated_composites`
+    pub replicated_composites: bool,
     pub file: FileId,
     /// All its tokens.
     pub origin: Origin,
@@ -60,9 +66,12 @@ impl Unit {
             has_version: true,
             program_file: false,
             section_start: 0,
+            modules: None,
             forwarded: Vec::new(),
             invariant_all: false,
             vulkan_memory_model: false,
+            replicated_composites: false,
+            label: Name::NONE,
             file,
             origin: Origin::NONE,
             merged_origins: Vec::new(),
@@ -117,6 +126,10 @@ impl Ast {
         })
     }
 
+    pub fn label_of(&self, unit: &Unit) -> Option<String> {
+        (!unit.label.is_none()).then(|| self.names[unit.label].to_owned())
+    }
+
     pub fn main(&self, unit: UnitId) -> Option<FnId> {
         self.definitions(unit).find(|function| self[*function].name == Name::MAIN)
     }
@@ -160,7 +173,38 @@ impl Ast {
         };
         arrayed
             && !qualifiers.has(QualifierFlags::PATCH)
-            && matches!(builtin, None | Some(BuiltinVariable::In | BuiltinVariable::Out))
+            && (stage == Stage::Mesh
+                || matches!(builtin, None | Some(BuiltinVariable::In | BuiltinVariable::Out)))
+    }
+
+    /// The payload, or the like, that a built-in such as `traceRayEXT` names by its location.
+    pub fn located_variable(&self, unit: UnitId, class: Class, location: u32) -> Option<VarId> {
+        self.globals(unit).find(|variable| {
+            let Qualifiers { storage, layout, .. } = &self[*variable].qualifiers;
+            matches!(storage, Storage::Special(own) if own.row().locations == Some(class))
+                && layout.get(LayoutKey::Location) == Some(location)
+        })
+    }
+
+    /// Whether `perprimitiveEXT` stands on a variable, or on every member of its block.
+    pub fn is_per_primitive(&self, variable: VarId, ty: Type) -> bool {
+        let says = |qualifiers: &Qualifiers| qualifiers.has(QualifierFlags::PER_PRIMITIVE);
+        let members = self.types.block_of(ty).map(|block| &self.types[block].members);
+        says(&self[variable].qualifiers)
+            || members.is_some_and(|all| all.iter().all(|it| says(&it.qualifiers)))
+    }
+
+    /// The size of a per-vertex variable of type `ty`, if the unit's layout says.
+    pub fn element_count(&self, unit: UnitId, variable: VarId, ty: Type) -> Option<u32> {
+        if self[unit].stage != Stage::Mesh {
+            return self.vertex_count(unit, self[variable].qualifiers.storage);
+        }
+        let key = if self.is_per_primitive(variable, ty) {
+            LayoutKey::MaxPrimitives
+        } else {
+            LayoutKey::MaxVertices
+        };
+        self[unit].output_layout.get(key).map(|count| count.max(1))
     }
 
     /// How many vertices a unit's per-vertex inputs or outputs have, if its layout says.

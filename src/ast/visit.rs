@@ -234,6 +234,11 @@ impl Ast {
         let operands = &self[expr].operands;
         match self[expr].kind {
             ExprKind::Call(function) => parameter(function, index),
+            ExprKind::Builtin(_) if index > 0 && self.instruction_of(expr).is_some() => {
+                let passing =
+                    self.instruction_of(expr).map(|(_, prototype)| prototype.parameters[index - 1].1);
+                if passing == Some(super::Passing::Reference) { Direction::InOut } else { Direction::In }
+            }
             ExprKind::Builtin(op) => op.direction(index, operands.len(), self.ty(operands[0])),
             ExprKind::SubroutineCall => match self.ty(operands[0]) {
                 Type::Subroutine(id) if index > 0 => {

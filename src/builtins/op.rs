@@ -2,7 +2,7 @@
 
 use super::{Lookup, Role};
 use crate::language::{Extension, Language};
-use crate::types::{Direction, Opaque, Precision, Type};
+use crate::types::{Class, Direction, Opaque, Precision, Type};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +19,10 @@ bitflags::bitflags! {
         /// Its result depends on which invocations run it, so it cannot move across control flow.
         const CONVERGENT = 1 << 4;
         const READS_TEXTURE = 1 << 5;
+        /// No pattern describes its arguments: `FunctionResolver` has a rule for it.
+        const OWN_RULE = 1 << 6;
+        /// It ends the invocation.
+        const TERMINATES = 1 << 7;
     }
 }
 
@@ -39,7 +43,7 @@ macro_rules! ops {
         /// What a built-in function does, whatever a version calls it. Named by its newest spelling, in
         /// PascalCase and without a vendor suffix: `texture2DLod`, `textureCubeLodEXT` and `textureLod` are
         /// all `TextureLod`. The shadow lookups that return a `vec4` are `Shadow`, `ShadowProj` and so on.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub(crate) enum Op {
             $($($op,)*)*
         }
@@ -300,6 +304,78 @@ ops! {
         RayQueryGetIntersectionWorldToObject "rayQueryGetIntersectionWorldToObjectEXT",
         RayQueryGetIntersectionTriangleVertexPositions "rayQueryGetIntersectionTriangleVertexPositionsEXT",
     }
+
+    // From here on, only Vulkan has them.
+    [SIDE_EFFECTS | READS_MEMORY] Unqualified {
+        TraceRay "traceRayEXT", ReportIntersection "reportIntersectionEXT", ExecuteCallable "executeCallableEXT",
+        HitObjectTraceRay "hitObjectTraceRayEXT", HitObjectRecordFromQuery "hitObjectRecordFromQueryEXT",
+        HitObjectRecordMiss "hitObjectRecordMissEXT", HitObjectRecordEmpty "hitObjectRecordEmptyEXT",
+        HitObjectExecuteShader "hitObjectExecuteShaderEXT", HitObjectGetAttributes "hitObjectGetAttributesEXT",
+        HitObjectSetRecordIndex "hitObjectSetShaderBindingTableRecordIndexEXT",
+        HitObjectReorderExecute "hitObjectReorderExecuteEXT",
+        HitObjectTraceReorderExecute "hitObjectTraceReorderExecuteEXT", ReorderThread "reorderThreadEXT",
+    }
+    [READS_MEMORY] Unqualified {
+        HitObjectIsEmpty "hitObjectIsEmptyEXT", HitObjectIsHit "hitObjectIsHitEXT",
+        HitObjectIsMiss "hitObjectIsMissEXT", HitObjectGetRayTMin "hitObjectGetRayTMinEXT",
+        HitObjectGetRayTMax "hitObjectGetRayTMaxEXT", HitObjectGetRayFlags "hitObjectGetRayFlagsEXT",
+        HitObjectGetObjectRayOrigin "hitObjectGetObjectRayOriginEXT",
+        HitObjectGetObjectRayDirection "hitObjectGetObjectRayDirectionEXT",
+        HitObjectGetWorldRayOrigin "hitObjectGetWorldRayOriginEXT",
+        HitObjectGetWorldRayDirection "hitObjectGetWorldRayDirectionEXT",
+        HitObjectGetObjectToWorld "hitObjectGetObjectToWorldEXT",
+        HitObjectGetWorldToObject "hitObjectGetWorldToObjectEXT",
+        HitObjectGetInstanceCustomIndex "hitObjectGetInstanceCustomIndexEXT",
+        HitObjectGetInstanceId "hitObjectGetInstanceIdEXT", HitObjectGetGeometryIndex "hitObjectGetGeometryIndexEXT",
+        HitObjectGetPrimitiveIndex "hitObjectGetPrimitiveIndexEXT", HitObjectGetHitKind "hitObjectGetHitKindEXT",
+        HitObjectGetRecordIndex "hitObjectGetShaderBindingTableRecordIndexEXT",
+        HitObjectGetRecordHandle "hitObjectGetShaderRecordBufferHandleEXT",
+        HitObjectGetVertexPositions "hitObjectGetIntersectionTriangleVertexPositionsEXT",
+    }
+    [SIDE_EFFECTS | READS_MEMORY | TERMINATES] Unqualified {
+        // These two are statements in the source.
+        IgnoreIntersection "ignoreIntersectionEXT", TerminateRay "terminateRayEXT",
+    }
+    [SIDE_EFFECTS | READS_MEMORY | CONVERGENT | TERMINATES] Unqualified { EmitMeshTasks "EmitMeshTasksEXT", }
+    [SIDE_EFFECTS | READS_MEMORY | CONVERGENT] Unqualified { SetMeshOutputs "SetMeshOutputsEXT", }
+    [SIDE_EFFECTS | READS_MEMORY | TERMINATES] Unqualified { Abort "abortEXT", }
+    [SIDE_EFFECTS] Unqualified { Assume "assumeEXT", }
+    [] First { Expect "expectEXT", }
+    [READS_MEMORY] High {
+        ColorAttachmentRead "colorAttachmentReadEXT", DepthAttachmentRead "depthAttachmentReadEXT",
+        StencilAttachmentRead "stencilAttachmentReadEXT",
+    }
+    [] Unqualified {
+        // Each has a name for each pair of types.
+        SmallFloatBitsToInt "bfloat16BitsToIntEXT", SmallFloatBitsToUint "bfloat16BitsToUintEXT",
+        BitsToBFloat16 "uintBitsToBFloat16EXT", BitsToE5m2 "uintBitsToFloate5m2EXT",
+        BitsToE4m3 "uintBitsToFloate4m3EXT", BitsToUe8m0 "uintBitsToFloatue8m0EXT",
+        BitsToMxint8 "uintBitsToFloatmxint8EXT", PackSmallFloats "packFloat2xfe2m1EXT",
+        UnpackE2m1 "unpackFloat2xfe2m1EXT", UnpackE3m2 "unpackFloat4xfe3m2EXT", UnpackE2m3 "unpackFloat4xfe2m3EXT",
+        ExtractE2m1 "bitcastExtractfe2m1EXT", ExtractE3m2 "bitcastExtractfe3m2EXT",
+        ExtractE2m3 "bitcastExtractfe2m3EXT",
+    }
+    [OWN_RULE] Unqualified {
+        SaturatedConvert "saturatedConvertEXT", CoopMatGetCoordinate "coopMatGetCoordinateEXT",
+        CreateTensorLayout "createTensorLayoutNV", CreateTensorView "createTensorViewNV",
+        SetTensorLayoutBlockSize "setTensorLayoutBlockSizeNV", SetTensorLayoutDimension "setTensorLayoutDimensionNV",
+        SetTensorLayoutStride "setTensorLayoutStrideNV", SliceTensorLayout "sliceTensorLayoutNV",
+        SetTensorLayoutClampValue "setTensorLayoutClampValueNV", SetTensorViewDimensions "setTensorViewDimensionsNV",
+        SetTensorViewStride "setTensorViewStrideNV", SetTensorViewClip "setTensorViewClipNV",
+    }
+    [OWN_RULE | CONVERGENT] Unqualified {
+        CoopMatMulAdd "coopMatMulAdd", CoopMatTranspose "coopMatTransposeNV", CoopMatReduce "coopMatReduceNV",
+        CoopMatPerElement "coopMatPerElementNV",
+    }
+    [OWN_RULE | CONVERGENT | READS_MEMORY] Unqualified {
+        CoopMatLoad "coopMatLoad", CoopMatLoadTensor "coopMatLoadTensorNV",
+    }
+    [OWN_RULE | CONVERGENT | READS_MEMORY | SIDE_EFFECTS] Unqualified {
+        CoopMatStore "coopMatStore", CoopMatStoreTensor "coopMatStoreTensorNV",
+        // A call of a `spirv_instruction`: see `Ast::instruction_of`.
+        Instruction "spirv_instruction",
+    }
+    [OWN_RULE] Unqualified { PureInstruction "spirv_instruction", }
 }
 
 impl Op {
@@ -331,12 +407,51 @@ impl Op {
         self.is_between(Op::RayQueryInitialize, Op::RayQueryGetIntersectionTriangleVertexPositions)
     }
 
+    pub fn is_vulkan_only(self) -> bool {
+        self as u16 >= Op::TraceRay as u16
+    }
+
+    /// Whether it gives the bits of small floats another type, or the other way round.
+    pub fn is_small_float_cast(self) -> bool {
+        self.is_between(Op::SmallFloatBitsToInt, Op::UnpackE2m3)
+    }
+
+    /// Whether argument 1 is the array in memory that a cooperative matrix is moved from or to.
+    pub fn moves_matrix(self) -> bool {
+        self.is_between(Op::CoopMatLoad, Op::CoopMatStoreTensor)
+    }
+
+    /// Which of `count` arguments names a variable by its location, and that variable's class.
+    pub fn located_argument(self, count: usize) -> Option<(usize, Class)> {
+        let class = match self {
+            Op::HitObjectRecordFromQuery => return Some((3, Class::HitObjectAttribute)),
+            Op::HitObjectGetAttributes => Class::HitObjectAttribute,
+            Op::ExecuteCallable => Class::CallableData,
+            Op::TraceRay
+            | Op::HitObjectTraceRay
+            | Op::HitObjectExecuteShader
+            | Op::HitObjectReorderExecute
+            | Op::HitObjectTraceReorderExecute => Class::RayPayload,
+            _ => return None,
+        };
+        Some((count - 1, class))
+    }
+
     /// The direction of argument `index` in a call with `count` arguments, of which the first is a `first`.
     pub fn direction(self, index: usize, count: usize, first: Type) -> Direction {
         let is_out = match self {
             Op::Modf | Op::Frexp => index == 1,
             Op::UaddCarry | Op::UsubBorrow | Op::UmulExtended | Op::ImulExtended => index >= 2,
-            Op::SparseImageLoad | Op::RayQueryGetIntersectionTriangleVertexPositions => index + 1 == count,
+            Op::SparseImageLoad
+            | Op::RayQueryGetIntersectionTriangleVertexPositions
+            | Op::HitObjectGetVertexPositions => index + 1 == count,
+            Op::CoopMatLoadTensor if index == 0 => return Direction::InOut,
+            Op::CoopMatStore | Op::CoopMatStoreTensor => index == 1,
+            Op::SaturatedConvert
+            | Op::CoopMatLoad
+            | Op::CoopMatTranspose
+            | Op::CoopMatReduce
+            | Op::CoopMatPerElement => index == 0,
             Op::AtomicLoad => false,
             Op::AtomicStore => index == 0,
             _ if self.is_memory_atomic() && index == 0 => return Direction::InOut,
@@ -356,6 +471,10 @@ impl Op {
 
     /// Whether argument `index` must stay the variable that it names, as for atomics and `interpolateAt*`.
     pub fn needs_variable(self, index: usize) -> bool {
+        if self.is_vulkan_only() {
+            let takes_all = matches!(self, Op::CreateTensorLayout | Op::CreateTensorView);
+            return takes_all || self >= Op::Instruction || self.moves_matrix() && index == 1;
+        }
         index == 0
             && (self.is_memory_atomic()
                 || self.is_ray_query()
@@ -375,7 +494,12 @@ impl Op {
         match self {
             Op::EmitStreamVertex | Op::EndStreamPrimitive | Op::MemoryBarrier => true,
             Op::ControlBarrier | Op::ControlBarrierArrive | Op::ControlBarrierWait => true,
-            Op::SubgroupClusteredRotate => index == 2,
+            Op::SubgroupClusteredRotate | Op::CoopMatReduce => index == 2,
+            Op::CoopMatLoad | Op::CoopMatStore => index == 4,
+            Op::CoopMatMulAdd => index == 3,
+            _ if self.is_vulkan_only() => {
+                self.located_argument(arguments.len()).is_some_and(|it| it.0 == index)
+            }
             Op::AtomicLoad | Op::ImageAtomicLoad => scoped(place, 3),
             Op::AtomicCompSwap | Op::ImageAtomicCompSwap => scoped(place + 2, 5),
             _ if self.is_memory_atomic() || self.is_image_atomic() => scoped(place + 1, 3),

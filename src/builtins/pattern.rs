@@ -31,7 +31,7 @@ pub(super) enum Extent {
 
 /// The result, or one or more parameters.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Slot {
+pub(super) enum Formal {
     Exact(Type),
     Vector(Component, Extent),
     Matrix(Extent, Extent),
@@ -103,11 +103,12 @@ impl HandleKind {
 
 impl Domain {
     pub fn has_scalar(&self, scalar: Scalar) -> bool {
-        self.scalars >> scalar as u16 & 1 == 1
+        self.scalars >> scalar as u32 & 1 == 1
     }
 
     pub fn scalars(&self) -> impl Iterator<Item = Scalar> {
-        Scalar::ALL.into_iter().filter(|scalar| self.has_scalar(*scalar))
+        let rest = |set: &Scalars| Some(set & (set - 1)).filter(|rest| *rest != 0);
+        std::iter::successors(Some(self.scalars), rest).map(|set| Scalar::ALL[set.trailing_zeros() as usize])
     }
 
     fn has_sizes(&self, (first, second): (u8, u8)) -> bool {
@@ -135,7 +136,7 @@ impl Domain {
     }
 
     /// The binding that `arguments` suggest. Its sizes and shape are in the domain, and its scalar may not be.
-    pub fn bind(&self, parameters: &[Slot], arguments: &[Type]) -> Option<Binding> {
+    pub fn bind(&self, parameters: &[Formal], arguments: &[Type]) -> Option<Binding> {
         if let Some((kind, shapes)) = self.handles {
             let Type::Opaque(handle) = *arguments.first()? else { return None };
             let shape = match handle {
@@ -156,11 +157,11 @@ impl Domain {
         };
         for (slot, argument) in parameters.iter().zip(arguments) {
             match (*slot, *argument) {
-                (Slot::Vector(component, extent), _) => {
+                (Formal::Vector(component, extent), _) => {
                     measure(extent, argument.width()?);
                     scalar = scalar.or(argument.scalar().filter(|_| component == Component::Variable));
                 }
-                (Slot::Matrix(first, second), Type::Matrix(component, columns, rows)) => {
+                (Formal::Matrix(first, second), Type::Matrix(component, columns, rows)) => {
                     measure(first, columns);
                     measure(second, rows);
                     scalar = Some(component);
@@ -207,47 +208,51 @@ impl Binding {
     }
 
     /// The type of a slot that stands for one type.
-    pub fn ty(&self, slot: Slot, call: &mut Call) -> Option<Type> {
+    pub fn ty(&self, slot: Formal, call: &mut Call) -> Option<Type> {
         let image = self.image();
         Some(match slot {
-            Slot::Exact(ty) => ty,
-            Slot::Vector(component, extent) => Type::vector(self.component(component)?, self.extent(extent)),
-            Slot::Matrix(columns, rows) => Type::Matrix(self.scalar, self.extent(columns), self.extent(rows)),
-            Slot::Array(element, size) => (call.array)(element, size)?,
-            Slot::Handle => Type::Opaque(call.handle?.handle(image)),
-            Slot::Direction => Type::vector(Scalar::Float, image.coordinates()),
-            Slot::Dimensions => {
+            Formal::Exact(ty) => ty,
+            Formal::Vector(component, extent) => {
+                Type::vector(self.component(component)?, self.extent(extent))
+            }
+            Formal::Matrix(columns, rows) => {
+                Type::Matrix(self.scalar, self.extent(columns), self.extent(rows))
+            }
+            Formal::Array(element, size) => (call.array)(element, size)?,
+            Formal::Handle => Type::Opaque(call.handle?.handle(image)),
+            Formal::Direction => Type::vector(Scalar::Float, image.coordinates()),
+            Formal::Dimensions => {
                 let face = if image.dim == Dim::Cube { 2 } else { image.coordinates() };
                 Type::vector(Scalar::Int, face + u8::from(image.arrayed))
             }
-            Slot::Texel => match call.op.lookup()? {
+            Formal::Texel => match call.op.lookup()? {
                 lookup if lookup.contains(Lookup::SPARSE) => Type::INT,
                 lookup => texel(lookup, image),
             },
-            Slot::Anything => call.arguments.first().copied().unwrap_or(Type::UINT),
-            Slot::Place | Slot::Arguments | Slot::Rest => return None,
+            Formal::Anything => call.arguments.first().copied().unwrap_or(Type::UINT),
+            Formal::Place | Formal::Arguments | Formal::Rest => return None,
         })
     }
 
     /// The types of a list of parameters.
-    pub fn parameters(&self, slots: &[Slot], call: &mut Call) -> Option<SmallVec<[Type; 4]>> {
+    pub fn parameters(&self, slots: &[Formal], call: &mut Call) -> Option<SmallVec<[Type; 4]>> {
         let (mut types, image) = (SmallVec::new(), self.image());
         for slot in slots {
             match slot {
-                Slot::Place => {
+                Formal::Place => {
                     types.push(Type::vector(
                         Scalar::Int,
                         (image.coordinates() + u8::from(image.arrayed)).min(3),
                     ));
                     types.extend(image.multisampled.then_some(Type::INT));
                 }
-                Slot::Arguments => {
+                Formal::Arguments => {
                     let lookup = call.op.lookup()?;
                     for role in lookup.roles(image).into_iter().filter(|role| !role.is_optional()) {
                         types.push(self.argument(lookup, role, call)?);
                     }
                 }
-                Slot::Rest => types.extend(call.arguments.iter().copied().skip(types.len())),
+                Formal::Rest => types.extend(call.arguments.iter().copied().skip(types.len())),
                 _ => types.push(self.ty(*slot, call)?),
             }
         }
@@ -258,7 +263,7 @@ impl Binding {
         let image = self.image();
         let position = if lookup.contains(Lookup::FETCH) { Scalar::Int } else { Scalar::Float };
         Some(match role {
-            Role::Sampler => self.ty(Slot::Handle, call)?,
+            Role::Sampler => self.ty(Formal::Handle, call)?,
             Role::Coordinate => {
                 let layered = image.coordinates() + u8::from(image.arrayed);
                 // A depth reference is never before the third component.

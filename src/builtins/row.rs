@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::pattern::{Binding, Call, Domain, Slot};
+use super::pattern::{Binding, Call, Domain, Formal};
 use super::{Op, type_is_available};
 use crate::language::{Availability, Extension, Language, Stages};
 use crate::types::{ArraySize, Scalar, Type, Types};
@@ -15,8 +15,8 @@ pub(crate) struct FunctionRow {
     pub availability: Availability,
     pub stages: Stages,
     pub(super) domain: Domain,
-    pub(super) parameters: &'static [Slot],
-    pub(super) result: Slot,
+    pub(super) parameters: &'static [Formal],
+    pub(super) result: Formal,
 }
 
 /// One overload.
@@ -33,13 +33,13 @@ impl Signature {
         // Results are not asked: a texture of 64-bit texels, say, brings the type that it returns.
         self.row.availability.allows(language)
             && self.subgroup_extension().is_none_or(|extension| language.extensions.contains(extension))
-            && (self.row.parameters.contains(&Slot::Anything)
+            && (self.row.parameters.contains(&Formal::Anything)
                 || self.parameters.iter().all(|ty| type_is_available(*ty, language)))
     }
 
     /// The extension that lets a subgroup operation take a type of this overload's width.
     pub fn subgroup_extension(&self) -> Option<Extension> {
-        match self.parameters.first().filter(|_| self.row.op.is_subgroup())?.scalar()? {
+        match self.parameters.first().filter(|_| self.row.op.is_subgroup())?.component()? {
             Scalar::Int8 | Scalar::Uint8 => Some(Extension::EXT_shader_subgroup_extended_types_int8),
             Scalar::Int16 | Scalar::Uint16 => Some(Extension::EXT_shader_subgroup_extended_types_int16),
             Scalar::Int64 | Scalar::Uint64 => Some(Extension::EXT_shader_subgroup_extended_types_int64),

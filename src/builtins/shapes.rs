@@ -6,10 +6,10 @@ use crate::language::{Availability, Dialect, Feature, Language};
 use crate::types::{Dim, Image, Opaque, Scalar, Type};
 
 /// A set of [`Scalar`], as bits.
-pub(super) type Scalars = u16;
+pub(super) type Scalars = u32;
 
 pub(super) const fn only(scalar: Scalar) -> Scalars {
-    1 << scalar as u16
+    1 << scalar as u32
 }
 
 pub(super) const B: Scalars = only(Scalar::Bool);
@@ -105,7 +105,8 @@ pub(crate) fn type_requirements(ty: Type) -> impl Iterator<Item = &'static Avail
         }
         Type::Opaque(Opaque::SubpassInput { .. } | Opaque::SamplerState { .. }) => [Some(VULKAN), None],
         Type::Opaque(Opaque::AtomicCounter) => [Some(&COUNTERS), None],
-        Type::Opaque(Opaque::AccelerationStructure | Opaque::RayQuery) => [Some(&RAY_QUERY), None],
+        Type::Opaque(Opaque::AccelerationStructure) => [Some(&ANY_RAYS), None],
+        Type::Opaque(Opaque::RayQuery) => [Some(&RAY_QUERY), None],
         _ => [None, None],
     };
     requirements.into_iter().flatten()
@@ -113,13 +114,13 @@ pub(crate) fn type_requirements(ty: Type) -> impl Iterator<Item = &'static Avail
 
 fn scalar_requirement(scalar: Scalar) -> Option<&'static Availability> {
     let feature = match scalar {
-        Scalar::Bool | Scalar::Int | Scalar::Float => return None,
         Scalar::Int64 | Scalar::Uint64 => return Some(&INT64),
         Scalar::Uint => Feature::UnsignedIntegers,
         Scalar::Double => Feature::Doubles,
         Scalar::Int8 | Scalar::Uint8 => Feature::Int8Arithmetic,
         Scalar::Int16 | Scalar::Uint16 => Feature::Int16Arithmetic,
         Scalar::Float16 => Feature::Float16Arithmetic,
+        _ => return None,
     };
     Some(feature.availability())
 }

@@ -44,7 +44,8 @@ fn both_quick_searches_find_every_overload() {
 #[test]
 fn no_stage_has_an_overload_twice() {
     let (mut types, mut seen) = (Types::default(), HashSet::new());
-    for row in all_functions() {
+    // A shader cannot name the two that stand for its own instructions.
+    for row in all_functions().filter(|row| row.name != "spirv_instruction") {
         for signature in row.signatures(&mut types) {
             for stage in Stage::all().filter(|stage| row.stages.contains(*stage)) {
                 assert!(seen.insert((row.name, stage, signature.parameters.clone())), "{signature:?}");

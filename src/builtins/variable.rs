@@ -3,7 +3,7 @@
 use super::BuiltinVariable;
 use super::state::StateStruct;
 use super::variables::ROWS;
-use crate::language::{Availability, Language, Resources, Stage, Stages};
+use crate::language::{Availability, Extension, Language, Resources, Stage, Stages};
 use crate::source::{Interner, Origin};
 use crate::types::{
     ArraySize, Constant, Member, Precision, QualifierFlags, Qualifiers, Scalar, Storage, Struct, Type, Types,
@@ -26,9 +26,26 @@ enum Content {
     Plain(Type),
     State(&'static StateStruct),
     PerVertex,
+    Block(&'static MeshBlock),
     Limit(Type),
     Constant(Type, u32),
 }
+
+/// The name and members of a block of a mesh stage. The members are outputs of a geometry stage too.
+pub(crate) struct MeshBlock(pub &'static str, pub &'static [BuiltinVariable]);
+
+pub(super) const MESH_VERTEX: MeshBlock = {
+    use BuiltinVariable::*;
+    MeshBlock("gl_MeshPerVertexEXT", &[Position, PointSize, ClipDistance, CullDistance])
+};
+
+pub(super) const MESH_PRIMITIVE: MeshBlock = {
+    use BuiltinVariable::*;
+    MeshBlock(
+        "gl_MeshPerPrimitiveEXT",
+        &[PrimitiveID, Layer, ViewportIndex, CullPrimitiveEXT, PrimitiveShadingRateEXT],
+    )
+};
 
 /// A variable's type and qualifiers.
 #[derive(Clone, Copy)]
@@ -60,6 +77,10 @@ pub(super) const fn per_vertex() -> Form {
     form(Content::PerVertex, Some(Size::Implicit))
 }
 
+pub(super) const fn block(definition: &'static MeshBlock) -> Form {
+    form(Content::Block(definition), Some(Size::Implicit))
+}
+
 pub(super) const fn limit(ty: Type) -> Form {
     Form { flags: QualifierFlags::CONST, ..form(Content::Limit(ty), None) }
 }
@@ -79,6 +100,10 @@ impl Form {
 
     pub const fn medium_in_es100(self) -> Form {
         Form { precision: (Precision::Medium, Precision::High), ..self }
+    }
+
+    pub const fn per_primitive(self) -> Form {
+        Form { flags: QualifierFlags::PER_PRIMITIVE, ..self }
     }
 
     pub const fn patch(self) -> Form {
@@ -132,6 +157,18 @@ impl BuiltinVariable {
         (Self::Position as usize..=Self::FogFragCoord as usize).contains(&(self as usize))
     }
 
+    /// For `gl_MeshVerticesEXT` and `gl_MeshPrimitivesEXT`, what they hold.
+    pub fn mesh_block(self) -> Option<&'static MeshBlock> {
+        if let Content::Block(block) = ROWS[self as usize].2.content { Some(block) } else { None }
+    }
+
+    /// Whether a call of another shader, or a reported intersection, can change it.
+    fn changes_in(self, stage: Stage) -> bool {
+        let of_subgroup =
+            (Self::SubgroupSize as usize..=Self::SubGroupLtMaskARB as usize).contains(&(self as usize));
+        of_subgroup && stage.traces_rays() || self == Self::RayTmaxEXT && stage == Stage::Intersection
+    }
+
     fn home(self, stage: Stage) -> Option<&'static Home> {
         ROWS[self as usize].3.iter().find(|home| home.stages.contains(stage))
     }
@@ -152,11 +189,34 @@ impl BuiltinVariable {
     ) -> Option<Instance> {
         let form = &ROWS[self as usize].2;
         let mut qualifiers = Qualifiers { flags: form.flags, ..Qualifiers::new(self.home(stage)?.storage) };
+        qualifiers.flags.set(QualifierFlags::VOLATILE, self.changes_in(stage));
         let element = match form.content {
             Content::Plain(ty) | Content::Limit(ty) | Content::Constant(ty, _) => ty,
             Content::State(definition) => definition.intern(language, types, names),
             Content::PerVertex => {
-                per_vertex_block(qualifiers.storage, stage, language, resources, types, names)
+                // Tessellation control has these only as members, and on the terms on which evaluation has them.
+                let stage = if stage == Stage::TessControl { Stage::TessEvaluation } else { stage };
+                let members = BuiltinVariable::all().filter(|member| member.is_per_vertex());
+                let members =
+                    members.filter(|it| it.availability(stage).is_some_and(|it| it.allows(language)));
+                let members =
+                    instantiate_members(members, &qualifiers, stage, language, resources, types, names);
+                builtin_block("gl_PerVertex", members, &qualifiers, types, names)
+            }
+            Content::Block(MeshBlock(name, members)) => {
+                let has_rate = language.extensions.contains(Extension::EXT_fragment_shading_rate);
+                let members =
+                    members.iter().copied().filter(|it| has_rate || *it != Self::PrimitiveShadingRateEXT);
+                let members = instantiate_members(
+                    members,
+                    &qualifiers,
+                    Stage::Geometry,
+                    language,
+                    resources,
+                    types,
+                    names,
+                );
+                builtin_block(name, members, &qualifiers, types, names)
             }
         };
         if language.is_es() && element.scalar().is_some_and(|scalar| scalar != Scalar::Bool) {
@@ -190,28 +250,30 @@ impl BuiltinVariable {
     }
 }
 
-/// A new `gl_PerVertex`, with the members that `language` has.
-fn per_vertex_block(
-    storage: Storage,
+fn instantiate_members(
+    members: impl Iterator<Item = BuiltinVariable>,
+    block: &Qualifiers,
     stage: Stage,
     language: &Language,
     resources: &Resources,
     types: &mut Types,
     names: &mut Interner,
+) -> Vec<Member> {
+    let instantiate = |member: BuiltinVariable| {
+        let Instance { ty, qualifiers, .. } = member.instantiate(stage, language, resources, types, names)?;
+        let qualifiers = Qualifiers { storage: block.storage, ..qualifiers };
+        Some(Member { name: names.intern(member.name()), ty, qualifiers, origin: Origin::NONE })
+    };
+    members.filter_map(instantiate).collect()
+}
+
+fn builtin_block(
+    name: &str,
+    members: Vec<Member>,
+    block: &Qualifiers,
+    types: &mut Types,
+    names: &mut Interner,
 ) -> Type {
-    // Tessellation control has these only as members, and on the terms on which evaluation has them.
-    let stage =
-        if matches!(stage, Stage::Vertex | Stage::TessControl) { Stage::TessEvaluation } else { stage };
-    let members = BuiltinVariable::all()
-        .filter(|member| member.is_per_vertex())
-        .filter(|member| member.availability(stage).is_some_and(|it| it.allows(language)))
-        .filter_map(|member| {
-            let Instance { ty, qualifiers, .. } =
-                member.instantiate(stage, language, resources, types, names)?;
-            let qualifiers = Qualifiers { storage, ..qualifiers };
-            Some(Member { name: names.intern(member.name()), ty, qualifiers, origin: Origin::NONE })
-        })
-        .collect();
-    let (name, block) = (names.intern("gl_PerVertex"), Some(Qualifiers::new(storage)));
+    let (name, block) = (names.intern(name), Some(block.clone()));
     Type::Struct(types.add_struct(Struct { name, members, block, builtin: true, origin: Origin::NONE }))
 }

@@ -3,13 +3,15 @@
 use super::state::*;
 use super::variable::Size::{self, Fixed, Implicit, Limit};
 use super::variable::{
-    Form, Home, array, constant, global, input, limit, output, per_vertex, plain, state, uniform,
+    Form, Home, MESH_PRIMITIVE, MESH_VERTEX, array, block, constant, global, input, limit, output,
+    per_vertex, plain, state, uniform,
 };
 use super::vocabulary::*;
 use crate::language::Availability;
 use crate::language::Dialect::{OpenGl, Vulkan};
 use crate::language::Extension::*;
 
+const MATRIX_SCOPES: Availability = with(&[KHR_memory_scope_semantics, KHR_cooperative_matrix]);
 const SAMPLE_WORDS: Size = Size::Bits("gl_MaxSamples");
 const LIGHTS: Size = Limit("gl_MaxLights");
 const COORDINATE_SETS: Size = Limit("gl_MaxTextureCoords");
@@ -86,16 +88,19 @@ macro_rules! variables {
 variables! {
     // Vertex inputs.
     VertexID: plain(INT), [input(V, since(130, 300).or(&[EXT_gpu_shader4]).only(OpenGl))];
-    InstanceID: plain(INT), [input(V, since(140, 300).or(&[ARB_draw_instanced, EXT_gpu_shader4]).only(OpenGl))];
+    InstanceID: plain(INT), [
+        input(V, since(140, 300).or(&[ARB_draw_instanced, EXT_gpu_shader4]).only(OpenGl)),
+        input(AT_PRIMITIVE, RAY_TRACING),
+    ];
     InstanceIDARB: plain(INT), [input(V, with(&[ARB_draw_instanced]).only(OpenGl))];
     VertexIndex: plain(INT), [input(V, ALWAYS.only(Vulkan))];
     InstanceIndex: plain(INT), [input(V, ALWAYS.only(Vulkan))];
     BaseVertex: plain(INT), [input(V, desktop(460).or(&[ANGLE_base_vertex_base_instance]))];
     BaseInstance: plain(INT), [input(V, desktop(460).or(&[ANGLE_base_vertex_base_instance]))];
-    DrawID: plain(INT), [input(V, desktop(460).or(&[ANGLE_multi_draw]))];
+    DrawID: plain(INT), [input(V, desktop(460).or(&[ANGLE_multi_draw])), input(union!(TASK, MESH), desktop(460))];
     BaseVertexARB: plain(INT), [input(V, with(&[ARB_shader_draw_parameters]))];
     BaseInstanceARB: plain(INT), [input(V, with(&[ARB_shader_draw_parameters]))];
-    DrawIDARB: plain(INT), [input(V, with(&[ARB_shader_draw_parameters]))];
+    DrawIDARB: plain(INT), [input(union!(V, TASK, MESH), with(&[ARB_shader_draw_parameters]))];
     Vertex: plain(VEC4), [input(V, FIXED_FUNCTION)];
     Normal: plain(VEC3), [input(V, FIXED_FUNCTION)];
     Color: plain(VEC4), [input(union!(V, F), FIXED_FUNCTION)];
@@ -136,7 +141,7 @@ variables! {
     BoundingBoxOES: array(VEC4, Fixed(2)).patch(), [output(TC, with(&[OES_primitive_bounding_box]))];
     InvocationID: plain(INT), [input(TC, ALWAYS), input(G, since(400, 310).or(&[ARB_gpu_shader5]))];
     PrimitiveIDIn: plain(INT), [input(G, ALWAYS)];
-    PrimitiveID: plain(INT), [input(union!(TC, TE), ALWAYS), output(G, ALWAYS), input(F, FRAGMENT_PRIMITIVE)];
+    PrimitiveID: plain(INT), [input(union!(TC, TE), ALWAYS), output(G, ALWAYS), input(F, FRAGMENT_PRIMITIVE), input(AT_PRIMITIVE, RAY_TRACING)];
     Layer: plain(INT), [output(G, ALWAYS), output(union!(V, TE), EARLY_LAYER), input(F, FRAGMENT_LAYER)];
     ViewportIndex: plain(INT),
         [output(G, VIEWPORTS), output(union!(V, TE), EARLY_LAYER), input(F, FRAGMENT_VIEWPORT)];
@@ -169,19 +174,48 @@ variables! {
     FragInvocationCountEXT: plain(INT), [input(F, with(&[EXT_fragment_invocation_density]))];
 
     // Compute. The resolver gives `gl_WorkGroupSize` the size that the unit declares.
-    WorkGroupSize: constant(UVEC3, 1), [global(C, ALWAYS)];
-    NumWorkGroups: plain(UVEC3), [input(C, ALWAYS)];
-    WorkGroupID: plain(UVEC3), [input(C, ALWAYS)];
-    LocalInvocationID: plain(UVEC3), [input(C, ALWAYS)];
-    GlobalInvocationID: plain(UVEC3), [input(C, ALWAYS)];
-    LocalInvocationIndex: plain(UINT), [input(C, ALWAYS)];
+    WorkGroupSize: constant(UVEC3, 1), [global(GROUPS, ALWAYS)];
+    NumWorkGroups: plain(UVEC3), [input(GROUPS, ALWAYS)];
+    WorkGroupID: plain(UVEC3), [input(GROUPS, ALWAYS)];
+    LocalInvocationID: plain(UVEC3), [input(GROUPS, ALWAYS)];
+    GlobalInvocationID: plain(UVEC3), [input(GROUPS, ALWAYS)];
+    LocalInvocationIndex: plain(UINT), [input(GROUPS, ALWAYS)];
+
+    // Meshes. `gl_CullPrimitiveEXT` is only a member.
+    MeshVerticesEXT: block(&MESH_VERTEX), [output(MESH, MESHES)];
+    MeshPrimitivesEXT: block(&MESH_PRIMITIVE).per_primitive(), [output(MESH, MESHES)];
+    PrimitivePointIndicesEXT: array(UINT, Implicit).per_primitive(), [output(MESH, MESHES)];
+    PrimitiveLineIndicesEXT: array(UVEC2, Implicit).per_primitive(), [output(MESH, MESHES)];
+    PrimitiveTriangleIndicesEXT: array(UVEC3, Implicit).per_primitive(), [output(MESH, MESHES)];
+    CullPrimitiveEXT: plain(BOOL), [output(G, Availability::NOWHERE)];
+
+    // Rays.
+    LaunchIDEXT: plain(UVEC3), [input(RAYS, RAY_TRACING)];
+    LaunchSizeEXT: plain(UVEC3), [input(RAYS, RAY_TRACING)];
+    InstanceCustomIndexEXT: plain(INT), [input(AT_PRIMITIVE, RAY_TRACING)];
+    GeometryIndexEXT: plain(INT), [input(AT_PRIMITIVE, RAY_TRACING)];
+    WorldRayOriginEXT: plain(VEC3), [input(ON_RAY, RAY_TRACING)];
+    WorldRayDirectionEXT: plain(VEC3), [input(ON_RAY, RAY_TRACING)];
+    ObjectRayOriginEXT: plain(VEC3), [input(AT_PRIMITIVE, RAY_TRACING)];
+    ObjectRayDirectionEXT: plain(VEC3), [input(AT_PRIMITIVE, RAY_TRACING)];
+    RayTminEXT: plain(FLOAT), [input(ON_RAY, RAY_TRACING)];
+    RayTmaxEXT: plain(FLOAT), [input(ON_RAY, RAY_TRACING)];
+    IncomingRayFlagsEXT: plain(UINT), [input(ON_RAY, RAY_TRACING)];
+    CullMaskEXT: plain(UINT), [input(ON_RAY, with(&[EXT_ray_cull_mask]))];
+    HitTEXT: plain(FLOAT), [input(HITS, RAY_TRACING)];
+    HitKindEXT: plain(UINT), [input(HITS, RAY_TRACING)];
+    HitTriangleVertexPositionsEXT: array(VEC3, Fixed(3)), [input(HITS, with(&[EXT_ray_tracing_position_fetch]))];
+    ObjectToWorldEXT: plain(MAT4X3), [input(AT_PRIMITIVE, RAY_TRACING)];
+    WorldToObjectEXT: plain(MAT4X3), [input(AT_PRIMITIVE, RAY_TRACING)];
+    ObjectToWorld3x4EXT: plain(MAT3X4), [input(AT_PRIMITIVE, RAY_TRACING)];
+    WorldToObject3x4EXT: plain(MAT3X4), [input(AT_PRIMITIVE, RAY_TRACING)];
 
     // Views, devices and subgroups.
-    ViewIndex: plain(INT), [input(all_but!(C), with(&[EXT_multiview]))];
-    ViewID_OVR: plain(UINT).medium(), [input(all_but!(C), with(&[OVR_multiview]))];
+    ViewIndex: plain(INT), [input(RASTER, with(&[EXT_multiview]))];
+    ViewID_OVR: plain(UINT).medium(), [input(RASTER, with(&[OVR_multiview]))];
     DeviceIndex: plain(INT), [input(ALL, with(&[EXT_device_group]))];
-    NumSubgroups: plain(UINT), [input(C, with(&[KHR_shader_subgroup_basic]))];
-    SubgroupID: plain(UINT), [input(C, with(&[KHR_shader_subgroup_basic]))];
+    NumSubgroups: plain(UINT), [input(GROUPS, with(&[KHR_shader_subgroup_basic]))];
+    SubgroupID: plain(UINT), [input(GROUPS, with(&[KHR_shader_subgroup_basic]))];
     SubgroupSize: plain(UINT).medium(), [input(ALL, with(&[KHR_shader_subgroup_basic]))];
     SubgroupInvocationID: plain(UINT).medium(), [input(ALL, with(&[KHR_shader_subgroup_basic]))];
     SubgroupEqMask: plain(UVEC4), [input(ALL, with(&[KHR_shader_subgroup_ballot]))];
@@ -324,10 +358,11 @@ variables! {
 
     // Enumerants.
     ScopeDevice: constant(INT, 1), [global(ALL, SCOPES)];
-    ScopeWorkgroup: constant(INT, 2), [global(ALL, SCOPES)];
-    ScopeSubgroup: constant(INT, 3), [global(ALL, SCOPES)];
+    ScopeWorkgroup: constant(INT, 2), [global(ALL, MATRIX_SCOPES)];
+    ScopeSubgroup: constant(INT, 3), [global(ALL, MATRIX_SCOPES)];
     ScopeInvocation: constant(INT, 4), [global(ALL, SCOPES)];
     ScopeQueueFamily: constant(INT, 5), [global(ALL, SCOPES)];
+    ScopeShaderCallEXT: constant(INT, 6), [global(ALL, RAY_TRACING)];
     SemanticsRelaxed: constant(INT, 0), [global(ALL, SCOPES)];
     SemanticsAcquire: constant(INT, 2), [global(ALL, SCOPES)];
     SemanticsRelease: constant(INT, 4), [global(ALL, SCOPES)];
@@ -344,15 +379,15 @@ variables! {
     ShadingRateFlag4VerticalPixelsEXT: constant(INT, 2), [global(ALL, SHADING_RATE)];
     ShadingRateFlag2HorizontalPixelsEXT: constant(INT, 4), [global(ALL, SHADING_RATE)];
     ShadingRateFlag4HorizontalPixelsEXT: constant(INT, 8), [global(ALL, SHADING_RATE)];
-    RayFlagsNoneEXT: constant(UINT, 0), [global(ALL, RAY_QUERY)];
-    RayFlagsOpaqueEXT: constant(UINT, 1), [global(ALL, RAY_QUERY)];
-    RayFlagsNoOpaqueEXT: constant(UINT, 2), [global(ALL, RAY_QUERY)];
-    RayFlagsTerminateOnFirstHitEXT: constant(UINT, 4), [global(ALL, RAY_QUERY)];
-    RayFlagsSkipClosestHitShaderEXT: constant(UINT, 8), [global(ALL, RAY_QUERY)];
-    RayFlagsCullBackFacingTrianglesEXT: constant(UINT, 16), [global(ALL, RAY_QUERY)];
-    RayFlagsCullFrontFacingTrianglesEXT: constant(UINT, 32), [global(ALL, RAY_QUERY)];
-    RayFlagsCullOpaqueEXT: constant(UINT, 64), [global(ALL, RAY_QUERY)];
-    RayFlagsCullNoOpaqueEXT: constant(UINT, 128), [global(ALL, RAY_QUERY)];
+    RayFlagsNoneEXT: constant(UINT, 0), [global(ALL, ANY_RAYS)];
+    RayFlagsOpaqueEXT: constant(UINT, 1), [global(ALL, ANY_RAYS)];
+    RayFlagsNoOpaqueEXT: constant(UINT, 2), [global(ALL, ANY_RAYS)];
+    RayFlagsTerminateOnFirstHitEXT: constant(UINT, 4), [global(ALL, ANY_RAYS)];
+    RayFlagsSkipClosestHitShaderEXT: constant(UINT, 8), [global(ALL, ANY_RAYS)];
+    RayFlagsCullBackFacingTrianglesEXT: constant(UINT, 16), [global(ALL, ANY_RAYS)];
+    RayFlagsCullFrontFacingTrianglesEXT: constant(UINT, 32), [global(ALL, ANY_RAYS)];
+    RayFlagsCullOpaqueEXT: constant(UINT, 64), [global(ALL, ANY_RAYS)];
+    RayFlagsCullNoOpaqueEXT: constant(UINT, 128), [global(ALL, ANY_RAYS)];
     RayFlagsSkipTrianglesEXT: constant(UINT, 256), [global(ALL, with(&[EXT_ray_flags_primitive_culling]))];
     RayFlagsSkipAABBEXT: constant(UINT, 512), [global(ALL, with(&[EXT_ray_flags_primitive_culling]))];
     RayFlagsForceOpacityMicromap2StateEXT: constant(UINT, 1024), [global(ALL, MICROMAPS)];
@@ -364,4 +399,27 @@ variables! {
     RayQueryCommittedIntersectionGeneratedEXT: constant(UINT, 2), [global(ALL, RAY_QUERY)];
     RayQueryCandidateIntersectionTriangleEXT: constant(UINT, 0), [global(ALL, RAY_QUERY)];
     RayQueryCandidateIntersectionAABBEXT: constant(UINT, 1), [global(ALL, RAY_QUERY)];
+    HitKindFrontFacingTriangleEXT: constant(UINT, 254), [global(ALL, ANY_RAYS)];
+    HitKindBackFacingTriangleEXT: constant(UINT, 255), [global(ALL, ANY_RAYS)];
+    MatrixUseA: constant(INT, 0), [global(ALL, COOPERATIVE)];
+    MatrixUseB: constant(INT, 1), [global(ALL, COOPERATIVE)];
+    MatrixUseAccumulator: constant(INT, 2), [global(ALL, COOPERATIVE)];
+    MatrixOperandsSaturatingAccumulation: constant(INT, 0x10), [global(ALL, COOPERATIVE)];
+    CooperativeMatrixLayoutRowMajor: constant(INT, 0), [global(ALL, COOPERATIVE)];
+    CooperativeMatrixLayoutColumnMajor: constant(INT, 1), [global(ALL, COOPERATIVE)];
+    CooperativeMatrixLayoutRowBlockedInterleavedARM: constant(INT, 4202), [global(ALL, COOPERATIVE)];
+    CooperativeMatrixLayoutColumnBlockedInterleavedARM: constant(INT, 4203), [global(ALL, COOPERATIVE)];
+    CooperativeMatrixReduceRowNV: constant(INT, 1), [global(ALL, COOPERATIVE_NV)];
+    CooperativeMatrixReduceColumnNV: constant(INT, 2), [global(ALL, COOPERATIVE_NV)];
+    CooperativeMatrixReduceRowAndColumnNV: constant(INT, 3), [global(ALL, COOPERATIVE_NV)];
+    CooperativeMatrixReduce2x2NV: constant(INT, 4), [global(ALL, COOPERATIVE_NV)];
+    CooperativeMatrixReduceRowEXT: constant(INT, 1), [global(ALL, COOPERATIVE_EXT)];
+    CooperativeMatrixReduceColumnEXT: constant(INT, 2), [global(ALL, COOPERATIVE_EXT)];
+    CooperativeMatrixReduceRowAndColumnEXT: constant(INT, 3), [global(ALL, COOPERATIVE_EXT)];
+    CooperativeMatrixReduce2x2EXT: constant(INT, 4), [global(ALL, COOPERATIVE_EXT)];
+    CooperativeMatrixClampModeUndefinedNV: constant(INT, 0), [global(ALL, COOPERATIVE_NV)];
+    CooperativeMatrixClampModeConstantNV: constant(INT, 1), [global(ALL, COOPERATIVE_NV)];
+    CooperativeMatrixClampModeClampToEdgeNV: constant(INT, 2), [global(ALL, COOPERATIVE_NV)];
+    CooperativeMatrixClampModeRepeatNV: constant(INT, 3), [global(ALL, COOPERATIVE_NV)];
+    CooperativeMatrixClampModeMirrorRepeatNV: constant(INT, 4), [global(ALL, COOPERATIVE_NV)];
 }

@@ -21,6 +21,9 @@ pub(super) const IVEC3: Type = Type::Vector(Scalar::Int, 3);
 pub(super) const UVEC3: Type = Type::Vector(Scalar::Uint, 3);
 pub(super) const UVEC4: Type = Type::Vector(Scalar::Uint, 4);
 pub(super) const MAT3: Type = Type::Matrix(Scalar::Float, 3, 3);
+pub(super) const MAT4X3: Type = Type::Matrix(Scalar::Float, 4, 3);
+pub(super) const MAT3X4: Type = Type::Matrix(Scalar::Float, 3, 4);
+pub(super) const UVEC2: Type = Type::Vector(Scalar::Uint, 2);
 pub(super) const MAT4: Type = Type::Matrix(Scalar::Float, 4, 4);
 
 pub(super) const V: Stages = enum_set!(Stage::Vertex);
@@ -29,6 +32,23 @@ pub(super) const TE: Stages = enum_set!(Stage::TessEvaluation);
 pub(super) const G: Stages = enum_set!(Stage::Geometry);
 pub(super) const F: Stages = enum_set!(Stage::Fragment);
 pub(super) const C: Stages = enum_set!(Stage::Compute);
+pub(super) const TASK: Stages = enum_set!(Stage::Task);
+pub(super) const MESH: Stages = enum_set!(Stage::Mesh);
+/// The stages that run in work groups.
+pub(super) const GROUPS: Stages = union!(C, TASK, MESH);
+pub(super) const RASTER: Stages = union!(V, TC, TE, G, MESH, F);
+pub(super) const RGEN: Stages = enum_set!(Stage::RayGeneration);
+pub(super) const RINT: Stages = enum_set!(Stage::Intersection);
+pub(super) const AHIT: Stages = enum_set!(Stage::AnyHit);
+pub(super) const HITS: Stages = enum_set!(Stage::AnyHit | Stage::ClosestHit);
+/// The stages that look at one primitive, and those that have a ray.
+pub(super) const AT_PRIMITIVE: Stages = union!(RINT, HITS);
+pub(super) const ON_RAY: Stages =
+    enum_set!(Stage::Intersection | Stage::AnyHit | Stage::ClosestHit | Stage::Miss);
+pub(super) const TRACERS: Stages = enum_set!(Stage::RayGeneration | Stage::ClosestHit | Stage::Miss);
+pub(super) const CALLERS: Stages =
+    enum_set!(Stage::RayGeneration | Stage::ClosestHit | Stage::Miss | Stage::Callable);
+pub(super) const RAYS: Stages = union!(CALLERS, ON_RAY);
 pub(super) const V_TE_G: Stages = union!(V, TE, G);
 pub(super) const ALL: Stages = Stages::all();
 
@@ -56,6 +76,12 @@ pub(super) const COUNTERS: Availability = since(420, 310).or(&[ARB_shader_atomic
 pub(super) const COMPUTE: Availability = since(430, 310).or(&[ARB_compute_shader]);
 pub(super) const SCOPES: Availability = with(&[KHR_memory_scope_semantics]);
 pub(super) const RAY_QUERY: Availability = with(&[EXT_ray_query]);
+pub(super) const RAY_TRACING: Availability = with(&[EXT_ray_tracing]);
+pub(super) const ANY_RAYS: Availability = with(&[EXT_ray_query, EXT_ray_tracing]);
+pub(super) const MESHES: Availability = with(&[EXT_mesh_shader]);
+pub(super) const COOPERATIVE: Availability = with(&[KHR_cooperative_matrix]);
+pub(super) const COOPERATIVE_NV: Availability = with(&[NV_cooperative_matrix2]);
+pub(super) const COOPERATIVE_EXT: Availability = with(&[EXT_cooperative_matrix_maintenance1]);
 pub(super) const V130: Availability = since(130, 300);
 pub(super) const SHADER4: Availability = with(&[EXT_gpu_shader4]);
 pub(super) const INT64: Availability =

@@ -50,7 +50,7 @@ impl Folder<'_> {
 
     /// Passes `value` on, having noted whether the result's type can hold it.
     fn checked_conversion(&self, value: Value) -> Option<Value> {
-        let to = self.result.scalar()?;
+        let to = self.result.component()?;
         if let Value::Float(float) = value
             && to.is_integer()
         {
@@ -70,7 +70,7 @@ impl Folder<'_> {
             }
             _ => {
                 zeros.extend(std::iter::repeat_n(
-                    Value::Int(0).convert(ty.scalar()?),
+                    Value::Int(0).convert(ty.component()?),
                     self.types.component_count(ty),
                 ));
                 Some(())

@@ -91,7 +91,9 @@ impl<'a> Folder<'a> {
             (ExprKind::Construct(_) | ExprKind::Convert(_) | ExprKind::InitializerList, _) => {
                 self.construct(operands)?
             }
-            (ExprKind::Builtin(op), [_, ..]) => self.call(op, operands)?,
+            (ExprKind::Builtin(op), [_, ..]) if !operands.iter().any(|operand| operand.ty.is_generic()) => {
+                self.call(op, operands)?
+            }
             _ => return None,
         };
         (components.len() == self.types.component_count(self.result))
@@ -104,7 +106,7 @@ impl<'a> Folder<'a> {
 
     /// The result, one component at a time. Each is wrapped or rounded to the result's width.
     fn each(&self, component: impl Fn(usize) -> Option<Value>) -> Option<Components> {
-        let scalar = self.result.scalar()?;
+        let scalar = self.result.component()?;
         (0..self.types.component_count(self.result))
             .map(|index| Some(component(index)?.convert(scalar)))
             .collect()

@@ -71,7 +71,7 @@ impl Folder<'_> {
     }
 
     fn integers(&self, op: BinaryOp, a: i128, b: i128) -> Option<i128> {
-        let bits = i128::from(self.result.scalar()?.bits());
+        let bits = i128::from(self.result.component()?.bits());
         let shift = || {
             self.undefined_if(!(0..bits).contains(&b));
             b.rem_euclid(bits)
@@ -118,7 +118,7 @@ impl Folder<'_> {
 
     /// Rounds a step of a longer formula to the result's width.
     pub(super) fn round(&self, value: f64) -> f64 {
-        match self.result.scalar().map(|scalar| Value::Float(value).convert(scalar)) {
+        match self.result.component().map(|scalar| Value::Float(value).convert(scalar)) {
             Some(Value::Float(rounded)) => rounded,
             _ => value,
         }

@@ -108,7 +108,7 @@ impl FromStr for FileName {
             if extension == "json" {
                 return Some(FileName::reflection(digest.parse().ok()?));
             }
-            let (stage, suffix) = extension.split_at_checked(4)?;
+            let (stage, suffix) = extension.split_at(extension.find('.').unwrap_or(extension.len()));
             let stage = Stage::all().find(|known| known.extension() == stage)?;
             Some(FileName { digest: digest.parse().ok()?, kind: Some((stage, with_suffix(suffix)?)) })
         };

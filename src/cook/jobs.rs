@@ -22,7 +22,7 @@ use crate::diagnostic::{Diagnostic, Report};
 use crate::target::Target;
 
 /// One job. There may be millions, so it is small.
-pub(super) struct Slot {
+pub(super) struct Task {
     pub id: JobId,
     /// Of all that the result depends on, includes aside.
     pub key: Digest,
@@ -33,15 +33,15 @@ pub(super) struct Slot {
 }
 
 /// A program's jobs, with the results that the last cook left for them.
-pub(super) fn slots(
+pub(super) fn tasks(
     number: usize,
     plan: &ProgramPlan<'_>,
     shard: Option<Shard>,
     cache: &Cache,
     store: &Store,
-) -> Vec<Slot> {
+) -> Vec<Task> {
     let mut unchanged = FxHashMap::default();
-    let mut slots = Vec::new();
+    let mut tasks = Vec::new();
     for variant in plan.recipe.variants_in(shard) {
         let values = Digest::of(variant.to_string().as_bytes());
         for (position, target) in plan.targets.iter().enumerate() {
@@ -54,11 +54,11 @@ pub(super) fn slots(
                 (*unchanged && store.holds(files)).then(|| (trace.clone(), files.clone()))
             });
             let id = JobId { program: number as u32, variant: variant.number, target: position as u8 };
-            slots.push(Slot { id, key, parse: (target.reader as u8, target.ways.macro_set(variant)), done });
+            tasks.push(Task { id, key, parse: (target.reader as u8, target.ways.macro_set(variant)), done });
         }
     }
-    slots.shrink_to_fit();
-    slots
+    tasks.shrink_to_fit();
+    tasks
 }
 
 /// One try at reading the sources for some jobs.
@@ -99,18 +99,18 @@ impl<'a> Worker<'a> {
     }
 
     /// Runs the jobs that are not done, and leaves them in another order.
-    pub fn run(&self, plan: &ProgramPlan<'_>, slots: &mut [Slot]) -> Result<(), CookError> {
-        slots.sort_unstable_by_key(|slot| (slot.done.is_some(), slot.parse, slot.id));
-        let pending = slots.partition_point(|slot| slot.done.is_none());
-        slots[..pending].par_chunk_by_mut(|a, b| a.parse == b.parse).try_for_each(|slots| {
-            let ways = &plan.targets[usize::from(slots[0].id.target)].ways;
-            self.parse(plan, &Attempt { ways: ways.clone(), reads: Vec::new(), corrections: 0 }, slots)
+    pub fn run(&self, plan: &ProgramPlan<'_>, tasks: &mut [Task]) -> Result<(), CookError> {
+        tasks.sort_unstable_by_key(|task| (task.done.is_some(), task.parse, task.id));
+        let pending = tasks.partition_point(|task| task.done.is_none());
+        tasks[..pending].par_chunk_by_mut(|a, b| a.parse == b.parse).try_for_each(|tasks| {
+            let ways = &plan.targets[usize::from(tasks[0].id.target)].ways;
+            self.parse(plan, &Attempt { ways: ways.clone(), reads: Vec::new(), corrections: 0 }, tasks)
         })
     }
 
-    fn parse(&self, plan: &ProgramPlan<'_>, attempt: &Attempt, slots: &mut [Slot]) -> Result<(), CookError> {
-        let (target, ways) = (&plan.targets[usize::from(slots[0].id.target)], &attempt.ways);
-        let variant = plan.recipe.variant(slots[0].id.variant);
+    fn parse(&self, plan: &ProgramPlan<'_>, attempt: &Attempt, tasks: &mut [Task]) -> Result<(), CookError> {
+        let (target, ways) = (&plan.targets[usize::from(tasks[0].id.target)], &attempt.ways);
+        let variant = plan.recipe.variant(tasks[0].id.variant);
         let recorder =
             Arc::new(Recorder { search: target.search.clone(), reads: Mutex::new(attempt.reads.clone()) });
         let compiler = |ways: &Ways| {
@@ -121,10 +121,7 @@ impl<'a> Worker<'a> {
 
         let found = match &loaded {
             _ if ways.0.is_empty() => ways.clone(),
-            Ok(program) => Ways::given(
-                variant,
-                &program.constants().map(|(name, _)| name.to_owned()).collect::<Vec<_>>(),
-            ),
+            Ok(program) => Ways::given(variant, &program.settable().map(str::to_owned).collect::<Vec<_>>()),
             Err(_) => {
                 let declared = compiler(ways).declared(&sources);
                 let mut found = Ways::given(variant, &declared.constants);
@@ -142,18 +139,18 @@ impl<'a> Worker<'a> {
         // Only axes that hide each other's declarations could go on for longer.
         if found != *ways && attempt.corrections < 2 * ways.0.len() {
             let next = Attempt { ways: found, reads, corrections: attempt.corrections + 1 };
-            slots
+            tasks
                 .iter_mut()
-                .for_each(|slot| slot.parse.1 = next.ways.macro_set(plan.recipe.variant(slot.id.variant)));
-            slots.sort_unstable_by_key(|slot| (slot.parse, slot.id));
-            let parses = slots.par_chunk_by_mut(|a, b| a.parse == b.parse);
-            return parses.try_for_each(|slots| self.parse(plan, &next, slots));
+                .for_each(|task| task.parse.1 = next.ways.macro_set(plan.recipe.variant(task.id.variant)));
+            tasks.sort_unstable_by_key(|task| (task.parse, task.id));
+            let parses = tasks.par_chunk_by_mut(|a, b| a.parse == b.parse);
+            return parses.try_for_each(|tasks| self.parse(plan, &next, tasks));
         }
 
         let program = match loaded {
             Ok(program) => program,
             Err(error) => {
-                self.finish(slots, error.diagnostics());
+                self.finish(tasks, error.diagnostics());
                 return Ok(());
             }
         };
@@ -169,12 +166,12 @@ impl<'a> Worker<'a> {
             let report = Report::new(AMBIGUOUS_AXIS, plan.recipe.axis_spans[axis], message).help(
                 "the axis can set only one of the two: test the constant with `if`, or rename the macro",
             );
-            self.finish(slots, &self.manifest.diagnose(&[report]));
+            self.finish(tasks, &self.manifest.diagnose(&[report]));
             return Ok(());
         }
         let quiet = self.share(Trace { reads, warnings: Warnings::default() });
-        let variants = slots.par_chunk_by_mut(|a, b| a.id.variant == b.id.variant);
-        variants.try_for_each(|slots| self.specialize(plan, &program, ways, &quiet, slots))
+        let variants = tasks.par_chunk_by_mut(|a, b| a.id.variant == b.id.variant);
+        variants.try_for_each(|tasks| self.specialize(plan, &program, ways, &quiet, tasks))
     }
 
     fn specialize(
@@ -183,29 +180,29 @@ impl<'a> Worker<'a> {
         open: &Program,
         ways: &Ways,
         quiet: &Arc<Trace>,
-        slots: &mut [Slot],
+        tasks: &mut [Task],
     ) -> Result<(), CookError> {
-        let settings = |slot: &Slot| plan.targets[usize::from(slot.id.target)].settings;
-        let fixed = settings(&slots[0]).spec.iter().map(|(name, value)| (&**name, value.clone()));
+        let settings = |task: &Task| plan.targets[usize::from(task.id.target)].settings;
+        let fixed = settings(&tasks[0]).spec.iter().map(|(name, value)| (&**name, value.clone()));
         let fixed = fixed.filter(|(name, _)| plan.recipe.axes.iter().all(|axis| axis.name != *name));
-        let values: Vec<_> = fixed.chain(ways.constants(plan.recipe.variant(slots[0].id.variant))).collect();
+        let values: Vec<_> = fixed.chain(ways.constants(plan.recipe.variant(tasks[0].id.variant))).collect();
         let refused = values.iter().filter_map(|(name, value)| {
             let report = open.refusal_of(name, value)?;
             Some(Report { place: plan.recipe.place_of(name, value)?.into(), ..*report })
         });
         if let refused @ [_, ..] = &refused.collect::<Vec<_>>()[..] {
-            self.finish(slots, &self.manifest.diagnose(refused));
+            self.finish(tasks, &self.manifest.diagnose(refused));
             return Ok(());
         }
         let specialized = match (!values.is_empty()).then(|| open.specialize(values)).transpose() {
             Ok(program) => program,
             Err(error) => {
-                self.finish(slots, error.diagnostics());
+                self.finish(tasks, error.diagnostics());
                 return Ok(());
             }
         };
-        for slot in slots {
-            let options = &settings(slot).output;
+        for task in tasks {
+            let options = &settings(task).output;
             match specialized.as_ref().unwrap_or(open).compile(options) {
                 Ok(output) => {
                     let trace = match output.warnings() {
@@ -213,10 +210,10 @@ impl<'a> Worker<'a> {
                         some => self
                             .share(Trace { reads: quiet.reads.clone(), warnings: Warnings(some.to_vec()) }),
                     };
-                    slot.done = Some((trace, self.save(&output, options.target)?));
-                    self.finish(std::slice::from_ref(slot), output.warnings());
+                    task.done = Some((trace, self.save(&output, options.target)?));
+                    self.finish(std::slice::from_ref(task), output.warnings());
                 }
-                Err(error) => self.finish(std::slice::from_ref(slot), error.diagnostics()),
+                Err(error) => self.finish(std::slice::from_ref(task), error.diagnostics()),
             }
         }
         Ok(())
@@ -240,12 +237,12 @@ impl<'a> Worker<'a> {
         trace
     }
 
-    fn finish(&self, slots: &[Slot], diagnostics: &[Diagnostic]) {
+    fn finish(&self, tasks: &[Task], diagnostics: &[Diagnostic]) {
         if !diagnostics.is_empty() {
             let mut tally = lock(&self.tally);
-            slots.iter().for_each(|slot| tally.add(diagnostics, slot.id));
+            tasks.iter().for_each(|task| tally.add(diagnostics, task.id));
         }
-        let done = self.finished.fetch_add(slots.len(), Ordering::Relaxed) + slots.len();
+        let done = self.finished.fetch_add(tasks.len(), Ordering::Relaxed) + tasks.len();
         (self.progress)(Progress::Compiled { done, total: self.total });
     }
 }

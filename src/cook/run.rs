@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::cache::{self, Cache, Trace};
 use super::digest::Digest;
 use super::index::{Cooked, Row, ShardHeader};
-use super::jobs::{Slot, Worker, slots};
+use super::jobs::{Task, Worker, tasks};
 use super::plan::{Plan, ProgramPlan};
 use super::search::lock;
 use super::store::{Committed, Store};
@@ -105,14 +105,14 @@ impl Manifest {
         let (plan, mut diagnostics) = Plan::new(self)?;
         let cache = Cache::load(store.folder());
         let programs = plan.programs.iter().enumerate();
-        let mut slots = programs
-            .map(|(number, program)| slots(number, program, options.shard, &cache, &store))
+        let mut tasks = programs
+            .map(|(number, program)| tasks(number, program, options.shard, &cache, &store))
             .collect_vec();
         drop(cache);
 
-        let compiled = slots.iter().flatten().filter(|slot| slot.done.is_none()).count();
+        let compiled = tasks.iter().flatten().filter(|task| task.done.is_none()).count();
         let worker = Worker::new(self, &store, &progress, compiled);
-        for (trace, job) in slots.iter().flatten().filter_map(|slot| Some((&slot.done.as_ref()?.0, slot.id)))
+        for (trace, job) in tasks.iter().flatten().filter_map(|task| Some((&task.done.as_ref()?.0, task.id)))
         {
             lock(&worker.tally).add(&trace.warnings.0, job);
         }
@@ -120,10 +120,10 @@ impl Manifest {
             let threads = options.threads.map_or(0, |threads| threads.get().min(compiled));
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
             let pool = pool.map_err(|error| CookError::Refused(format!("cannot start threads: {error}")))?;
-            let programs = plan.programs.par_iter().zip(&mut slots);
-            pool.install(|| programs.try_for_each(|(program, slots)| worker.run(program, slots)))?;
+            let programs = plan.programs.par_iter().zip(&mut tasks);
+            pool.install(|| programs.try_for_each(|(program, tasks)| worker.run(program, tasks)))?;
         }
-        let jobs = slots.iter().map(|slots| slots.iter().map(|slot| slot.id).collect_vec());
+        let jobs = tasks.iter().map(|tasks| tasks.iter().map(|task| task.id).collect_vec());
         let jobs = plan.programs.iter().map(|program| program.recipe).zip(jobs).collect_vec();
         diagnostics.extend(std::mem::take(&mut *lock(&worker.tally)).finish(&jobs, self.folder()));
         drop(jobs);
@@ -134,7 +134,7 @@ impl Manifest {
             diagnostics,
             inputs,
             candidates,
-            ..commit(&plan, slots, options.shard, &store)?
+            ..commit(&plan, tasks, options.shard, &store)?
         })
     }
 }
@@ -145,7 +145,7 @@ type Stamps = Vec<(Digest, Arc<Trace>)>;
 /// A program is replaced as a whole or not at all, so that its variants always belong together.
 fn commit(
     plan: &Plan<'_>,
-    slots: Vec<Vec<Slot>>,
+    tasks: Vec<Vec<Task>>,
     shard: Option<Shard>,
     store: &Store,
 ) -> Result<Summary, CookError> {
@@ -153,9 +153,9 @@ fn commit(
     let mut stamps: Vec<Stamps> = Vec::new();
     let mut failed = Vec::new();
     let mut last_cook = None;
-    for (program, slots) in plan.programs.iter().zip(slots) {
+    for (program, tasks) in plan.programs.iter().zip(tasks) {
         let name = &program.recipe.name;
-        let kept = finished(program, slots).or_else(|| {
+        let kept = finished(program, tasks).or_else(|| {
             failed.push(name.clone());
             let last_cook = last_cook.get_or_insert_with(|| Index::load(store.folder()).unwrap_or_default());
             let kept =
@@ -185,12 +185,12 @@ fn commit(
 }
 
 /// `None` if any job failed.
-fn finished(program: &ProgramPlan<'_>, mut slots: Vec<Slot>) -> Option<(Cooked, Stamps)> {
-    let target = |slot: &Slot| program.targets[usize::from(slot.id.target)].settings.output.target;
-    slots.sort_unstable_by_key(|slot| (slot.id.variant, target(slot)));
+fn finished(program: &ProgramPlan<'_>, mut tasks: Vec<Task>) -> Option<(Cooked, Stamps)> {
+    let target = |task: &Task| program.targets[usize::from(task.id.target)].settings.output.target;
+    tasks.sort_unstable_by_key(|task| (task.id.variant, target(task)));
     let stamps =
-        slots.iter().map(|slot| Some((slot.key, slot.done.as_ref()?.0.clone()))).collect::<Option<_>>()?;
-    let row = |slot: Slot| Some(Row { variant: slot.id.variant, target: target(&slot), files: slot.done?.1 });
-    let rows = slots.into_iter().map(row).collect::<Option<_>>()?;
+        tasks.iter().map(|task| Some((task.key, task.done.as_ref()?.0.clone()))).collect::<Option<_>>()?;
+    let row = |task: Task| Some(Row { variant: task.id.variant, target: target(&task), files: task.done?.1 });
+    let rows = tasks.into_iter().map(row).collect::<Option<_>>()?;
     Some((Cooked { name: program.recipe.name.clone(), axes: program.recipe.axes.clone(), rows }, stamps))
 }

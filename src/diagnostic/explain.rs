@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use super::codes::{self, Code};
+use super::codes::{self, Lesson};
 
 /// The meaning of a diagnostic code, with an example and its fix. It prints as `glkiln explain` shows it.
 #[derive(Clone, Copy, Debug)]
-pub struct Explanation(&'static Code);
+pub struct Explanation(&'static Lesson);
 
 /// Explains a code, such as `E0312`, or a warning by its name.
 ///
@@ -20,18 +20,18 @@ pub fn explain(code: &str) -> Option<Explanation> {
 
 /// Every diagnostic code.
 pub fn explanations() -> impl Iterator<Item = Explanation> {
-    codes::all().map(Explanation)
+    codes::lessons().map(Explanation)
 }
 
 impl Explanation {
     /// The code.
     pub fn code(&self) -> &'static str {
-        self.0.id
+        self.0.code.id
     }
 
     /// For a warning, the name by which it is allowed or denied.
     pub fn warning(&self) -> Option<&'static str> {
-        self.0.warning
+        self.0.code.warning
     }
 
     /// What the fault is, in Markdown.

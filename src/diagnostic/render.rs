@@ -6,6 +6,7 @@ use std::str::FromStr;
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 use itertools::Itertools;
 
+use super::codes::preprocess::{IGNORED_EXTENSION, REFUSED_EXTENSION, REQUIRED_EXTENSION};
 use super::{Diagnostic, Location};
 
 /// The version of [`MessageFormat::Json`].
@@ -24,6 +25,10 @@ pub enum MessageFormat {
     Short,
     /// One line of JSON: the diagnostic's fields, `version`, and the human form as `rendered`.
     Json,
+    /// As [`MessageFormat::Short`], with the words that builds look for in glslc's messages.
+    Glslc,
+    /// One line, as glslang has it: `ERROR: file:line: message`.
+    Glslang,
 }
 
 impl FromStr for MessageFormat {
@@ -47,7 +52,9 @@ impl Diagnostic {
     pub fn render(&self, format: MessageFormat, color: bool) -> String {
         match format {
             MessageFormat::Human => self.human(color),
-            MessageFormat::Short => self.short(),
+            MessageFormat::Short => self.short(&self.message),
+            MessageFormat::Glslc => self.short(&self.message_of_glslang()),
+            MessageFormat::Glslang => self.glslang(),
             MessageFormat::Json => self.json(),
         }
     }
@@ -66,7 +73,12 @@ impl Diagnostic {
         }
 
         let label = Some(&self.label).filter(|label| self.location.is_none() && !label.is_empty());
-        let includes = self.included_from.iter().take(INCLUDES_SHOWN).map(|at| format!("included from {at}"));
+        let includes = self.included_from.iter().take(INCLUDES_SHOWN).map(|at| {
+            // The place of an include is its path in quotes or brackets.
+            let is_include =
+                at.source_text().get(at.bytes.clone()).is_none_or(|path| path.starts_with(['"', '<']));
+            format!("{} from {at}", if is_include { "included" } else { "imported" })
+        });
         let name = self.warning.map(|name| format!("`--allow {name}` silences this"));
         let notes = includes.chain(self.notes.iter().cloned()).chain(name);
         let group = Group::with_title(level.primary_title(&self.message).id(self.code))
@@ -78,16 +90,42 @@ impl Diagnostic {
         if color { Renderer::styled() } else { Renderer::plain() }.render(&[group])
     }
 
-    fn short(&self) -> String {
-        let mut line = self.location.as_ref().map_or_else(String::new, |location| format!("{location}: "));
-        let severity = if self.is_error() { "error" } else { "warning" };
-        let _ = write!(line, "{severity}[{}]: {}", self.code, self.message);
-        if !self.message.starts_with(&self.label) {
+    /// A build asks whether its compiler has an extension by looking for these words.
+    fn message_of_glslang(&self) -> String {
+        let is_about_extension = [REQUIRED_EXTENSION, REFUSED_EXTENSION, IGNORED_EXTENSION]
+            .iter()
+            .any(|code| code.id == self.code);
+        match self.message.split('`').nth(1) {
+            Some(name) if is_about_extension => format!("'#extension' : extension not supported: {name}"),
+            _ => self.message.clone(),
+        }
+    }
+
+    fn glslang(&self) -> String {
+        let severity = if self.is_error() { "ERROR" } else { "WARNING" };
+        let place =
+            self.location.as_ref().map_or_else(String::new, |at| format!("{}:{}: ", at.file, at.line));
+        let message = self.message_of_glslang();
+        // Editors parse `'token' : message`.
+        let token = if message.starts_with('\'') { "" } else { "'' : " };
+        printable(&format!("{severity}: {place}{token}{} [{}]", self.with_advice(&message), self.code), false)
+    }
+
+    fn with_advice(&self, message: &str) -> String {
+        let mut line = message.to_owned();
+        if !message.starts_with(&self.label) {
             let _ = write!(line, ": {}", self.label);
         }
         for help in &self.help {
             let _ = write!(line, "; help: {help}");
         }
+        line
+    }
+
+    fn short(&self, message: &str) -> String {
+        let mut line = self.location.as_ref().map_or_else(String::new, |location| format!("{location}: "));
+        let severity = if self.is_error() { "error" } else { "warning" };
+        let _ = write!(line, "{severity}[{}]: {}", self.code, self.with_advice(message));
         if let Some(name) = self.warning {
             let _ = write!(line, " [{name}]");
         }
@@ -109,7 +147,7 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&if f.alternate() { self.short() } else { self.human(false) })
+        f.write_str(&if f.alternate() { self.short(&self.message) } else { self.human(false) })
     }
 }
 

@@ -18,7 +18,7 @@ use super::matching::{LinkName, matched_varyings};
 use crate::ast::{Ast, UnitId, VarId, VariableFlags};
 use crate::diagnostic::Report;
 use crate::language::LayoutKey;
-use crate::target::{Ability, Target};
+use crate::target::{Ability, BindingBase, BindingKind, Target};
 use crate::types::{Layout, Opaque, Storage, Type};
 
 /// The numbers that a target needs and the source left out, the same in every stage.
@@ -32,7 +32,7 @@ pub(crate) struct Interface {
 
 impl Interface {
     /// For a tree that an earlier interface was applied to, it numbers only what has been declared since.
-    pub fn new(ast: &Ast, target: Target) -> Interface {
+    pub fn new(ast: &Ast, target: Target, bases: &[BindingBase]) -> Interface {
         let mut interface = Interface::default();
         if !target.lacks(Ability::UnnumberedInterface) {
             return interface;
@@ -47,7 +47,7 @@ impl Interface {
             .filter(|it| matches!(ast[*it].qualifiers.storage, Storage::Uniform | Storage::Buffer))
             .filter(|it| ast.is_user_declared(*it))
             .collect();
-        interface.bind_resources(ast, &uniforms, vulkan);
+        interface.bind_resources(ast, &uniforms, vulkan, bases);
         if !vulkan {
             interface.locate_uniforms(ast, &uniforms);
         }
@@ -167,6 +167,24 @@ impl Interface {
     }
 }
 
+fn binding_base(ast: &Ast, variable: VarId, bases: &[BindingBase]) -> u32 {
+    let kind = match ast.types.innermost(ast.type_of(variable)) {
+        _ if bases.is_empty() => return 0,
+        Type::Opaque(Opaque::Texture(_)) => BindingKind::Texture,
+        Type::Opaque(Opaque::SamplerState { .. }) => BindingKind::Sampler,
+        Type::Opaque(Opaque::Image(_)) => BindingKind::Image,
+        Type::Opaque(_) => return 0,
+        _ if ast[variable].qualifiers.storage == Storage::Buffer => BindingKind::StorageBuffer,
+        _ => BindingKind::UniformBuffer,
+    };
+    let home = ast[variable].declaration.and_then(|stmt| ast[stmt].parent);
+    let stage = ast.units.iter().find(|unit| Some(unit.root) == home).map(|unit| unit.stage);
+    bases
+        .iter()
+        .rfind(|it| it.kind == kind && (it.stage.is_none() || it.stage == stage))
+        .map_or(0, |it| it.base)
+}
+
 /// A range of binding numbers: one of Vulkan's sets, or one of OpenGL's kinds of binding point.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Space {
@@ -182,10 +200,10 @@ enum Space {
 fn binding_space(ast: &Ast, variable: VarId, vulkan: bool) -> Option<(Space, u32)> {
     let (ty, qualifiers) = (ast.type_of(variable), &ast[variable].qualifiers);
     let space = match ast.types.innermost(ty) {
-        _ if qualifiers.layout.has(LayoutKey::PushConstant) => return None,
+        _ if !ast.takes_binding(variable) => return None,
         Type::Opaque(Opaque::AtomicCounter) => return None,
         Type::Opaque(Opaque::Image(_)) => Space::ImageUnits,
-        Type::Opaque(_) => Space::TextureUnits,
+        Type::Opaque(_) | Type::Generic(..) => Space::TextureUnits,
         _ if qualifiers.storage == Storage::Buffer => Space::StorageBuffers,
         _ => ast.types.block_of(ty).map(|_| Space::UniformBuffers)?,
     };
@@ -197,7 +215,7 @@ fn binding_space(ast: &Ast, variable: VarId, vulkan: bool) -> Option<(Space, u32
 }
 
 impl Interface {
-    fn bind_resources(&mut self, ast: &Ast, uniforms: &[VarId], vulkan: bool) {
+    fn bind_resources(&mut self, ast: &Ast, uniforms: &[VarId], vulkan: bool, bases: &[BindingBase]) {
         let is_opengl_source = ast.units.iter().any(|unit| !unit.language.is_vulkan());
         let mut spaces: FxHashMap<Space, Allocator> = FxHashMap::default();
         let mut bound: FxHashMap<(LinkName, Space), VarId> = FxHashMap::default();
@@ -214,11 +232,16 @@ impl Interface {
             };
             // OpenGL numbers each kind of resource apart, so in one set a number may already be another's.
             let must_be_free = vulkan && is_opengl_source && !layout.has(LayoutKey::Set);
+            let base = binding_base(ast, variable, bases);
             match layout
                 .get(LayoutKey::Binding)
+                .map(|binding| binding.saturating_add(base))
                 .filter(|binding| written.insert((space, *binding)) || !must_be_free)
             {
                 Some(binding) => {
+                    if base > 0 {
+                        self.added.entry(variable).or_default().0.set(LayoutKey::Binding, binding);
+                    }
                     spaces.entry(space).or_default().reserve(binding, count);
                     bound.entry((ast.link_name(variable), space)).or_insert(variable);
                 }
@@ -232,7 +255,12 @@ impl Interface {
             let first = *bound.entry((ast.link_name(variable), space)).or_insert(variable);
             let is_same = first != variable && types_agree(ast, ast.type_of(first), ast.type_of(variable));
             let shared = self.get(ast, first, LayoutKey::Binding).filter(|_| is_same);
-            let binding = shared.unwrap_or_else(|| spaces.entry(space).or_default().take(count));
+            let binding = shared.unwrap_or_else(|| match bases {
+                [] => spaces.entry(space).or_default().take(count),
+                _ => (binding_base(ast, variable, bases)..=u32::MAX)
+                    .find(|it| written.insert((space, *it)))
+                    .unwrap_or(0),
+            });
             if ast[variable].qualifiers.layout.get(LayoutKey::Binding) != Some(binding) {
                 self.set(variable, LayoutKey::Binding, binding);
             }

@@ -22,7 +22,7 @@ impl Ast {
 impl Interface {
     /// [`Interface::new`], with a report for each number that the source should have stated.
     pub fn checked(ast: &Ast, options: &OutputOptions, reports: &mut Reports) -> Interface {
-        let mut interface = Interface::new(ast, options.target);
+        let mut interface = Interface::new(ast, options.target, &options.spirv.binding_bases);
         if !options.target.lacks(Ability::UnnumberedInterface) {
             return interface;
         }

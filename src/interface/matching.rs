@@ -48,7 +48,22 @@ impl Ast {
     /// Whether a declaration is the shader's own, and not that of a built-in variable or block.
     pub fn is_user_declared(&self, variable: VarId) -> bool {
         self[variable].builtin.is_none()
+            && (self.intrinsics.is_empty() || !self.is_intrinsic_builtin(variable))
             && self.types.block_of(self.type_of(variable)).is_none_or(|id| !self.types[id].builtin)
+    }
+
+    fn is_intrinsic_builtin(&self, variable: VarId) -> bool {
+        self.decorates_as_builtin(&self[variable].qualifiers.layout)
+            || self
+                .block_members(variable)
+                .iter()
+                .any(|member| self.decorates_as_builtin(&member.qualifiers.layout))
+    }
+
+    /// Whether the host binds it to a set and binding, and not by other means.
+    pub fn takes_binding(&self, variable: VarId) -> bool {
+        let unbound = [LayoutKey::PushConstant, LayoutKey::ShaderRecord, LayoutKey::DescriptorHeap];
+        !unbound.into_iter().any(|key| self[variable].qualifiers.layout.has(key))
     }
 
     /// A unit's own globals of one storage, in order.

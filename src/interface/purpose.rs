@@ -17,10 +17,10 @@ pub enum Purpose {
     /// The base vertex of the draw call.
     BaseVertex,
     /// The number of the draw among those of one multi-draw call, and otherwise 0.
-DrawIndex,
-/// How many samples the render targets have.
-SampleCount,
-/// The number of work groups in the dispatch, along one axis.
+    DrawIndex,
+    /// How many samples the render targets have.
+    SampleCount,
+    /// The number of work groups in the dispatch, along one axis.
     WorkGroupCount {
         /// 0 for X, 1 for Y and 2 for Z.
         axis: u32,

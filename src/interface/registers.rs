@@ -49,9 +49,9 @@ impl Class {
     }
 
     /// The letter of its registers in HLSL, or of its table in Metal. WebGPU has one table.
-pub fn letter(self, options: &OutputOptions) -> char {
-match (self, options.target == Target::Msl) {
-_ if options.target == Target::Wgsl => 'b',
+    pub fn letter(self, options: &OutputOptions) -> char {
+        match (self, options.target == Target::Msl) {
+            _ if options.target == Target::Wgsl => 'b',
             (Class::Sampler, _) => 's',
             (Class::Uniforms, _) | (Class::ReadBuffer | Class::Buffer, true) => 'b',
             (Class::Texture | Class::ReadBuffer, _) | (_, true) => 't',
@@ -62,11 +62,11 @@ _ if options.target == Target::Wgsl => 'b',
 }
 
 impl Ast {
-/// The set and binding of a resource that has been numbered.
-pub fn binding_of(&self, variable: VarId) -> (u32, u32) {
-let layout = &self[variable].qualifiers.layout;
-(layout.get(LayoutKey::Set).unwrap_or(0), layout.get(LayoutKey::Binding).unwrap_or(0))
-}
+    /// The set and binding of a resource that has been numbered.
+    pub fn binding_of(&self, variable: VarId) -> (u32, u32) {
+        let layout = &self[variable].qualifiers.layout;
+        (layout.get(LayoutKey::Set).unwrap_or(0), layout.get(LayoutKey::Binding).unwrap_or(0))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -9,6 +9,8 @@ pub(crate) struct Language {
     pub dialect: Dialect,
     /// Set in a program file, which may use what either dialect has.
     pub both_dialects: bool,
+    /// OpenGL's GLSL with `GL_ARB_gl_spirv`.
+    pub gl_spirv: bool,
     /// With everything that they imply.
     pub extensions: Extensions,
 }
@@ -48,6 +50,8 @@ pub(crate) struct Availability {
     es_end: u16,
     pub extensions: &'static [Extension],
     pub dialect: Option<Dialect>,
+    /// Whether `GL_ARB_gl_spirv` brings it to OpenGL's dialect.
+    in_gl_spirv: bool,
 }
 
 impl Availability {
@@ -55,7 +59,15 @@ impl Availability {
     pub const NOWHERE: Availability = Availability::since(NEVER, NEVER);
 
     pub const fn since(desktop: u16, es: u16) -> Availability {
-        Availability { desktop, es, core_end: NEVER, es_end: NEVER, extensions: &[], dialect: None }
+        Availability {
+            desktop,
+            es,
+            core_end: NEVER,
+            es_end: NEVER,
+            extensions: &[],
+            dialect: None,
+            in_gl_spirv: false,
+        }
     }
 
     pub const fn desktop(version: u16) -> Availability {
@@ -90,6 +102,10 @@ impl Availability {
         Availability { dialect: Some(dialect), ..self }
     }
 
+    pub const fn or_gl_spirv(self) -> Availability {
+        Availability { in_gl_spirv: true, ..self }
+    }
+
     pub fn allows(&self, language: &Language) -> bool {
         self.fits_dialect(language)
             && !self.is_removed(language)
@@ -100,7 +116,9 @@ impl Availability {
     }
 
     pub fn fits_dialect(&self, language: &Language) -> bool {
-        language.both_dialects || self.dialect.is_none_or(|dialect| dialect == language.dialect)
+        language.both_dialects
+            || self.in_gl_spirv && language.gl_spirv
+            || self.dialect.is_none_or(|dialect| dialect == language.dialect)
     }
 
     pub fn is_removed(&self, language: &Language) -> bool {

@@ -116,6 +116,8 @@ extensions! {
     ARB_vertex_attrib_64bit: desktop(150);
     ARB_viewport_array: desktop(150);
     EXT_YUV_target: es(300).only(Dialect::OpenGl);
+    EXT_abort: VULKAN;
+    EXT_bfloat16: VULKAN;
     EXT_blend_func_extended: es(100);
     EXT_buffer_reference: VULKAN;
     EXT_buffer_reference2: VULKAN => [EXT_buffer_reference];
@@ -123,10 +125,21 @@ extensions! {
     EXT_clip_cull_distance: es(300);
     EXT_conservative_depth: es(300);
     EXT_control_flow_attributes: both(110, 100);
+    EXT_control_flow_attributes2: both(110, 100) => [EXT_control_flow_attributes];
+    EXT_cooperative_matrix_maintenance1: VULKAN => [KHR_cooperative_matrix];
     EXT_debug_printf: MODERN;
     EXT_demote_to_helper_invocation: MODERN;
+    EXT_descriptor_heap: VULKAN;
     EXT_device_group: MODERN;
     EXT_draw_buffers: ES_100;
+    EXT_expect_assume: VULKAN;
+    EXT_float_e2m1: VULKAN;
+    EXT_float_e2m3: VULKAN;
+    EXT_float_e3m2: VULKAN;
+    EXT_float_e4m3: VULKAN;
+    EXT_float_e5m2: VULKAN;
+    EXT_float_mxint8: VULKAN;
+    EXT_float_ue8m0: VULKAN;
     EXT_frag_depth: ES_100;
     EXT_fragment_invocation_density: VULKAN;
     EXT_fragment_shader_barycentric: both(450, 320);
@@ -137,7 +150,9 @@ extensions! {
     EXT_gpu_shader4: desktop(110).only(Dialect::OpenGl);
     EXT_gpu_shader5: es(310);
     EXT_integer_dot_product: both(450, 300);
+    EXT_long_vector: VULKAN;
     EXT_maximal_reconvergence: MODERN;
+    EXT_mesh_shader: both(450, 320).only(Dialect::Vulkan);
     EXT_multiview: MODERN;
     EXT_nontemporal_keyword: VULKAN;
     EXT_nonuniform_qualifier: MODERN;
@@ -147,8 +162,10 @@ extensions! {
     EXT_optional_input_attachment_index: VULKAN;
     EXT_post_depth_coverage: MODERN;
     EXT_primitive_bounding_box: es(310);
+    EXT_ray_cull_mask: VULKAN;
     EXT_ray_flags_primitive_culling: VULKAN;
     EXT_ray_query: desktop(460).only(Dialect::Vulkan);
+    EXT_ray_tracing: desktop(460).only(Dialect::Vulkan);
     EXT_ray_tracing_position_fetch: VULKAN;
     EXT_samplerless_texture_functions: VULKAN;
     EXT_scalar_block_layout: MODERN;
@@ -177,6 +194,7 @@ extensions! {
     EXT_shader_image_load_formatted: both(130, 310);
     EXT_shader_implicit_conversions: es(310);
     EXT_shader_integer_mix: both(130, 300);
+    EXT_shader_invocation_reorder: desktop(460).only(Dialect::Vulkan);
     EXT_shader_io_blocks: both(400, 310);
     EXT_shader_non_constant_global_initializers: es(100);
     EXT_shader_quad_control: MODERN => [KHR_shader_subgroup_basic, KHR_shader_subgroup_vote];
@@ -186,10 +204,13 @@ extensions! {
     EXT_shader_subgroup_extended_types_int64: MODERN => [EXT_shader_explicit_arithmetic_types_int64];
     EXT_shader_subgroup_extended_types_int8: MODERN => [EXT_shader_explicit_arithmetic_types_int8];
     EXT_shader_texture_lod: ES_100;
+    EXT_shader_tile_image: VULKAN;
     EXT_shadow_samplers: ES_100;
     EXT_shared_memory_block: VULKAN;
     EXT_spec_constant_composites: VULKAN;
+    EXT_spirv_intrinsics: MODERN;
     EXT_split_barrier: MODERN;
+    EXT_structured_descriptor_heap: VULKAN => [EXT_descriptor_heap];
     EXT_subgroup_uniform_control_flow: MODERN;
     EXT_terminate_invocation: MODERN;
     EXT_tessellation_point_size: es(310) => [EXT_tessellation_shader, EXT_shader_io_blocks];
@@ -200,10 +221,12 @@ extensions! {
     EXT_texture_offset_non_const: both(130, 300);
     EXT_texture_query_lod: es(300);
     EXT_texture_shadow_lod: both(130, 300);
+    EXT_uniform_buffer_unsized_array: VULKAN;
     GOOGLE_cpp_style_line_directive: both(110, 100);
     GOOGLE_include_directive: both(110, 100) => [GOOGLE_cpp_style_line_directive];
     KHR_blend_equation_advanced: both(150, 100);
     KHR_compute_shader_derivatives: both(450, 320);
+    KHR_cooperative_matrix: VULKAN;
     KHR_memory_scope_semantics: MODERN;
     KHR_shader_subgroup_arithmetic: MODERN => [KHR_shader_subgroup_basic];
     KHR_shader_subgroup_ballot: MODERN => [KHR_shader_subgroup_basic];
@@ -215,6 +238,8 @@ extensions! {
     KHR_shader_subgroup_shuffle_relative: MODERN => [KHR_shader_subgroup_basic];
     KHR_shader_subgroup_vote: MODERN => [KHR_shader_subgroup_basic];
     KHR_vulkan_glsl: VULKAN;
+    NV_cooperative_matrix2: VULKAN => [KHR_cooperative_matrix];
+    NV_cooperative_matrix_decode_vector: VULKAN => [NV_cooperative_matrix2, KHR_cooperative_matrix];
     NV_shader_noperspective_interpolation: es(300);
     OES_EGL_image_external: es(100).only(Dialect::OpenGl);
     OES_EGL_image_external_essl3: es(300).only(Dialect::OpenGl);
@@ -239,15 +264,14 @@ extensions! {
 }
 
 /// Families that the compiler does not implement, by a part of their extensions' names.
-const REFUSED: [(&str, &str); 8] = [
-    ("_ray_tracing", "ray-tracing stages"),
-    ("_mesh_shader", "mesh and task stages"),
-    ("_long_vector", "long vectors"),
-    ("_descriptor_heap", "descriptor heaps"),
-    ("_spirv_intrinsics", "SPIR-V intrinsics"),
-    ("_cooperative_matrix", "cooperative matrices"),
+const REFUSED: [(&str, &str); 7] = [
+    ("_ray_tracing", "a vendor's own ray tracing"),
+    ("_mesh_shader", "a vendor's own mesh and task stages"),
+    ("_cooperative_matrix", "a vendor's own cooperative matrices"),
     ("_cooperative_vector", "cooperative vectors"),
-    ("_shader_invocation_reorder", "ray-tracing stages"),
+    ("_shader_invocation_reorder", "a vendor's own hit objects"),
+    ("_64bit_indexing", "indices of 64 bits"),
+    ("ARM_tensors", "tensors"),
 ];
 
 impl Extension {
@@ -280,7 +304,7 @@ impl Extension {
         ROWS[self as usize].2
     }
 
-    /// For the name of an extension that is refused by name, its family: "cooperative matrices".
+    /// For the name of an extension that is refused by name, its family: "cooperative vectors".
     pub fn refused_family(name: &str) -> Option<&'static str> {
         let family = REFUSED.iter().find(|(part, _)| name.contains(part))?.1;
         Extension::from_name(name).is_none().then_some(family)

@@ -40,6 +40,9 @@ features! {
         since(400, 320).or(&[ARB_tessellation_shader, EXT_tessellation_shader, OES_tessellation_shader]),
     ComputeStage "a compute stage" since(430, 310).or(&[ARB_compute_shader]),
 
+    MeshStage "a mesh or task stage" since(450, 320).only(Dialect::Vulkan),
+    RayStage "a ray-tracing stage" desktop(460).only(Dialect::Vulkan),
+
     // Types.
     UnsignedIntegers "an unsigned integer" since(130, 300).or(SHADER4),
     NonSquareMatrices "a matrix that is not square" since(120, 300),
@@ -63,7 +66,7 @@ features! {
     VectorLength "`.length()` of a vector or matrix" since(420, 310).or(PACK420),
     ImplicitArraySizes "an array that is sized by its use" desktop(110),
     RuntimeDescriptorArrays "a variable index into an array of resources with no size"
-        with(&[EXT_nonuniform_qualifier]),
+        with(&[EXT_nonuniform_qualifier, EXT_descriptor_heap]),
     DynamicSamplerIndexing "a variable index into an array of samplers" since(400, 320).or(SHADER5),
     DynamicImageIndexing "a variable index into an array of images" desktop(110),
     DynamicUniformBlockIndexing "a variable index into an array of uniform blocks" since(400, 320).or(SHADER5),
@@ -83,6 +86,8 @@ features! {
     Demote "`demote`" with(&[EXT_demote_to_helper_invocation]),
     TerminateInvocation "`terminateInvocation`" with(&[EXT_terminate_invocation]),
     ControlFlowAttributes "an attribute on a statement" with(&[EXT_control_flow_attributes]),
+
+    LoopCounts "a count of iterations as an attribute" with(&[EXT_control_flow_attributes2]),
 
     // Declarations.
     UniformInitializers "an initialiser for a uniform" desktop(120).only(Dialect::OpenGl),

@@ -37,6 +37,10 @@ bitflags::bitflags! {
         const PRIVATE = 1 << 20;
         /// `layout(...);`
         const ALONE = 1 << 21;
+        /// A ray payload, callable data, the attributes of a hit object, or a tile image.
+        const LOCATED = 1 << 22;
+        const HEAP_BLOCK = 1 << 23;
+        const HEAP_MEMBER = 1 << 24;
     }
 }
 
@@ -80,7 +84,16 @@ const VERTEX: Stages = enum_set!(Stage::Vertex);
 const GEOMETRY: Stages = enum_set!(Stage::Geometry);
 const EVALUATION: Stages = enum_set!(Stage::TessEvaluation);
 const FRAGMENT: Stages = enum_set!(Stage::Fragment);
-const COMPUTE: Stages = enum_set!(Stage::Compute);
+const COMPUTE: Stages = enum_set!(Stage::Compute | Stage::Task | Stage::Mesh);
+const MESH: Stages = enum_set!(Stage::Mesh);
+const RAYS: Stages = enum_set!(
+    Stage::RayGeneration
+        | Stage::Intersection
+        | Stage::AnyHit
+        | Stage::ClosestHit
+        | Stage::Miss
+        | Stage::Callable
+);
 const BEFORE_RASTER: Stages =
     enum_set!(Stage::Vertex | Stage::TessControl | Stage::TessEvaluation | Stage::Geometry);
 const AFTER_VERTEX: Stages =
@@ -104,7 +117,15 @@ const BINDLESS: Availability = Availability::with(&[ARB_bindless_texture]);
 const IMAGES: Availability = Availability::since(420, 310).or(&[ARB_shader_image_load_store]);
 const WORK_GROUPS: Availability = Availability::since(430, 310).or(&[ARB_compute_shader]);
 
+const HEAPS: Availability = Availability::with(&[EXT_descriptor_heap]);
+const STRUCTURED_HEAPS: Availability = Availability::with(&[EXT_structured_descriptor_heap]);
+const IN_HEAP: Placement = on(any!(Sites: HEAP_BLOCK HEAP_MEMBER), EVERY, STRUCTURED_HEAPS);
+const HEAP_MEMBER: Placement = on(any!(Sites: HEAP_MEMBER PRIVATE), EVERY, STRUCTURED_HEAPS);
+const MESH_OUTPUT: Placement = on(Sites::OUT_DEFAULT, MESH, Availability::with(&[EXT_mesh_shader]));
+
 const LOCATION: &[Placement] = &[
+    on(Sites::LOCATED, EVERY, Availability::ALWAYS),
+    on(any!(Sites: OUT_VARIABLE OUT_BLOCK), MESH, Availability::ALWAYS),
     on(Sites::IN_VARIABLE, VERTEX, ATTRIBUTES),
     on(Sites::OUT_VARIABLE, FRAGMENT, ATTRIBUTES),
     on(any!(Sites: IN_VARIABLE IN_BLOCK), AFTER_VERTEX, SEPARATE),
@@ -132,6 +153,7 @@ const BINDING: &[Placement] = &[on(
     ]),
 )];
 const OFFSET: &[Placement] = &[
+    on(Sites::HEAP_MEMBER, EVERY, STRUCTURED_HEAPS),
     on(Sites::UNIFORM_VARIABLE, EVERY, Availability::since(420, 310).or(&[ARB_shader_atomic_counters])),
     on(MEMORY_MEMBER, EVERY, ENHANCED),
     on(MEMORY_MEMBER, EVERY, VULKAN),
@@ -148,11 +170,11 @@ const STD430: &[Placement] = &[on(
     Availability::since(430, 310).or(&[ARB_shader_storage_buffer_object, EXT_scalar_block_layout]),
 )];
 const SCALAR: &[Placement] = &[on(PACKED, EVERY, Availability::with(&[EXT_scalar_block_layout]))];
-const MATRIX_ORDER: &[Placement] = &[on(PACKED.union(MEMORY_MEMBER), EVERY, BLOCKS)];
+const MATRIX_ORDER: &[Placement] = &[on(PACKED.union(MEMORY_MEMBER), EVERY, BLOCKS), IN_HEAP];
 const SET: &[Placement] = &[on(RESOURCE, EVERY, VULKAN)];
 const PUSH_CONSTANT: &[Placement] = &[on(Sites::UNIFORM_BLOCK, EVERY, VULKAN)];
 const INPUT_ATTACHMENT: &[Placement] = &[on(Sites::UNIFORM_VARIABLE, FRAGMENT, VULKAN)];
-const CONSTANT_ID: &[Placement] = &[on(Sites::CONSTANT, EVERY, VULKAN)];
+const CONSTANT_ID: &[Placement] = &[on(Sites::CONSTANT, EVERY, VULKAN.or_gl_spirv())];
 const REFERENCE: &[Placement] =
     &[on(Sites::BUFFER_BLOCK, EVERY, Availability::with(&[EXT_buffer_reference]))];
 const XFB: &[Placement] = &[on(OUTPUT.union(Sites::OUT_DEFAULT), BEFORE_RASTER, ENHANCED)];
@@ -162,9 +184,23 @@ const STREAM: &[Placement] =
 const PATCH_OUTPUT: &[Placement] =
     &[on(Sites::OUT_DEFAULT, enum_set!(Stage::TessControl), Availability::ALWAYS)];
 const PATCH_INPUT: &[Placement] = &[on(Sites::IN_DEFAULT, EVALUATION, Availability::ALWAYS)];
-const POINTS: &[Placement] = &[on(any!(Sites: IN_DEFAULT OUT_DEFAULT), GEOMETRY, Availability::ALWAYS)];
+const POINTS: &[Placement] =
+    &[on(any!(Sites: IN_DEFAULT OUT_DEFAULT), GEOMETRY, Availability::ALWAYS), MESH_OUTPUT];
 const TRIANGLES: &[Placement] =
-    &[on(Sites::IN_DEFAULT, enum_set_union!(GEOMETRY, EVALUATION), Availability::ALWAYS)];
+    &[on(Sites::IN_DEFAULT, enum_set_union!(GEOMETRY, EVALUATION), Availability::ALWAYS), MESH_OUTPUT];
+const LINES: &[Placement] = &[GEOMETRY_INPUT[0], MESH_OUTPUT];
+const MAX_VERTICES: &[Placement] = &[GEOMETRY_OUTPUT[0], MESH_OUTPUT];
+const MAX_PRIMITIVES: &[Placement] = &[MESH_OUTPUT];
+const SHADER_RECORD: &[Placement] = &[on(Sites::BUFFER_BLOCK, RAYS, Availability::with(&[EXT_ray_tracing]))];
+const HIT_RECORD: &[Placement] =
+    &[on(Sites::BUFFER_BLOCK, RAYS, Availability::with(&[EXT_shader_invocation_reorder]))];
+const DESCRIPTOR_HEAP: &[Placement] = &[on(RESOURCE, EVERY, HEAPS)];
+const HEAP_OFFSET: &[Placement] = &[on(RESOURCE.union(Sites::HEAP_BLOCK), EVERY, STRUCTURED_HEAPS)];
+const BUFFER_TYPE: &[Placement] = &[on(any!(Sites: UNIFORM_BLOCK BUFFER_BLOCK), EVERY, STRUCTURED_HEAPS)];
+const DESCRIPTOR_SIZE: &[Placement] = &[HEAP_MEMBER];
+const TILE_READS: &[Placement] =
+    &[on(Sites::IN_DEFAULT, FRAGMENT, Availability::with(&[EXT_shader_tile_image]))];
+const UNWRITTEN: &[Placement] = &[];
 const GEOMETRY_INPUT: &[Placement] = &[on(Sites::IN_DEFAULT, GEOMETRY, Availability::ALWAYS)];
 const GEOMETRY_OUTPUT: &[Placement] = &[on(Sites::OUT_DEFAULT, GEOMETRY, Availability::ALWAYS)];
 const INVOCATIONS: &[Placement] =
@@ -202,7 +238,7 @@ const QUAD_DERIVATIVES: &[Placement] = &[on(
     Availability::with(&[EXT_shader_quad_control]),
 )];
 const LOCAL_SIZE: &[Placement] = &[on(Sites::IN_DEFAULT, COMPUTE, WORK_GROUPS)];
-const LOCAL_SIZE_ID: &[Placement] = &[on(Sites::IN_DEFAULT, COMPUTE, VULKAN)];
+const LOCAL_SIZE_ID: &[Placement] = &[on(Sites::IN_DEFAULT, COMPUTE, VULKAN.or_gl_spirv())];
 const DERIVATIVE_GROUP: &[Placement] =
     &[on(Sites::IN_DEFAULT, COMPUTE, Availability::with(&[KHR_compute_shader_derivatives]))];
 const CULLING: &[Placement] =
@@ -215,13 +251,14 @@ const BINDLESS_FORMAT: Placement = on(
     EVERY,
     BINDLESS,
 );
-const FORMAT: &[Placement] = &[on(Sites::UNIFORM_VARIABLE, EVERY, IMAGES), BINDLESS_FORMAT];
+const FORMAT: &[Placement] = &[on(Sites::UNIFORM_VARIABLE, EVERY, IMAGES), BINDLESS_FORMAT, HEAP_MEMBER];
 const DESKTOP_FORMAT: &[Placement] = &[
     on(Sites::UNIFORM_VARIABLE, EVERY, Availability::desktop(420).or(&[ARB_shader_image_load_store])),
     BINDLESS_FORMAT,
+    HEAP_MEMBER,
 ];
 const WIDE_FORMAT: &[Placement] =
-    &[on(Sites::UNIFORM_VARIABLE, EVERY, Availability::with(&[EXT_shader_image_int64]))];
+    &[on(Sites::UNIFORM_VARIABLE, EVERY, Availability::with(&[EXT_shader_image_int64])), HEAP_MEMBER];
 
 const MAX: u32 = i32::MAX as u32;
 
@@ -294,7 +331,7 @@ keys! {
 
     Vertices "vertices" [1..=MAX] PATCH_OUTPUT,
     Points "points" (Primitive) POINTS,
-    Lines "lines" (Primitive) GEOMETRY_INPUT,
+    Lines "lines" (Primitive) LINES,
     LinesAdjacency "lines_adjacency" (Primitive) GEOMETRY_INPUT,
     Triangles "triangles" (Primitive) TRIANGLES,
     TrianglesAdjacency "triangles_adjacency" (Primitive) GEOMETRY_INPUT,
@@ -308,7 +345,8 @@ keys! {
     Cw "cw" (Winding) PATCH_INPUT,
     Ccw "ccw" (Winding) PATCH_INPUT,
     PointMode "point_mode" PATCH_INPUT,
-    MaxVertices "max_vertices" [0..=MAX] GEOMETRY_OUTPUT,
+    MaxVertices "max_vertices" [0..=MAX] MAX_VERTICES,
+    MaxPrimitives "max_primitives" [0..=MAX] MAX_PRIMITIVES,
     Invocations "invocations" [1..=MAX] INVOCATIONS,
 
     OriginUpperLeft "origin_upper_left" FRAG_COORD,
@@ -354,6 +392,19 @@ keys! {
     DerivativeGroupLinear "derivative_group_linearKHR" (Derivatives) DERIVATIVE_GROUP,
 
     PrimitiveCulling "primitive_culling" CULLING,
+    ShaderRecord "shaderRecordEXT" SHADER_RECORD,
+    HitObjectShaderRecord "hitObjectShaderRecordEXT" HIT_RECORD,
+    DescriptorHeap "descriptor_heap" DESCRIPTOR_HEAP,
+    DescriptorStride "descriptor_stride" [1..=MAX] DESCRIPTOR_HEAP,
+    DescriptorSize "descriptor_size" [1..=MAX] DESCRIPTOR_SIZE,
+    // Its value is an index into `Ast::size_expressions`.
+    HeapOffset "heap_offset" [0..=MAX] HEAP_OFFSET,
+    BufferType "buffer_type" BUFFER_TYPE,
+    NonCoherentColorRead "non_coherent_color_attachment_readEXT" TILE_READS,
+    NonCoherentDepthRead "non_coherent_depth_attachment_readEXT" TILE_READS,
+    NonCoherentStencilRead "non_coherent_stencil_attachment_readEXT" TILE_READS,
+    // `spirv_decorate` and its like, each with an index into `Ast::intrinsics`. No source can spell it.
+    Intrinsic "" [0..=MAX] UNWRITTEN,
     BindlessSampler "bindless_sampler" (SamplerHandle) HANDLE,
     BoundSampler "bound_sampler" (SamplerHandle) HANDLE,
     BindlessImage "bindless_image" (ImageHandle) HANDLE,
@@ -424,7 +475,7 @@ impl LayoutKey {
     /// Whether the two are alternatives of which the later wins, as `std140` and `std430` are.
     pub fn displaces(self, other: LayoutKey) -> bool {
         let group = self.row().group;
-        self == other
+        self == other && self != LayoutKey::Intrinsic
             || group != Group::Alone && group == other.row().group
             || self.is_format() && other.is_format()
     }

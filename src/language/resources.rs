@@ -108,6 +108,8 @@ static DEFAULTS: &[(&str, i32)] = &[
     ("gl_MaxComputeWorkGroupSizeZ", 1024),
     // Limits of the API, for which GLSL has no constant.
     ("gl_MaxComputeWorkGroupInvocations", 1024),
+    ("gl_MaxMeshOutputVerticesEXT", 256),
+    ("gl_MaxMeshOutputPrimitivesEXT", 256),
     ("gl_MaxGeometryShaderInvocations", 32),
     ("gl_MaxVertexStreams", 4),
     ("gl_MaxUniformLocations", 98304),
@@ -133,6 +135,19 @@ impl Resources {
         })?;
         self.overrides.insert(known, value);
         Ok(())
+    }
+
+    /// Overrides a limit by the name that glslang and glslc have for it, such as `MaxDrawBuffers`.
+    ///
+    /// # Errors
+    ///
+    /// If neither they nor glkiln know the name.
+    pub fn set_as_glslang(&mut self, name: &str, value: i32) -> Result<(), UnknownName> {
+        // These bound what glkiln does not compile, or leaves to the device.
+        let is_unchecked =
+            |part: &&&str| name.strip_prefix("Max").is_some_and(|rest| rest.starts_with(**part));
+        self.set(&format!("gl_{name}"), value)
+            .or_else(|error| ["Mesh", "Task"].iter().find(is_unchecked).map(drop).ok_or(error))
     }
 
     /// Every limit, with its value.

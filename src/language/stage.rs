@@ -36,10 +36,26 @@ pub enum Stage {
     TessEvaluation,
     /// `.geom`
     Geometry,
+    /// `.task`
+    Task,
+    /// `.mesh`
+    Mesh,
     /// `.frag`
     Fragment,
     /// `.comp`
     Compute,
+    /// `.rgen`
+    RayGeneration,
+    /// `.rint`
+    Intersection,
+    /// `.rahit`
+    AnyHit,
+    /// `.rchit`
+    ClosestHit,
+    /// `.rmiss`
+    Miss,
+    /// `.rcall`
+    Callable,
 }
 
 pub(crate) type Stages = EnumSet<Stage>;
@@ -48,7 +64,9 @@ pub(crate) type Stages = EnumSet<Stage>;
 #[derive(Debug, EnumSetType)]
 pub(crate) enum ProgramKind {
     Graphics,
+    Mesh,
     Compute,
+    RayTracing,
 }
 
 /// What a stage's own `in` or `out` variables are.
@@ -108,6 +126,21 @@ const PLAIN: StageRow = StageRow {
     capability: Capability::Shader,
 };
 
+const MESH: StageRow = StageRow {
+    kinds: enum_set!(ProgramKind::Mesh),
+    feature: Some(Feature::MeshStage),
+    has_workgroups: true,
+    capability: Capability::MeshShadingEXT,
+    ..PLAIN
+};
+
+const RAY: StageRow = StageRow {
+    kinds: enum_set!(ProgramKind::RayTracing),
+    feature: Some(Feature::RayStage),
+    capability: Capability::RayTracingKHR,
+    ..PLAIN
+};
+
 #[rustfmt::skip]
 static ROWS: [StageRow; Stage::COUNT] = [
     StageRow {
@@ -134,7 +167,16 @@ static ROWS: [StageRow; Stage::COUNT] = [
         model: ExecutionModel::Geometry, capability: Capability::Geometry, ..PLAIN
     },
     StageRow {
+        stage: Stage::Task, name: "task", extension: "task", noun: "task",
+        needs: &[Stage::Mesh], model: ExecutionModel::TaskEXT, ..MESH
+    },
+    StageRow {
+        stage: Stage::Mesh, name: "mesh", extension: "mesh", noun: "mesh",
+        outputs: Ports::Arrayed, feeds_rasterizer: true, model: ExecutionModel::MeshEXT, ..MESH
+    },
+    StageRow {
         stage: Stage::Fragment, name: "fragment", extension: "frag", noun: "fragment",
+        kinds: enum_set!(ProgramKind::Graphics | ProgramKind::Mesh),
         inputs: Ports::Varying, outputs: Ports::Host,
         model: ExecutionModel::Fragment, ..PLAIN
     },
@@ -142,6 +184,30 @@ static ROWS: [StageRow; Stage::COUNT] = [
         stage: Stage::Compute, name: "compute", extension: "comp", noun: "compute",
         kinds: enum_set!(ProgramKind::Compute), feature: Some(Feature::ComputeStage), has_workgroups: true,
         model: ExecutionModel::GLCompute, ..PLAIN
+    },
+    StageRow {
+        stage: Stage::RayGeneration, name: "ray_generation", extension: "rgen", noun: "ray generation",
+        aliases: &["raygen"], model: ExecutionModel::RayGenerationKHR, ..RAY
+    },
+    StageRow {
+        stage: Stage::Intersection, name: "intersection", extension: "rint", noun: "intersection",
+        aliases: &["intersect"], model: ExecutionModel::IntersectionKHR, ..RAY
+    },
+    StageRow {
+        stage: Stage::AnyHit, name: "any_hit", extension: "rahit", noun: "any-hit",
+        model: ExecutionModel::AnyHitKHR, ..RAY
+    },
+    StageRow {
+        stage: Stage::ClosestHit, name: "closest_hit", extension: "rchit", noun: "closest-hit",
+        aliases: &["closest"], model: ExecutionModel::ClosestHitKHR, ..RAY
+    },
+    StageRow {
+        stage: Stage::Miss, name: "miss", extension: "rmiss", noun: "miss",
+        model: ExecutionModel::MissKHR, ..RAY
+    },
+    StageRow {
+        stage: Stage::Callable, name: "callable", extension: "rcall", noun: "callable",
+        model: ExecutionModel::CallableKHR, ..RAY
     },
 ];
 
@@ -167,6 +233,20 @@ impl Stage {
         let name = name.to_ascii_lowercase();
         let (_, extension) = name.strip_suffix(".glsl").unwrap_or(&name).rsplit_once('.')?;
         Stage::all().find(|stage| stage.extension() == extension)
+    }
+
+    /// Its name in options, reflection and the index, such as `tess_control`.
+    pub fn name(self) -> &'static str {
+        self.row().name
+    }
+
+    pub(crate) fn traces_rays(self) -> bool {
+        self.row().kinds.contains(ProgramKind::RayTracing)
+    }
+
+    /// Whether only Vulkan has it.
+    pub(crate) fn needs_vulkan(self) -> bool {
+        self.row().kinds.is_disjoint(ProgramKind::Graphics | ProgramKind::Compute)
     }
 
     /// Whether its outputs can become the inputs of `later`.

@@ -187,7 +187,7 @@ impl Request<'_> {
                 "pass it as an `int`, and compare that with 0".to_owned(),
             ));
         }
-        let kept = QualifierFlags::INTERPOLATION | QualifierFlags::AUXILIARY;
+        let kept = QualifierFlags::INTERPOLATION | QualifierFlags::AUXILIARY | QualifierFlags::PER_PRIMITIVE;
         let Qualifiers { flags, precision, .. } = self.ast[model].qualifiers;
         let mut qualifiers = Qualifiers { flags: flags & kept, precision, ..Qualifiers::new(storage) };
         if needs_flat(self.ast, ty)
@@ -238,10 +238,15 @@ impl Request<'_> {
             }
             Type::Struct(id) => {
                 let shared = Origin { last: self.ast[unit].section_start, ..self.ast[unit].origin };
+                // Two modules may each have a struct of that name.
+                let text = |it: StructId| self.ast.sources.span(types[it].origin);
+                let is_same_text = |own: StructId| self.ast[unit].modules.is_none() || text(own) == text(id);
                 let mut ids = (0..types.struct_count() as u32).map(StructId);
                 Type::Struct(
                     ids.find(|own| {
-                        types[*own].name == types[id].name && shared.contains(types[*own].origin.first)
+                        types[*own].name == types[id].name
+                            && shared.contains(types[*own].origin.first)
+                            && is_same_text(*own)
                     })
                     .unwrap_or(id),
                 )

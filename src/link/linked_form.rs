@@ -36,7 +36,9 @@ pub(super) fn lower_statements(ast: &mut Ast, unit: UnitId) {
 }
 
 fn only_declares_reference(ast: &Ast, variable: VarId) -> bool {
-    ast[variable].name.is_none() && ast[variable].qualifiers.layout.has(LayoutKey::BufferReference)
+    let layout = &ast[variable].qualifiers.layout;
+    ast[variable].name.is_none()
+        && (layout.has(LayoutKey::BufferReference) || layout.has(LayoutKey::BufferType))
 }
 
 fn fold_label(ast: &mut Ast, stmt: StmtId, label: ExprId) {
@@ -121,6 +123,11 @@ fn place_atomic_counters(ast: &mut Ast, unit: UnitId) {
 
 /// Frees specifiers, records, and the expressions that gave sizes and layout values.
 pub(super) fn drop_syntax(ast: &mut Ast) {
+    let mut loops = std::mem::take(&mut ast.loop_counts);
+    for count in loops.values_mut().flatten().filter(|count| ast.exprs.contains_key(count.written)) {
+        count.value = evaluate(ast, count.written).and_then(|value| value.as_integer()).unwrap_or(0) as u32;
+    }
+    ast.loop_counts = loops;
     for member in std::mem::take(&mut ast.records).into_iter().flat_map(|(_, record)| record.members) {
         if ast.variables.get(member).is_some_and(|member| member.builtin.is_none()) {
             ast.variables.remove(member);

@@ -13,7 +13,9 @@ use crate::types::{ArraySize, Constant, QualifierFlags, Storage, StructId, Type,
 
 /// The units are in order of stage.
 pub(super) fn merge_units(ast: &mut Ast) {
-    while let Some(index) = ast.units.windows(2).position(|pair| pair[0].stage == pair[1].stage) {
+    while let Some(index) =
+        ast.units.windows(2).position(|pair| (pair[0].stage, pair[0].label) == (pair[1].stage, pair[1].label))
+    {
         let (into, from) = (UnitId(index as u32), UnitId(index as u32 + 1));
         unify_structs(ast, from, into);
         unify_globals(ast, from, into);
@@ -171,19 +173,24 @@ fn unify_globals(ast: &mut Ast, from: UnitId, into: UnitId) {
         .collect();
     for second in ast.globals(from).filter(|variable| is_shared(ast, *variable)).collect::<Vec<VarId>>() {
         let Some(first) = known.get(&key(ast, second)).copied() else { continue };
-        if matches!(ast.types.as_array(ast.type_of(first)), Some((_, ArraySize::Implicit))) {
-            ast.retype_variable(first, ast.type_of(second));
-        }
-        let (flags, qualifiers) = (ast[second].flags, ast[second].qualifiers.clone());
-        ast[first].flags |= flags;
-        ast[first].qualifiers.flags |= qualifiers.flags;
-        qualifiers.layout.iter().for_each(|(key, value)| ast[first].qualifiers.layout.inherit(key, value));
-        if ast[first].initializer.is_none() {
-            ast.set_initializer(first, ast[second].initializer);
-        }
-        ast.redirect_uses(second, first);
-        ast[second].declaration.into_iter().for_each(|declaration| ast.delete_stmt(declaration));
+        absorb_global(ast, first, second);
     }
+}
+
+/// Makes `first` say all that `second` says of the same variable, and take its place.
+pub(super) fn absorb_global(ast: &mut Ast, first: VarId, second: VarId) {
+    if matches!(ast.types.as_array(ast.type_of(first)), Some((_, ArraySize::Implicit))) {
+        ast.retype_variable(first, ast.type_of(second));
+    }
+    let (flags, qualifiers) = (ast[second].flags, ast[second].qualifiers.clone());
+    ast[first].flags |= flags;
+    ast[first].qualifiers.flags |= qualifiers.flags;
+    qualifiers.layout.iter().for_each(|(key, value)| ast[first].qualifiers.layout.inherit(key, value));
+    if ast[first].initializer.is_none() {
+        ast.set_initializer(first, ast[second].initializer);
+    }
+    ast.redirect_uses(second, first);
+    ast[second].declaration.into_iter().for_each(|declaration| ast.delete_stmt(declaration));
 }
 
 fn join_prototypes(ast: &mut Ast, unit: UnitId) {

@@ -3,8 +3,10 @@
 pub(crate) mod checks;
 mod implicit_sizes;
 mod interface_generator;
+mod lenient;
 mod linked_form;
 mod merge;
+mod modules;
 mod nonuniform;
 mod precise;
 mod program_file;
@@ -12,6 +14,7 @@ pub(crate) mod sample_rate;
 mod specialize;
 
 pub(crate) use interface_generator::generate_interface;
+pub(crate) use modules::{dissolve_modules, join_declarations};
 pub(crate) use program_file::complete_stage;
 #[cfg(feature = "cook")]
 pub(crate) use specialize::declared_constants;
@@ -20,9 +23,27 @@ pub(crate) use specialize::{OpenConstant, Settings, has_constants, open_constant
 use crate::ast::{Ast, FnId, UnitId};
 use crate::resolve::resolve;
 
+/// Where several files of a ray-tracing stage each have a `main`, makes each a shader, named after its file.
+pub(crate) fn label_shaders(ast: &mut Ast) {
+    let is_whole = |unit: &UnitId| {
+        ast[*unit].stage.traces_rays() && ast[*unit].label.is_none() && ast.main(*unit).is_some()
+    };
+    let whole: Vec<UnitId> = ast.unit_ids().filter(is_whole).collect();
+    for unit in &whole {
+        if whole.iter().any(|other| other != unit && ast[*other].stage == ast[*unit].stage) {
+            let file = ast.sources.file(ast[*unit].file).name.clone();
+            let stem = file.rsplit(['/', '\\']).next().and_then(|name| name.split('.').next());
+            ast[*unit].label = ast.names.intern(stem.unwrap_or_default());
+        }
+    }
+}
+
 /// Makes one unit of each stage. The units are valid, and agree with each other.
 pub(crate) fn link_units(ast: &mut Ast) {
     ast.units.sort_by_key(|unit| unit.stage);
+    if ast.options.lenient {
+        lenient::allow_reads(ast);
+    }
     ast.unit_ids().for_each(|unit| linked_form::lower_statements(ast, unit));
     let nonuniform_results = nonuniform::declared_results(ast);
     linked_form::drop_syntax(ast);

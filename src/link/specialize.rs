@@ -10,12 +10,15 @@
 
 use itertools::Itertools;
 
-use crate::ast::{Ast, ExprId, ExprKind, LayoutItem, Operands, Parent, SpecifierId, VarId, WrittenQualifier};
+use crate::ast::{
+    Ast, ExprId, ExprKind, LayoutItem, Modifiers, Operands, Parent, QualifierKeyword, Specifier, SpecifierId,
+    VarId, WrittenQualifier,
+};
 use crate::diagnostic::codes::driver::BAD_SPECIALIZATION;
 use crate::diagnostic::{Report, nearest_name};
 use crate::language::LayoutKey;
 use crate::source::Origin;
-use crate::types::{Constant, Scalar, Value};
+use crate::types::{Constant, QualifierFlags, Scalar, Value};
 
 /// The keys that make a work-group size a specialisation constant, with those that give it a value.
 const LOCAL_SIZES: [(LayoutKey, LayoutKey); 3] = [
@@ -27,7 +30,8 @@ const LOCAL_SIZES: [(LayoutKey, LayoutKey); 3] = [
 #[derive(Clone, Debug)]
 pub(crate) struct OpenConstant {
     pub name: String,
-    pub id: u32,
+    /// A `virtual const` has none: it can be set, and is never left open in the output.
+    pub id: Option<u32>,
     scalar: Scalar,
 }
 
@@ -45,7 +49,10 @@ impl Settings {
         let refuse = |message: String| {
             let list = open
                 .iter()
-                .map(|open| format!("`{} {}` (id {})", open.scalar.name(), open.name, open.id))
+                .map(|open| {
+                    let id = open.id.map_or_else(|| "virtual".to_owned(), |id| format!("id {id}"));
+                    format!("`{} {}` ({id})", open.scalar.name(), open.name)
+                })
                 .join(", ");
             let note = if open.is_empty() {
                 "the program has none".to_owned()
@@ -54,13 +61,17 @@ impl Settings {
             };
             Report::new(BAD_SPECIALIZATION, Origin::NONE, message).note(note)
         };
-        let Some(named) = open.iter().find(|open| open.name == name || name.parse() == Ok(open.id)) else {
+        let Some(named) =
+            open.iter().find(|open| open.name == name || name.parse().is_ok_and(|id| open.id == Some(id)))
+        else {
             let mut report = refuse(format!("there is no specialisation constant `{name}`"));
             let near = nearest_name(name, open.iter().map(|open| open.name.as_str()));
             report.help.extend(near.map(|near| format!("did you mean `{near}`?")));
             return Err(report.into());
         };
-        for OpenConstant { name, scalar, .. } in open.iter().filter(|open| open.id == named.id) {
+        for OpenConstant { name, scalar, .. } in
+            open.iter().filter(|open| open.id == named.id && (open.id.is_some() || open.name == named.name))
+        {
             let value = parse_value(text, *scalar).ok_or_else(|| {
                 refuse(format!("`{text}` is no value for the `{}` constant `{name}`", scalar.name()))
             })?;
@@ -102,7 +113,14 @@ fn opens_constant(item: &LayoutItem) -> bool {
 
 /// Whether a parsed tree declares a specialisation constant.
 pub(crate) fn has_constants(ast: &Ast) -> bool {
-    ast.specifiers.values().any(|specifier| specifier.layout_items().any(opens_constant))
+    ast.specifiers
+        .values()
+        .any(|specifier| specifier.layout_items().any(opens_constant) || is_virtual_constant(specifier))
+}
+
+fn is_virtual_constant(specifier: &Specifier) -> bool {
+    specifier.modifiers.intersects(Modifiers::REPLACEABLE)
+        && specifier.has(QualifierKeyword::Flag(QualifierFlags::CONST))
 }
 
 /// The names of the specialisation constants of a parsed tree, which may have errors.
@@ -111,8 +129,11 @@ pub(crate) fn declared_constants(ast: &Ast) -> Vec<String> {
     let has_key =
         |specifier: SpecifierId, key| ast[specifier].layout_items().any(|item| item.key == Some(key));
     let globals = ast.unit_ids().flat_map(|unit| ast.globals(unit));
-    let variables =
-        globals.filter(|it| ast[*it].specifier.is_some_and(|it| has_key(it, LayoutKey::ConstantId)));
+    let variables = globals.filter(|it| {
+        ast[*it]
+            .specifier
+            .is_some_and(|it| has_key(it, LayoutKey::ConstantId) || is_virtual_constant(&ast[it]))
+    });
     let sizes = LOCAL_SIZES.iter().filter(|(id, _)| ast.specifiers.keys().any(|it| has_key(it, *id)));
     let names =
         variables.map(|variable| &ast.names[ast[variable].name]).chain(sizes.map(|(_, size)| size.name()));
@@ -125,12 +146,17 @@ pub(crate) fn open_constants(ast: &Ast) -> Vec<OpenConstant> {
         let declared = ast.globals(unit).filter_map(|variable| {
             let id = ast[variable].qualifiers.layout.get(LayoutKey::ConstantId)?;
             let name = ast.names[ast[variable].name].to_owned();
-            Some(OpenConstant { name, id, scalar: ast.type_of(variable).scalar()? })
+            Some(OpenConstant { name, id: Some(id), scalar: ast.type_of(variable).scalar()? })
         });
-        declared.chain(LOCAL_SIZES.into_iter().filter_map(move |(id, size)| {
+        let virtuals =
+            ast[unit].modules.iter().flat_map(|modules| &modules.constants).filter(|(_, ty)| ty.is_scalar());
+        let virtuals = virtuals.filter_map(|(name, ty)| {
+            Some(OpenConstant { name: ast.names[*name].to_owned(), id: None, scalar: ty.scalar()? })
+        });
+        declared.chain(virtuals).chain(LOCAL_SIZES.into_iter().filter_map(move |(id, size)| {
             Some(OpenConstant {
                 name: size.name().to_owned(),
-                id: ast[unit].input_layout.get(id)?,
+                id: Some(ast[unit].input_layout.get(id)?),
                 scalar: Scalar::Uint,
             })
         }))
@@ -145,9 +171,10 @@ pub(crate) fn specialize(ast: &mut Ast, settings: &Settings) {
     }
     let globals: Vec<VarId> = ast.unit_ids().flat_map(|unit| ast.globals(unit)).collect();
     for variable in globals {
-        let value = settings.get(&ast.names[ast[variable].name]);
+        let value = settings.get(ast.names[ast[variable].name].rsplit("::").next().unwrap_or_default());
         if let Some(specifier) = ast[variable].specifier.filter(|_| settings.closed || value.is_some())
-            && take_key(ast, specifier, LayoutKey::ConstantId).is_some()
+            && (take_key(ast, specifier, LayoutKey::ConstantId).is_some()
+                || is_virtual_constant(&ast[specifier]))
             && let Some(value) = value
         {
             let literal = literal(ast, value, ast[variable].origin);
@@ -156,9 +183,10 @@ pub(crate) fn specialize(ast: &mut Ast, settings: &Settings) {
     }
     let specifiers: Vec<SpecifierId> = ast.specifiers.keys().collect();
     for (id_key, size_key) in LOCAL_SIZES {
-        let is_stated = specifiers.iter().any(|it| ast[*it].layout_items().any(|item| item.key == Some(size_key)));
-let default = (settings.closed && !is_stated).then(|| Constant::scalar(Scalar::Uint, Value::Uint(1)));
-let value = settings.get(size_key.name()).or(default);
+        let is_stated =
+            specifiers.iter().any(|it| ast[*it].layout_items().any(|item| item.key == Some(size_key)));
+        let default = (settings.closed && !is_stated).then(|| Constant::scalar(Scalar::Uint, Value::Uint(1)));
+        let value = settings.get(size_key.name()).or(default);
         for specifier in specifiers.iter().copied().filter(|_| settings.closed || value.is_some()) {
             let open = take_key(ast, specifier, id_key);
             let Some(value) = &value else { continue };

@@ -6,9 +6,9 @@ use super::prelude::*;
 use crate::diagnostic::Reports;
 use crate::interface::Purpose;
 use crate::interface::Record;
-use crate::language::{Language, Version};
+use crate::language::{Extension, Language, Version};
 use crate::source::Name;
-use crate::target::{Abilities, Expressible, OutputOptions};
+use crate::target::{Abilities, Expressible, OutputOptions, Target};
 use crate::types::{Member, Struct};
 
 /// What every rewrite is handed, under the name `to`.
@@ -21,6 +21,8 @@ pub(crate) struct Converter<'a> {
     pub(super) abilities: Abilities,
     /// Whether a rewrite has declared something that may still need a location or a binding.
     pub(super) has_new_interface: bool,
+    /// Whether SPIR-V will take descriptors from heaps. A function cannot take a pointer into one.
+    pub(super) has_heaps: bool,
     /// The names given to new interface variables, by what each stands for.
     given: FxHashMap<String, Name>,
     taken: FxHashSet<Name>,
@@ -42,6 +44,11 @@ impl<'a> Converter<'a> {
             language: abilities.language,
             abilities,
             has_new_interface: false,
+            has_heaps: options.target == Target::Spirv
+                && ast
+                    .units
+                    .iter()
+                    .any(|unit| unit.language.extensions.contains(Extension::EXT_descriptor_heap)),
             given: FxHashMap::default(),
             taken: FxHashSet::default(),
         })

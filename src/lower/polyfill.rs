@@ -85,9 +85,9 @@ impl Polyfills {
             text.push_str("#extension GL_EXT_shader_explicit_arithmetic_types : enable\n");
         }
         if body.contains("dFd") && ast[unit].stage.row().has_workgroups {
-text.push_str("#extension GL_KHR_compute_shader_derivatives : enable\n");
-}
-if body.contains("ubgroup") {
+            text.push_str("#extension GL_KHR_compute_shader_derivatives : enable\n");
+        }
+        if body.contains("ubgroup") {
             SUBGROUP_EXTENSIONS.iter().for_each(|name| _ = writeln!(text, "#extension GL_{name} : enable"));
         }
         text.push_str(macros);

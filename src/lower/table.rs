@@ -35,7 +35,7 @@ pub(super) const REWRITES: &[Rewrite] = &[
     ("coordinates", ANY, |to| to.moves_coordinates(), across::convert_coordinates),
     ("own-resources", ANY, |to| to.lacks(VulkanResources), across::mark_own_resources),
     ("subpass-inputs", Traits::SEPARATE_SAMPLERS, |to| to.lacks(SubpassInputs), across::fetch_subpass_inputs),
-    ("combined-samplers", Traits::SEPARATE_SAMPLERS, |to| to.lacks(SeparateSamplers), across::combine_samplers),
+    ("combined-samplers", Traits::SEPARATE_SAMPLERS, |to| to.lacks(SeparateSamplers) || to.options.spirv.combine_samplers, across::combine_samplers),
     ("builtin-variables", ANY, |to| to.lacks(EveryFeature), across::convert_builtin_variables),
     ("varying-names", Traits::LAYOUTS, |to| to.lacks(EveryFeature), down::match_varyings_by_name),
     ("varying-qualifiers", ANY, |to| to.lacks(EveryFeature) || to.lacks(GlslInputs), across::agree_varying_qualifiers),
@@ -71,7 +71,7 @@ pub(super) const REWRITES: &[Rewrite] = &[
     NUMBER_NEW_INTERFACE,
 
     // Resources. The first leaves every lookup naming its uniform, which the others rely on.
-    ("opaque-parameters", ANY, |to| to.lacks(AnyResourceParameter), opaque_parameters::bind_parameters),
+    ("opaque-parameters", ANY, |to| to.lacks(AnyResourceParameter) || to.has_heaps, opaque_parameters::bind_parameters),
     ("keep-arrays", Traits::ARRAYS, |to| to.lacks(ResourceArrays) && !to.lacks(TextureTables), keep_arrays::keep_indexed_arrays),
     ("indices", Traits::VARIABLE_INDICES, |to| to.lacks(ResourceArrays), down::select_elements),
     ("push-constants", Traits::BLOCKS, |to| to.lacks(PushConstants), |ast, to| push_constants::bind_push_constants(ast, to.record)),
@@ -148,7 +148,7 @@ const NUMBER_NEW_INTERFACE: Rewrite = (
     |to| to.has_new_interface && to.lacks(UnnumberedInterface),
     |ast, to| {
         to.has_new_interface = false;
-        Interface::new(ast, to.options.target).apply(ast);
+        Interface::new(ast, to.options.target, &[]).apply(ast);
         Changes::empty()
     },
 );

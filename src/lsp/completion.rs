@@ -5,8 +5,10 @@ use lsp_types::{CompletionItem, CompletionItemKind as Kind, CompletionParams, Co
 
 use super::Answer;
 use super::analysis::{Analysis, Cursor};
+use super::modules;
 use super::symbol::{Symbol, struct_of};
-use super::workspace::Workspace;
+use super::text::word_around;
+use super::workspace::{Workspace, path_of};
 use crate::ast::{Ast, BaseType, BlockId, ExprKind, SpecifierId, StmtKind, Swizzle, UnitId, VarId};
 use crate::builtins::{BuiltinVariable, all_functions};
 use crate::language::{Feature, Language, LayoutKey, Stage};
@@ -19,7 +21,11 @@ const KEYWORDS: &str = "attribute break buffer case centroid const continue defa
     for highp inout invariant layout lowp mediump noperspective out precise precision readonly return shared \
     struct switch true uniform varying void while writeonly bool int uint float double vec2 vec3 vec4 ivec2 \
     ivec3 ivec4 uvec2 uvec3 uvec4 bvec2 bvec3 bvec4 mat2 mat3 mat4 sampler sampler2D sampler3D samplerCube \
-    sampler2DArray sampler2DShadow samplerCubeShadow isampler2D usampler2D texture2D image2D image3D";
+    sampler2DArray sampler2DShadow samplerCubeShadow isampler2D usampler2D texture2D image2D image3D \
+    rayPayloadEXT rayPayloadInEXT hitAttributeEXT callableDataEXT callableDataInEXT accelerationStructureEXT \
+    rayQueryEXT hitObjectEXT taskPayloadSharedEXT perprimitiveEXT tileImageEXT attachmentEXT coopmat vector \
+    tensorLayoutNV tensorViewNV float16_t bfloat16_t floate4m3_t floate5m2_t spirv_instruction spirv_type \
+    spirv_decorate spirv_execution_mode spirv_storage_class spirv_by_reference spirv_literal";
 
 pub(super) fn complete(
     workspace: &mut Workspace,
@@ -28,18 +34,33 @@ pub(super) fn complete(
     let cursor = workspace.cursor(&parameters.text_document_position)?;
     let before = &cursor.text[..cursor.word.start];
     let line = &before[before.rfind(['\n', '\r']).map_or(0, |end| end + 1)..];
+    let path = path_of(&parameters.text_document_position.text_document.uri);
+    if let Some(paths) = modules::paths(line, &path, &workspace.shaders(&path)?[0].include) {
+        return Ok(Some(paths.into()));
+    }
     let Some((unit, token)) = cursor.preceding().filter(|_| !line.contains("//")) else { return Ok(None) };
     let (analysis, language) = (&cursor.analysis, cursor.language(unit, token));
     let stage = analysis.ast[unit].stage;
     let in_layout = || {
         cursor.open_parenthesis(unit, token).is_some_and(|(open, _)| analysis.spelling(open - 1) == "layout")
     };
+    let qualifier = before.strip_suffix("::").map(|before| &before[word_around(before, before.len())]);
+    let visible = || {
+        let symbols = in_scope(&analysis.ast, unit, token).into_iter().rev();
+        let symbols = symbols.filter(|it| {
+            !it.name(&analysis.ast).is_none() && modules::is_visible(&cursor, unit, qualifier, *it)
+        });
+        symbols.unique_by(|symbol| symbol.name(&analysis.ast)).map(|symbol| symbol_item(analysis, symbol))
+    };
     let mut items = match analysis.spelling(token) {
+        _ if qualifier.is_some() => visible().collect(),
+        _ if before.ends_with(':') => Vec::new(),
+        _ if line.trim() == "override" => modules::virtuals(analysis, unit, &cursor),
         "." => members(&cursor, token, &language),
         // The point of a number, or one in a directive or a comment.
         _ if before.ends_with('.') => Vec::new(),
         "(" | "," if in_layout() => layout_keys(stage, &language),
-        _ => names(analysis, unit, token, &language),
+        _ => names(analysis, visible().chain(modules::qualifiers(&cursor, unit)), stage, &language),
     };
     items
         .iter_mut()
@@ -47,7 +68,7 @@ pub(super) fn complete(
     Ok(Some(items.into()))
 }
 
-fn item(label: &str, kind: Kind, detail: Option<String>) -> CompletionItem {
+pub(super) fn item(label: &str, kind: Kind, detail: Option<String>) -> CompletionItem {
     CompletionItem { label: label.to_owned(), kind: Some(kind), detail, ..CompletionItem::default() }
 }
 
@@ -110,10 +131,13 @@ fn layout_keys(stage: Stage, language: &Language) -> Vec<CompletionItem> {
     keys.map(key_item).collect()
 }
 
-fn names(analysis: &Analysis, unit: UnitId, token: u32, language: &Language) -> Vec<CompletionItem> {
-    let (ast, stage) = (&analysis.ast, analysis.ast[unit].stage);
-    let declared = in_scope(ast, unit, token).into_iter().rev().filter(|symbol| !symbol.name(ast).is_none());
-    let declared = declared.unique_by(|symbol| symbol.name(ast)).map(|symbol| symbol_item(analysis, symbol));
+fn names(
+    analysis: &Analysis,
+    declared: impl Iterator<Item = CompletionItem>,
+    stage: Stage,
+    language: &Language,
+) -> Vec<CompletionItem> {
+    let ast = &analysis.ast;
     let macros = analysis
         .macros()
         .map(|found| item(ast.sources.text(found.name), Kind::CONSTANT, Some(found.text.to_owned())));

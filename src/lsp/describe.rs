@@ -149,6 +149,7 @@ fn storage_keyword(storage: Storage) -> &'static str {
         Storage::Uniform => "uniform",
         Storage::Buffer => "buffer",
         Storage::Shared => "shared",
+        Storage::Special(class) => class.row().keyword,
         Storage::Local | Storage::Global | Storage::Parameter(_) => "",
     }
 }

@@ -9,6 +9,7 @@ mod completion;
 mod describe;
 mod diagnostics;
 mod hover;
+mod modules;
 mod navigation;
 mod outline;
 mod project;
@@ -201,7 +202,7 @@ fn introduction(client: &Client) -> InitializeResult {
         text_document_sync: Some(sync.into()),
         code_action_provider: Some(CodeActionProviderCapability::Simple(client.code_actions)),
         completion_provider: Some(CompletionOptions {
-            trigger_characters: characters("."),
+            trigger_characters: characters(".:"),
             ..Default::default()
         }),
         definition_provider: Some(OneOf::Left(true)),

@@ -58,6 +58,25 @@ pub(super) fn definition(
     let is_under_cursor = |span: Span| {
         cursor.readings.contains(&span.file) && (span.start..=span.end).contains(&(cursor.offset as u32))
     };
+    let line = cursor.text[..cursor.word.start].rsplit(['\n', ';']).next().unwrap_or_default();
+    if cursor.word() == "super" || line.split_whitespace().any(|word| matches!(word, "virtual" | "override"))
+    {
+        let (path, project) =
+            (path_of(&parameters.text_document_position_params.text_document.uri), workspace.project());
+        for shader in project.importers(&path, &workspace.shaders(&path)?[0].include) {
+            let other = project.analyze(&shader);
+            let is_here = |span: Span| {
+                (span.start as usize..span.end as usize) == cursor.word
+                    && other.readings(&path).contains(&span.file)
+            };
+            super::modules::counterparts(&other, is_here)
+                .into_iter()
+                .for_each(|span| places.add(&other, span));
+        }
+    }
+    if !places.0.is_empty() {
+        return Ok(Some(places.locations(workspace).into()));
+    }
     if let Some(symbol) = cursor.symbol() {
         declaration(analysis, symbol).into_iter().for_each(|span| places.add(analysis, span));
     } else if let Some(file) =

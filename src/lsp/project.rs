@@ -10,6 +10,7 @@ use super::analysis::Analysis;
 use crate::api::{Compiler, Source};
 use crate::cook::{CookError, Manifest};
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::codes::preprocess::UNKNOWN_STAGE;
 use crate::language::{Stage, Version};
 use crate::source::{FileLoader, MemoryLoader, SourceText, normalize};
 use crate::target::{InputOptions, OutputOptions};
@@ -18,7 +19,7 @@ use crate::target::{InputOptions, OutputOptions};
 #[derive(Clone, Debug, Default)]
 pub(super) struct Shader {
     pub sources: Vec<PathBuf>,
-    include: Vec<PathBuf>,
+    pub include: Vec<PathBuf>,
     stage: Option<Stage>,
     pub input: InputOptions,
     /// The same with each variant's macro at its last value, where `input` has the first.
@@ -72,12 +73,15 @@ impl Project {
             include: include.clone(),
             ..Shader::default()
         };
-        if shaders.is_empty() && self.is_shader(path) {
+        // A module that imports others may still have no stage.
+        if shaders.is_empty() && self.is_shader(path) && !self.lacks_stage(&alone(path)) {
             shaders.push(alone(path));
         } else if shaders.is_empty() {
             let candidates =
                 self.nearby(path).filter(|other| self.is_shader(other)).map(|other| alone(&other));
-            shaders.extend(candidates.filter(|shader| self.analyze(shader).reads(path)));
+            shaders.extend(
+                candidates.filter(|shader| self.analyze(shader).reads(path) && !self.lacks_stage(shader)),
+            );
         }
         if shaders.is_empty() {
             let mut input =
@@ -89,6 +93,21 @@ impl Project {
         shaders
     }
 
+    fn lacks_stage(&self, shader: &Shader) -> bool {
+        let imports =
+            |path: &PathBuf| self.read(path).is_some_and(|source| source.text.contains("\nimport "));
+        shader.sources.iter().any(imports)
+            && self.analyze(shader).diagnostics.iter().any(|it| it.code == UNKNOWN_STAGE.id)
+    }
+
+    /// The programs that may override something of the module at `path`.
+    pub fn importers(&self, path: &Path, include: &[PathBuf]) -> Vec<Shader> {
+        let alone =
+            |other: PathBuf| Shader { sources: vec![other], include: include.to_vec(), ..Shader::default() };
+        let nearby = self.nearby(path).filter(|other| self.is_shader(other)).map(alone);
+        self.shaders_with(path).into_iter().chain(nearby).collect()
+    }
+
     /// The open files, and those in the folder of `path` and in the one above.
     fn nearby(&self, path: &Path) -> impl Iterator<Item = PathBuf> {
         let entries = path.ancestors().skip(1).take(2).flat_map(fs::read_dir).flatten().flatten();
@@ -97,7 +116,9 @@ impl Project {
 
     fn is_shader(&self, path: &Path) -> bool {
         let says_stage = |source: SourceText| {
-            ["#pragma stage", "#pragma shader_stage"].iter().any(|pragma| source.text.contains(pragma))
+            ["#pragma stage", "#pragma shader_stage", "\nimport "]
+                .iter()
+                .any(|word| source.text.contains(word))
         };
         let may_be_glsl = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("glsl"))
             || self.unsaved.get(path).is_some();

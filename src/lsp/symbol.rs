@@ -126,6 +126,9 @@ impl Analysis {
             Symbol::Struct(id) if ast.types[id].block.is_some() => Some(interface(name)),
             _ if origin.is_none() => None,
             _ => {
+                // An override and its `virtual` are renamed together.
+                let modules = ast.units.iter().filter_map(|unit| unit.modules.as_ref());
+                let origin = modules.flat_map(|modules| modules.replaced_by(origin)).last().unwrap_or(origin);
                 let Span { file, start, .. } = self.span(origin.first);
                 Some(Identity::Declared(ast.sources.file(file).name.clone(), start))
             }

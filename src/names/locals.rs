@@ -72,11 +72,13 @@ impl Locals<'_, '_> {
                 StmtKind::Declare(variable) => self.declare(variable),
                 StmtKind::Expr(_) => {}
                 // In HLSL before 2021, what the first clause declares outlives the loop.
-StmtKind::Loop(header) if self.speller.options.target.lacks(crate::target::Ability::LoopScopes) => {
-header.init.into_iter().for_each(|init| self.statements(init));
-self.scope(|locals| locals.statements(header.body));
-}
-// A loop's first clause shares a scope with its body.
+                StmtKind::Loop(header)
+                    if self.speller.options.target.lacks(crate::target::Ability::LoopScopes) =>
+                {
+                    header.init.into_iter().for_each(|init| self.statements(init));
+                    self.scope(|locals| locals.statements(header.body));
+                }
+                // A loop's first clause shares a scope with its body.
                 kind @ StmtKind::Loop(_) => {
                     self.scope(|locals| kind.blocks().for_each(|part| locals.statements(part)))
                 }

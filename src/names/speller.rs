@@ -124,7 +124,10 @@ impl<'a> Speller<'a> {
                 || language.is_vulkan() && text == "VULKAN"
                 || (strict || language.version.number == 100) && text.contains("__")
         };
+        let mut instructions =
+            self.ast.intrinsics.iter().filter_map(|intrinsic| intrinsic.prototype.as_ref());
         !(text.is_empty()
+            || instructions.any(|prototype| self.ast.names[prototype.name] == *text)
             || text.len() > self.longest()
             || prefixes.iter().any(|prefix| text.starts_with(prefix))
             || text.starts_with("GL_") && (MACROS.contains(&text) || Extension::from_name(text).is_some())

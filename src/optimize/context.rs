@@ -88,10 +88,10 @@ fn delete_uncalled(ast: &mut Ast, unit: UnitId) -> bool {
     while let Some(stmt) = previous {
         previous = ast[stmt].previous;
         if let StmtKind::Function(function) = ast[stmt].kind
-            && let Function { name, calls, implements, .. } = &ast[function]
+            && let Function { name, calls, .. } = &ast[function]
             && *name != Name::MAIN
             && calls.is_empty()
-            && implements.is_empty()
+            && !ast[function].is_called_indirectly()
         {
             ast.delete_stmt(stmt);
             changed = true;
@@ -132,7 +132,7 @@ impl Ast {
     }
 
     /// Whether a statement is the first clause of a `for`, which has room for no other statement.
-    pub(super) fn is_loop_init(&self, stmt: StmtId) -> bool {
+    pub fn is_loop_init(&self, stmt: StmtId) -> bool {
         self.outer_stmt(stmt).is_some_and(
             |outer| matches!(self[outer].kind, StmtKind::Loop(header) if header.init == self[stmt].parent),
         )

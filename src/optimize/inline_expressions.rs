@@ -124,7 +124,7 @@ impl Inliner<'_> {
                     && ast[variable].value.is_none()
                     && !ast
                         .types
-                        .contains(ast.type_of(variable), &|ty: Type| ty.is_array() || ty.is_opaque());
+                        .contains(ast.type_of(variable), &|ty: Type| ty.is_array() || ty.is_handle());
                 let (home, time) =
                     (if is_movable { self.scopes.current() } else { Scope::default() }, self.clock);
                 let unread = ast[variable].initializer.map(|value| Definition { stmt, value, nodes, time });

@@ -71,7 +71,11 @@ fn choose(ast: &Ast, functions: &[FnId]) -> SecondaryMap<FnId, usize> {
     let (mut chosen, mut expanded) = (SecondaryMap::new(), SecondaryMap::<FnId, usize>::new());
     for function in functions.iter().copied() {
         let (node, calls) = (&ast[function], ast[function].calls.count());
-        let Some(body) = node.body.filter(|_| calls > 0 && node.implements.is_empty()) else { continue };
+        let Some(body) =
+            node.body.filter(|_| calls > 0 && !node.is_called_indirectly() && node.inline != Some(false))
+        else {
+            continue;
+        };
         let (mut own, mut inner, mut returns) = (0, 0usize, 0);
         for stmt in ast.all_statements(body) {
             own += 1;

@@ -20,6 +20,7 @@ use crate::types::{Opaque, Storage, Type};
 pub(crate) struct Kept {
     names: Vec<String>,
     separable: bool,
+    resources: bool,
     /// Set where they will be gathered in a block, whose offsets must be those of other variants.
     pub loose_uniforms: bool,
 }
@@ -29,7 +30,12 @@ impl Kept {
         let has_loose =
             || ast.unit_ids().flat_map(|unit| ast.globals(unit)).any(|it| is_loose_value(ast, it));
         let loose_uniforms = options.target.lacks(Ability::OpenGlResources) && has_loose();
-        Kept { names: options.keep.clone(), separable: options.separable, loose_uniforms }
+        Kept {
+            names: options.keep.clone(),
+            separable: options.separable,
+            resources: options.spirv.preserve_bindings,
+            loose_uniforms,
+        }
     }
 }
 
@@ -38,7 +44,7 @@ fn is_loose_value(ast: &Ast, variable: VarId) -> bool {
     ast[variable].qualifiers.storage == Storage::Uniform
         && ast.is_user_declared(variable)
         && ast.types.block_of(ty).is_none()
-        && !ast.types.contains(ty, &Type::is_opaque)
+        && !ast.types.contains(ty, &Type::is_handle)
 }
 
 /// Sets `KEEP`, and gives one of the inputs that make a fragment stage run for each sample.
@@ -71,6 +77,7 @@ fn is_kept(ast: &Ast, unit: UnitId, variable: VarId, options: &Kept) -> bool {
         }
         // The host must set every subroutine uniform, a counter's offset follows from those before it, and
         // setting a location that no uniform has is an error.
+        Storage::Uniform | Storage::Buffer if options.resources => true,
         Storage::Uniform if options.loose_uniforms && is_loose_value(ast, variable) => true,
         Storage::Uniform => {
             matches!(

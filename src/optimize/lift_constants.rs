@@ -40,8 +40,8 @@ fn spell_out_lengths(ast: &mut Ast, root: ExprId) {
     let lengths: Vec<ExprId> =
         ast.post_order(root).filter(|expr| ast[*expr].kind == ExprKind::Length).collect();
     for length in lengths {
-        if let Some((_, ArraySize::Specialized { expression, .. })) =
-            ast.types.as_array(ast.ty(ast[length].operands[0]))
+        if let Some(ArraySize::Specialized { expression, .. }) =
+            ast.types.outer_size(ast.ty(ast[length].operands[0]))
         {
             let size = ast.copy_expr(ast.size_expressions[expression.0 as usize]);
             let size = if ast.ty(size) == Type::INT { size } else { ast.construct(Type::INT, &[size]) };

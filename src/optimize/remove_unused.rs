@@ -38,7 +38,7 @@ fn remove_parameters(ast: &mut Ast, context: &Context, function: FnId) -> Change
                     || ast.root_variable(argument).is_some_and(|root| is_unaliased(ast, call, root)))
         };
         if !ast[parameter].uses.is_empty()
-            || !ast[function].implements.is_empty()
+            || ast[function].is_called_indirectly()
             || !ast.calls(function).all(can_go)
         {
             continue;
@@ -70,7 +70,9 @@ fn remove_globals(ast: &mut Ast, unit: UnitId) -> Changes {
         let node = &ast[variable];
         if !node.uses.is_empty()
             || node.flags.contains(VariableFlags::KEEP)
-            || node.qualifiers.storage == Storage::Out
+            // A built-in names a payload by its location.
+            || matches!(node.qualifiers.storage, Storage::Out | Storage::Special(_))
+            || node.qualifiers.layout.has(LayoutKey::Intrinsic)
             || !ast.is_user_declared(variable)
         {
             continue;

@@ -61,6 +61,12 @@ pub(super) fn lanes_of(ast: &Ast, expr: ExprId) -> Option<Lanes> {
     let count = ast.types.component_count(ty);
     let mut lanes = Lanes::new();
     for part in &ast[expr].operands {
+        // With only the extensions for storage, a narrow vector can be converted and cannot be swizzled.
+        if ast.ty(*part).is_vector()
+            && ast.ty(*part).scalar().is_some_and(|it| it.bits() < 32 && Some(it) != ty.scalar())
+        {
+            return None;
+        }
         (0..ast.ty(*part).width()?).for_each(|lane| lanes.push((*part, lane)));
     }
     if let ([only], Type::Vector(..)) = (&lanes[..], ty) {

@@ -108,7 +108,7 @@ fn can_split(ast: &Ast, context: &Context, variable: VarId, count: usize) -> boo
         && ast.is_plain(variable)
         && node.initializer.is_none_or(comes_apart)
         && node.declaration.is_some_and(|stmt| !ast.is_loop_init(stmt))
-        && !ast.types.contains(ast.type_of(variable), &Type::is_opaque)
+        && !ast.types.contains(ast.type_of(variable), &Type::is_handle)
 }
 
 fn split(ast: &mut Ast, variable: VarId, count: usize) -> Vec<VarId> {

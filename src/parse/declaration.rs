@@ -8,7 +8,7 @@ use crate::ast::{
     BaseType, BlockId, Dimension, Function, Identifier, LayoutItem, Record, Specifier, SpecifierId, StmtKind,
     SyntaxStmt, VarId, Variable, WrittenQualifier,
 };
-use crate::language::LayoutKey;
+use crate::language::{Extension, LayoutKey};
 use crate::preprocess::{Meaning, kind};
 use crate::source::Name;
 use crate::types::Type;
@@ -92,9 +92,17 @@ impl<'a> Builder<'a> {
 
     /// Reads the qualifiers and the type that start at `start`, and takes their constructs from `parts`.
     pub(super) fn specifier(&mut self, start: usize, parts: &mut Children<'a>) -> SpecifierId {
-        let mut specifier = Specifier::default();
+        let mut specifier =
+            Specifier { modifiers: std::mem::take(&mut self.modifiers), ..Specifier::default() };
         let mut at = start;
         loop {
+            if self.kind(at) == kind::INTRINSIC
+                && let Some(intrinsic) = parts.take_if(Rule::intrinsic)
+            {
+                self.intrinsic_qualifier(intrinsic, &mut specifier);
+                at = intrinsic.end();
+                continue;
+            }
             let (qualifier, end) = if self.kind(at) == kind::LAYOUT
                 && let Some(layout) = parts.take_if(Rule::layout)
             {
@@ -115,6 +123,14 @@ impl<'a> Builder<'a> {
         let base = at;
         match (self.kind(at), self.values.get(at).map(|token| token.meaning)) {
             (_, Some(Meaning::Type(ty))) => (specifier.base, at) = (BaseType::Builtin(ty), at + 1),
+            (_, Some(Meaning::Generic(family))) => {
+                let end = parts.take_if(Rule::arguments).map_or(at + 1, Construct::end);
+                (self.position, self.end) = (at + 1, end);
+                (specifier.base, at) = (BaseType::Generic(self.generic_type(family, at)), end);
+            }
+            (b'{', _) if parts.clone().next().is_some_and(|part| part.rule == Rule::inner_block) => {
+                return self.inner_block(specifier, start, parts);
+            }
             (kind::NAME, _) if !parts.clone().next().is_some_and(names_no_type) => {
                 (specifier.base, at) = (BaseType::Named(self.values[at].name), at + 1);
             }
@@ -132,6 +148,40 @@ impl<'a> Builder<'a> {
             specifier.origin = specifier.origin.to(last.origin);
         }
         self.ast.specifiers.insert(specifier)
+    }
+
+    /// `buffer { ... } lights;` in a heap is read as a named type before the heap, and a member of that type.
+    fn inner_block(
+        &mut self,
+        mut specifier: Specifier,
+        start: usize,
+        parts: &mut Children<'a>,
+    ) -> SpecifierId {
+        let Some(body) = parts.next() else { return self.ast.specifiers.insert(specifier) };
+        let (origin, base_origin) = (self.range(start, body.end()), self.origin(body));
+        if !self.ast[self.unit].language.extensions.contains(Extension::EXT_structured_descriptor_heap) {
+            self.misplaced(body.start(), "expected a type");
+        }
+        let name = self.ast.names.intern(&format!("Buffer_{}", base_origin.first));
+        if specifier.layout_items().all(|item| item.key != Some(LayoutKey::BufferReference)) {
+            let key = LayoutKey::BufferType;
+            let named = Identifier { name: self.ast.names.intern(key.name()), origin };
+            let item = LayoutItem { name: named, key: Some(key), value: None };
+            specifier.written.insert(0, (WrittenQualifier::Layout(vec![item]), origin));
+        }
+        let base = self.record(body, body.start());
+        if let BaseType::Record(record) = base {
+            (self.ast[record].name, self.ast[record].is_block) = (name, true);
+        }
+        let definition = self.ast.specifiers.insert(Specifier { base, base_origin, origin, ..specifier });
+        let variable = self.variable(definition, None);
+        self.push(self.ast[self.unit].root, StmtKind::Declare(variable), origin);
+        self.ast.specifiers.insert(Specifier {
+            base: BaseType::Named(name),
+            base_origin,
+            origin,
+            ..Specifier::default()
+        })
     }
 
     fn layout_items(&mut self, layout: &Construct) -> Vec<LayoutItem> {
@@ -223,8 +273,14 @@ impl<'a> Builder<'a> {
                 _ => {}
             }
         }
-        let function =
-            Function { name, origin, parameters, specifier: Some(specifier), ..Function::default() };
+        let function = Function {
+            name,
+            origin,
+            parameters,
+            specifier: Some(specifier),
+            inline: self.inline.take(),
+            ..Function::default()
+        };
         let function = self.ast.functions.insert(function);
         let stmt = self.push(block, StmtKind::Function(function), self.origin(whole));
         if let Some(body) = body {

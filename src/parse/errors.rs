@@ -42,6 +42,7 @@ fn construct_name(rule: Rule) -> &'static str {
         Rule::layout | Rule::layout_item => "this `layout` qualifier",
         Rule::subroutine => "this `subroutine` qualifier",
         Rule::structure => "this struct",
+        Rule::intrinsic | Rule::arguments => "these arguments",
         Rule::block => "this interface block",
         Rule::member => "this member",
         Rule::function | Rule::parameter => "this function's header",

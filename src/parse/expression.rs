@@ -36,7 +36,7 @@ impl Builder<'_> {
         if self.position < self.end { self.values[self.position].meaning } else { Meaning::None }
     }
 
-    fn eat(&mut self, kind: u8) -> bool {
+    pub(super) fn eat(&mut self, kind: u8) -> bool {
         let found = self.peek() == kind;
         self.position += usize::from(found);
         found
@@ -44,7 +44,7 @@ impl Builder<'_> {
 
     /// A node for the tokens from `start` up to the current one.
     #[inline]
-    fn node(&mut self, kind: ExprKind, operands: Operands, start: usize) -> ExprId {
+    pub(super) fn node(&mut self, kind: ExprKind, operands: Operands, start: usize) -> ExprId {
         self.ast.parsed_expr(kind, operands, self.range(start, self.position))
     }
 
@@ -178,6 +178,7 @@ impl Builder<'_> {
         let kind = match token.meaning {
             Meaning::Constant(constant) => ExprKind::Constant(constant),
             Meaning::String(text) => ExprKind::String(text),
+            Meaning::Generic(family) => return self.generic_type(family, start),
             meaning if self.eat(b'(') => {
                 self.arguments(&mut operands);
                 match meaning {
@@ -199,16 +200,20 @@ impl Builder<'_> {
         if self.peek_meaning() == Meaning::Type(Type::Void) && self.kind(self.position + 1) == b')' {
             self.position += 1;
         }
-        if self.eat(b')') {
-            return;
+        if !self.eat(b')') {
+            self.list(operands, b')');
         }
+    }
+
+    /// Expressions with commas between them, and the bracket that closes them.
+    pub(super) fn list(&mut self, operands: &mut Operands, close: u8) {
         self.nested(self.position - 1, |this| {
             operands.push(this.assignment());
             while this.eat(b',') {
                 operands.push(this.assignment());
             }
         });
-        self.eat(b')');
+        self.eat(close);
     }
 
     /// What follows an opening bracket or a `?`, and the token that closes it.

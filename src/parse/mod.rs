@@ -8,14 +8,15 @@ mod constructs;
 mod declaration;
 mod errors;
 mod expression;
+mod intrinsics;
 mod statement;
 
 use self::constructs::{Children, Construct, Rule};
-use crate::ast::{Ast, Identifier, StmtId, UnitId, deeper};
+use crate::ast::{Ast, Identifier, Modifiers, StmtId, UnitId, deeper};
 use crate::diagnostic::codes::parse as codes;
 use crate::diagnostic::{Report, Reports};
 pub(crate) use crate::preprocess::Input;
-use crate::preprocess::{Preprocessed, Token, Tokens, preprocess};
+use crate::preprocess::{Meaning, Preprocessed, Token, Tokens, preprocess};
 use crate::source::Origin;
 
 /// Preprocesses and parses a file, and adds its units to the tree: one, or one for each stage of a
@@ -58,6 +59,8 @@ fn build(ast: &mut Ast, unit: UnitId, tokens: &Tokens, first: u32) -> Vec<(usize
         depth_left: limit,
         too_deep: false,
         nested_functions: Vec::new(),
+        inline: None,
+        modifiers: Modifiers::empty(),
         reports: Vec::new(),
         error_count: 0,
     };
@@ -87,6 +90,10 @@ struct Builder<'a> {
     too_deep: bool,
     /// Functions defined inside the current one, to be put after it.
     nested_functions: Vec<StmtId>,
+    /// What the attributes of the function that is being built say about inlining.
+    inline: Option<bool>,
+    /// Those that stand before the next declaration.
+    modifiers: Modifiers,
     reports: Vec<(usize, Report)>,
     error_count: usize,
 }
@@ -97,8 +104,13 @@ impl<'a> Builder<'a> {
         for construct in self.children(&self.constructs[0]) {
             if construct.rule == Rule::attributes {
                 self.function_attributes(construct);
+            } else if let (Rule::modifier, Some(Meaning::Modifier(modifier))) =
+                (construct.rule, self.values.get(construct.start()).map(|it| it.meaning))
+            {
+                self.modifiers |= modifier;
             } else if matches!(construct.rule, Rule::declaration | Rule::precision) {
                 self.statement(construct, root);
+                self.inline = None;
                 for function in std::mem::take(&mut self.nested_functions) {
                     self.ast.append(root, function);
                 }

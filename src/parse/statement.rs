@@ -6,8 +6,10 @@ use super::constructs::{Children, Construct, Rule};
 use super::errors::expectation;
 use super::{Builder, codes};
 use crate::ast::{
-    BaseType, Block, BlockId, ExprId, ExprKind, Hints, Loop, LoopKind, Operands, StmtId, StmtKind, UnaryOp,
+    BaseType, Block, BlockId, ExprId, ExprKind, Hints, LOOP_COUNTS, Loop, LoopCount, LoopKind, Operands,
+    StmtId, StmtKind, UnaryOp,
 };
+use crate::builtins::Op;
 use crate::diagnostic::Report;
 use crate::language::Extension;
 use crate::preprocess::kind;
@@ -39,6 +41,8 @@ impl<'a> Builder<'a> {
                 "continue" => StmtKind::Continue,
                 "discard" => StmtKind::Discard,
                 "demote" => StmtKind::Demote,
+                "ignoreIntersectionEXT" => self.ray_jump(Op::IgnoreIntersection, construct),
+                "terminateRayEXT" => self.ray_jump(Op::TerminateRay, construct),
                 _ => StmtKind::TerminateInvocation,
             },
             Rule::for_stmt | Rule::while_stmt => StmtKind::Loop(self.leading_test_loop(construct)),
@@ -64,6 +68,14 @@ impl<'a> Builder<'a> {
             _ => return,
         };
         self.push(block, kind, self.origin(construct));
+    }
+
+    fn ray_jump(&mut self, op: Op, construct: &Construct) -> StmtKind {
+        StmtKind::Expr(self.ast.parsed_expr(
+            ExprKind::Builtin(op),
+            Operands::new(),
+            self.token(construct.start()),
+        ))
     }
 
     /// The block for a compound statement, or for a single statement where a body stands.
@@ -169,10 +181,10 @@ impl<'a> Builder<'a> {
     }
 
     fn attributed(&mut self, mut parts: Children<'a>, block: BlockId) {
-        let mut hints = Hints::empty();
+        let (mut hints, mut counts) = (Hints::empty(), Vec::new());
         while let Some(list) = parts.take_if(Rule::attributes) {
             for attribute in self.children(list).filter(|part| part.rule == Rule::attribute) {
-                hints |= self.hint(attribute.start());
+                hints |= self.hint(attribute, &mut counts);
             }
         }
         let Some(statement) = parts.next() else { return };
@@ -181,6 +193,9 @@ impl<'a> Builder<'a> {
             self.statement(statement, block);
             if let Some(stmt) = self.ast[block].last {
                 self.ast[stmt].hints = hints;
+                if !counts.is_empty() {
+                    self.ast.loop_counts.insert(stmt, counts);
+                }
             }
         } else if statement.rule != Rule::missing_statement {
             self.misplaced(
@@ -190,8 +205,18 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn hint(&mut self, token: usize) -> Hints {
-        match &self.ast.names[self.values[token].name] {
+    fn hint(&mut self, construct: &Construct, counts: &mut Vec<LoopCount>) -> Hints {
+        let token = construct.start();
+        let name = &self.ast.names[self.values[token].name];
+        if let Some(attribute) = LOOP_COUNTS.iter().position(|known| *known == name) {
+            let Some(value) = self.children(construct).next() else {
+                self.misplaced(token, "this attribute needs a number in brackets");
+                return Hints::empty();
+            };
+            counts.push(LoopCount { attribute, written: self.syntax_expression(value), value: 0 });
+            return Hints::COUNTS;
+        }
+        match name {
             "unroll" => Hints::UNROLL,
             "dont_unroll" | "loop" => Hints::DONT_UNROLL,
             "flatten" => Hints::FLATTEN,
@@ -204,12 +229,16 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// The attributes of a function leave nothing in the tree: a stage that enables the extension of one
-    /// gets its guarantee.
+    /// An attribute that asks for a guarantee leaves nothing in the tree: a stage that enables its extension
+    /// gets the guarantee.
     pub(super) fn function_attributes(&mut self, list: &Construct) {
         for attribute in self.children(list).filter(|part| part.rule == Rule::attribute) {
             let token = attribute.start();
             let extension = match &self.ast.names[self.values[token].name] {
+                name @ ("inline" | "noinline") => {
+                    self.inline = Some(name == "inline");
+                    Extension::EXT_function_control_attributes
+                }
                 "maximally_reconverges" => Extension::EXT_maximal_reconvergence,
                 "subgroup_uniform_control_flow" => Extension::EXT_subgroup_uniform_control_flow,
                 _ => {

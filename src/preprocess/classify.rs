@@ -30,9 +30,7 @@ impl Preprocessor<'_> {
             Class::Unary(op) => (kind::STEP, Meaning::Unary(op)),
             _ => return self.reject(lexeme),
         };
-        self.section.tokens.kinds.push(kind);
-        self.section.tokens.values.push(Token { name: lexeme.name, meaning });
-        self.section.sites.push(lexeme.site);
+        self.section.push(kind, Token { name: lexeme.name, meaning }, lexeme.site);
     }
 
     /// Classifies a text that is new in this language, and remembers the answer.
@@ -55,6 +53,9 @@ impl Preprocessor<'_> {
                 },
                 Some(word) if word.reserved.allows(&self.language) => {
                     if self.is_key(lexeme) {
+                        return (kind::NAME, Meaning::None);
+                    }
+                    if self.names_module(lexeme) {
                         return (kind::NAME, Meaning::None);
                     }
                     let is_rectangle = word.availability.extensions == [Extension::ARB_texture_rectangle];

@@ -63,6 +63,9 @@ impl Preprocessor<'_> {
             "__FILE__" => return Definition::File,
             "__VERSION__" => return Definition::Predefined(version.number),
             "VULKAN" if self.language.is_vulkan() => return Definition::Predefined(100),
+            "GL_SPIRV" if self.language.gl_spirv && !self.language.is_vulkan() => {
+                return Definition::Predefined(100);
+            }
             "GL_ES" => version.is_es(),
             "GL_core_profile" => !version.is_es() && version.number >= 150,
             "GL_compatibility_profile" => version.profile == Profile::Compatibility && version.number >= 150,

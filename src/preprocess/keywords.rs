@@ -2,10 +2,10 @@
 
 use super::token::{Meaning, kind};
 use super::type_names::type_keyword;
-use crate::ast::QualifierKeyword;
+use crate::ast::{IntrinsicKind, QualifierKeyword};
 use crate::language::Extension::*;
 use crate::language::{Availability, Language};
-use crate::types::{Precision, QualifierFlags};
+use crate::types::{CLASSES, Class, Family, Precision, QualifierFlags};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Keyword {
@@ -58,11 +58,43 @@ pub(super) fn keyword(text: &str) -> Option<Keyword> {
             _ => kind::QUALIFIER,
         };
         (kind, Meaning::Qualifier(qualifier), row)
+    } else if let Some((family, row)) = generic_type(text) {
+        (kind::TYPE, Meaning::Generic(family), row)
     } else {
         let (kind, row) = other_word(text)?;
         (kind, Meaning::None, row)
     };
     Some(Keyword { kind, meaning, availability, reserved })
+}
+
+const RAYS: Row = row!(Availability::with(&[EXT_ray_tracing]));
+const MESHES: Row = row!(Availability::with(&[EXT_mesh_shader]));
+const INTRINSICS: Row = row!(Availability::with(&[EXT_spirv_intrinsics]));
+
+fn generic_type(text: &str) -> Option<(Family, Row)> {
+    let family = Family::ALL.into_iter().find(|family| family.keyword() == text)?;
+    let row = match family {
+        Family::LongVector => row!(Availability::with(&[EXT_long_vector])),
+        Family::CooperativeMatrix => row!(Availability::with(&[KHR_cooperative_matrix])),
+        Family::TensorLayout | Family::TensorView => row!(Availability::with(&[NV_cooperative_matrix2])),
+        Family::Spirv => INTRINSICS,
+    };
+    Some((family, row))
+}
+
+fn special_storage(text: &str) -> Option<(QualifierKeyword, Row)> {
+    let class = CLASSES.iter().find(|row| row.keyword == text)?.class;
+    let row = match class {
+        Class::Intrinsic => return None,
+        Class::HitObjectAttribute => row!(Availability::with(&[EXT_shader_invocation_reorder])),
+        Class::TaskPayload => MESHES,
+        Class::TileImage => row!(Availability::with(&[EXT_shader_tile_image])),
+        Class::ResourceHeap | Class::SamplerHeap => {
+            row!(Availability::with(&[EXT_structured_descriptor_heap]))
+        }
+        _ => RAYS,
+    };
+    Some((QualifierKeyword::Special(class), row))
 }
 
 const PRECISION: Row = row!(since(130, 100), since(120, 100));
@@ -129,11 +161,16 @@ fn qualifier(text: &str) -> Option<(QualifierKeyword, Row)> {
         "workgroupcoherent" => (Flag(F::WORKGROUP_COHERENT), SCOPED),
         "subgroupcoherent" => (Flag(F::SUBGROUP_COHERENT), SCOPED),
         "nonprivate" => (Flag(F::NONPRIVATE), SCOPED),
+        "shadercallcoherent" => (Flag(F::SHADER_CALL_COHERENT), RAYS),
+        "perprimitiveEXT" => (Flag(F::PER_PRIMITIVE), MESHES),
+        "spirv_by_reference" => (Flag(F::BY_REFERENCE), INTRINSICS),
+        "spirv_literal" => (Flag(F::LITERAL), INTRINSICS),
         "nontemporal" => (Flag(F::NONTEMPORAL), row!(Availability::with(&[EXT_nontemporal_keyword]))),
         "nonuniformEXT" => (Flag(F::NONUNIFORM), row!(Availability::with(&[EXT_nonuniform_qualifier]))),
         "subroutine" => {
             (Flag(F::SUBROUTINE), row!(Availability::desktop(400).or(&[ARB_shader_subroutine]), ES_300))
         }
+        _ if text.len() > 10 => return special_storage(text),
         _ => return None,
     })
 }
@@ -165,6 +202,10 @@ fn other_word(text: &str) -> Option<(u8, Row)> {
         "break" | "continue" | "discard" => (kind::JUMP, row!(ALWAYS)),
         "demote" => (kind::JUMP, row!(Availability::with(&[EXT_demote_to_helper_invocation]))),
         "terminateInvocation" => (kind::JUMP, row!(Availability::with(&[EXT_terminate_invocation]))),
+        "ignoreIntersectionEXT" | "terminateRayEXT" => (kind::JUMP, RAYS),
+        _ if text.starts_with("spirv_") && text.parse::<IntrinsicKind>().is_ok() => {
+            (kind::INTRINSIC, INTRINSICS)
+        }
         "switch" => (kind::SWITCH, row!(since(130, 300), ALWAYS)),
         "case" => (kind::CASE, row!(since(130, 300))),
         "default" => (kind::DEFAULT, row!(since(130, 300), ALWAYS)),

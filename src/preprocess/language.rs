@@ -4,7 +4,7 @@ use super::define::Definition;
 use super::lexer::{Class, Lexer};
 use super::{Preprocessor, codes};
 use crate::diagnostic::{Report, nearest_name};
-use crate::language::{Availability, Dialect, Extension, Extensions, Version};
+use crate::language::{Availability, Dialect, Extension, Extensions, Profile, Stage, Version};
 use crate::source::Span;
 
 /// Extensions that the preprocessor uses up. `#include` works without them, and a name in `#line` needs one.
@@ -17,7 +17,8 @@ const INCLUDE_EXTENSIONS: [Extension; 3] = [
 impl Preprocessor<'_> {
     /// Settles the version and the dialect, and reads the `#version` line if the file starts with one.
     pub(super) fn choose_language(&mut self, lexer: &mut Lexer<'_>) {
-        let mut version = self.ast.options.default_version.unwrap_or_default();
+        let inherited = self.importer.map(|importer| importer.version);
+        let mut version = inherited.or(self.ast.options.default_version).unwrap_or_default();
         let mut span = Span { file: self.file, start: 0, end: 0 };
         let mut ahead = lexer.clone();
         let hash = ahead.next(&mut self.ast.names);
@@ -25,6 +26,16 @@ impl Preprocessor<'_> {
         let word = ahead.next(&mut self.ast.names);
         if hash.class == Class::Directive && &self.ast.names[word.name] == "version" {
             self.keep("#version", &ahead);
+            if let Some((kept, forced)) =
+                self.kept.iter_mut().flatten().last().zip(self.ast.options.forced_version)
+            {
+                let profile = match forced.profile {
+                    Profile::Es if forced.number > 100 => " es",
+                    Profile::Compatibility if forced.number >= 150 => " compatibility",
+                    _ => "",
+                };
+                kept.text = format!("#version {}{profile}", forced.number);
+            }
             span = hash.site.span;
             let Some(written) = self.version(&mut span, &mut ahead) else {
                 // Under a guessed version, every later error would be a guess too.
@@ -35,11 +46,16 @@ impl Preprocessor<'_> {
             ahead.in_directive = false;
             *lexer = ahead;
         }
+        version = self.ast.options.forced_version.filter(|_| !self.input.internal).unwrap_or(version);
         self.language.version = version;
         self.language.dialect = match self.ast.options.dialect {
             _ if self.language.both_dialects || self.input.internal => Dialect::OpenGl,
             Some(dialect) => dialect,
-            None if self.input.prefer_vulkan && version.has_vulkan_dialect() => Dialect::Vulkan,
+            None if (self.input.prefer_vulkan || self.input.stage.is_some_and(Stage::needs_vulkan))
+                && version.has_vulkan_dialect() =>
+            {
+                Dialect::Vulkan
+            }
             None => Dialect::OpenGl,
         };
         if self.language.is_vulkan() && !version.has_vulkan_dialect() {
@@ -158,11 +174,7 @@ impl Preprocessor<'_> {
         for implied in self.section.enabled.iter().flat_map(Extension::implies) {
             self.language.extensions.insert(*implied);
         }
-        let position = self.section.sites.len() as u32;
-        self.section.extension_changes.pop_if(|last| last.0 == position);
-        if self.section.extension_changes.last().is_none_or(|last| last.1 != self.language.extensions) {
-            self.section.extension_changes.push((position, self.language.extensions));
-        }
+        self.section.set_extensions(self.language.extensions);
         self.epoch += 1;
         if self.language.extensions.contains(Extension::EXT_gpu_shader4) {
             let unsigned = self.ast.names.intern("unsigned");

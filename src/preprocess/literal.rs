@@ -3,7 +3,7 @@
 use std::num::IntErrorKind;
 
 use super::keywords::{ALWAYS, since};
-use super::type_names::{DOUBLE, FLOAT_16, INT_16, INT_64, UNSIGNED};
+use super::type_names::{DOUBLE, FLOAT_16, INT_16, INT_64, UNSIGNED, small_float_row};
 use crate::language::Availability;
 use crate::types::{Scalar, Value};
 
@@ -38,7 +38,13 @@ pub(super) fn number(text: &str) -> Result<Number<'_>, String> {
         "f" | "F" => (Scalar::Float, &const { since(120, 300) }),
         "lf" | "LF" | "Lf" | "lF" => (Scalar::Double, &DOUBLE),
         "hf" | "HF" | "Hf" | "hF" => (Scalar::Float16, &FLOAT_16),
-        _ => return Err(format!("`{suffix}` is not a suffix of floating-point numbers")),
+        _ => {
+            let mut small = Scalar::ALL.into_iter().filter(|scalar| scalar.is_microscaling());
+            let scalar = small.find(|scalar| scalar.prefix().eq_ignore_ascii_case(suffix));
+            let scalar =
+                scalar.ok_or_else(|| format!("`{suffix}` is not a suffix of floating-point numbers"))?;
+            (scalar, small_float_row(scalar).0)
+        }
     };
     // A `float` that went through `f64` would be rounded twice.
     let value = if scalar == Scalar::Float { digits.parse::<f32>().map(f64::from) } else { digits.parse() };

@@ -4,22 +4,26 @@
 //! version into the parser's [`Tokens`]. Words, numbers and strings are interned as they are read, so all
 //! that is known of one (the macro that it names, the token that it makes) is one [`Symbol`] in a `Vec`.
 
+mod brackets;
 mod classify;
 mod condition;
 mod define;
 mod directive;
 mod expand;
+mod imports;
 mod include;
 mod keywords;
 mod language;
 mod lexer;
 mod literal;
+mod module_words;
 mod pragma;
 #[cfg(feature = "cook")]
 mod survey;
 mod text;
 mod token;
 mod type_names;
+mod units;
 
 use std::sync::Arc;
 
@@ -36,12 +40,14 @@ use self::condition::Conditional;
 use self::define::{Definition, Macro};
 use self::directive::LineCounter;
 use self::lexer::{Class, Lexeme, Lexer, Spliced};
+use self::module_words::ModuleWords;
 use self::text::KeptDirective;
-use crate::ast::{Ast, Block, Unit};
+use self::units::Read;
+use crate::ast::{Ast, Unit};
 use crate::diagnostic::codes::preprocess as codes;
 use crate::diagnostic::{Report, Reports};
-use crate::language::{Extension, Extensions, Language, Stage};
-use crate::source::{FileId, Loader, Name, Origin, SourceFile, SourceText, Span, TokenSite};
+use crate::language::{Extensions, Language, Stage, Version};
+use crate::source::{FileId, Loader, Name, SourceFile, SourceText, Span, TokenSite};
 
 /// One file to read. `Ast::options` has the rest.
 pub(crate) struct Input<'a> {
@@ -64,7 +70,25 @@ pub(crate) struct Preprocessed {
 
 /// Reads a file into one unit, or into one for each stage of a program file, in pipeline order.
 pub(crate) fn preprocess(ast: &mut Ast, input: &Input<'_>, reports: &mut Reports) -> Vec<Preprocessed> {
-    Preprocessor::run(ast, input, false).finish(reports)
+    let read = Preprocessor::run(ast, input, false).finish(reports);
+    let has_words = |section: &Section| {
+        let words = ModuleWords::find(section, &ast.names);
+        words.has_imports() || words.has_modifiers()
+    };
+    if read.language.both_dialects && read.sections().any(has_words) {
+        return imports::read_program(ast, input, read, reports);
+    }
+    read.into_units(ast, input, reports)
+}
+
+/// What a module takes from the program that imports it.
+#[derive(Clone, Copy)]
+struct Importer {
+    place: Span,
+    /// For a module with no `#version`.
+    version: Version,
+    /// How much has been read so far.
+    source_bytes: usize,
 }
 
 /// What is known of one interned text.
@@ -92,15 +116,35 @@ struct Section {
     rectangles_disabled: bool,
     invariant_all: bool,
     vulkan_memory_model: bool,
+    replicated_composites: bool,
     /// The files that have said `#pragma once`.
     once: FxHashSet<Arc<str>>,
     /// A count of tokens, and how many braces they leave open.
     open_braces: (usize, isize),
 }
 
+impl Section {
+    #[inline(always)]
+    fn push(&mut self, kind: u8, token: Token, site: TokenSite) {
+        self.tokens.kinds.push(kind);
+        self.tokens.values.push(token);
+        self.sites.push(site);
+    }
+
+    /// Says which extensions are on from the next token.
+    fn set_extensions(&mut self, extensions: Extensions) {
+        let position = self.sites.len() as u32;
+        self.extension_changes.pop_if(|last| last.0 == position);
+        if self.extension_changes.last().map(|last| last.1).unwrap_or_default() != extensions {
+            self.extension_changes.push((position, extensions));
+        }
+    }
+}
+
 /// A stage of a program file. While it is the one being read, its section and symbols are the preprocessor's.
 struct Begun {
     stage: Stage,
+    label: Name,
     section: Section,
     symbols: Vec<Symbol>,
 }
@@ -115,6 +159,7 @@ struct Preprocessor<'a> {
     file: FileId,
     language: Language,
     has_version: bool,
+    importer: Option<Importer>,
     /// From `#pragma shader_stage`.
     declared_stage: Option<(Stage, Span)>,
 
@@ -156,12 +201,15 @@ impl<'a> Preprocessor<'a> {
         let bytes = input.source.text.as_bytes();
         let guess = memchr::memchr_iter(b'#', bytes).any(|hash| bytes[hash..].starts_with(b"#pragma stage"));
         let files = ast.sources.files.len();
-        let first = Preprocessor::read(ast, input, guess, keep_directives);
-        if first.stages.is_empty() != guess {
+        let first = Preprocessor::read(ast, input, guess, keep_directives, None);
+        let words = ModuleWords::find(&first.section, &first.ast.names);
+        // A module that is checked by itself need import nothing.
+        let is_module = words.has_modifiers() && Stage::from_file_name(&input.source.name).is_none();
+        if guess == (!first.stages.is_empty() || words.has_imports() || is_module) {
             return first;
         }
         first.ast.sources.files.truncate(files);
-        Preprocessor::read(first.ast, input, !guess, keep_directives)
+        Preprocessor::read(first.ast, input, !guess, keep_directives, None)
     }
 
     fn read(
@@ -169,8 +217,10 @@ impl<'a> Preprocessor<'a> {
         input: &'a Input<'a>,
         program_file: bool,
         keep_directives: bool,
+        importer: Option<Importer>,
     ) -> Preprocessor<'a> {
-        let file = add_file(ast, input.source, None, input.internal);
+        let (file, gl_spirv) =
+            (add_file(ast, input.source, importer.map(|it| it.place), input.internal), ast.options.gl_spirv);
         let expected = (input.source.text.len() / 3).min(1 << 16) + 2;
         let tokens = Tokens { kinds: Vec::with_capacity(expected), values: Vec::with_capacity(expected) };
         let mut this = Preprocessor {
@@ -181,8 +231,9 @@ impl<'a> Preprocessor<'a> {
             errors: 0,
             stopped: false,
             file,
-            language: Language { both_dialects: program_file, ..Language::default() },
+            language: Language { both_dialects: program_file, gl_spirv, ..Language::default() },
             has_version: false,
+            importer,
             declared_stage: None,
             section: Section { tokens, sites: Vec::with_capacity(expected), ..Section::default() },
             shared: None,
@@ -197,7 +248,7 @@ impl<'a> Preprocessor<'a> {
             lines: LineCounter::default(),
             identity: input.source.identity.clone(),
             include_depth: 0,
-            source_bytes: 0,
+            source_bytes: importer.map_or(0, |importer| importer.source_bytes),
             loaded: FxHashMap::default(),
             kept: keep_directives.then(Vec::new),
         };
@@ -233,63 +284,25 @@ impl<'a> Preprocessor<'a> {
         self.close_conditionals();
     }
 
-    fn finish(mut self, reports: &mut Reports) -> Vec<Preprocessed> {
-        let last = std::mem::take(&mut self.section);
-        let mut stages = std::mem::take(&mut self.stages);
-        if let Some(open) = stages.last_mut() {
-            open.section = last;
-        } else if let Some(stage) = self.stage() {
-            stages.push(Begun { stage, section: last, symbols: Vec::new() });
-        } else {
-            let start = Span { file: self.file, start: 0, end: 0 };
-            let message = format!("the stage of `{}` is not known", self.input.source.name);
-            let help = "end its name in `.vert`, `.tesc`, `.tese`, `.geom`, `.frag` or `.comp`, pass `--stage`, \
-                        or write `#pragma shader_stage(vertex)`";
-            self.report(Report::new(codes::UNKNOWN_STAGE, start, message).help(help));
-        }
+    fn finish(mut self, reports: &mut Reports) -> Read {
         self.reports.drain(..).for_each(|report| reports.push(report));
-        stages.sort_by_key(|begun| begun.stage);
-        stages.into_iter().map(|begun| self.make_unit(begun.stage, begun.section)).collect()
-    }
-
-    fn make_unit(&mut self, stage: Stage, mut section: Section) -> Preprocessed {
-        if self.stopped {
-            // What was read up to a limit is large, and not worth parsing.
-            section = Section::default();
+        let stage = self.stage();
+        let Preprocessor {
+            file,
+            language,
+            has_version,
+            stopped,
+            source_bytes,
+            mut section,
+            mut stages,
+            shared,
+            ..
+        } = self;
+        if let Some((open, (shared, _))) = stages.last_mut().zip(shared) {
+            open.section = std::mem::replace(&mut section, shared);
         }
-        let first = self.ast.sources.tokens.len() as u32;
-        let section_start = first + self.shared_tokens() as u32;
-        let sources = &mut self.ast.sources;
-        let last = section
-            .sites
-            .last()
-            .map_or(Span { file: self.file, start: 0, end: 0 }, |site| sources.outermost(*site));
-        section.sites.push(TokenSite { span: Span { start: last.end, ..last }, expansion: None });
-        if sources.tokens.is_empty() {
-            sources.tokens = section.sites;
-        } else {
-            sources.tokens.extend_from_slice(&section.sites);
-        }
-        let mut language = Language { extensions: Extensions::default(), ..self.language };
-        for (position, extensions) in &mut section.extension_changes {
-            *position += first;
-            language.extensions = language.extensions.union(*extensions);
-        }
-        if language.extensions.contains(Extension::EXT_nonuniform_qualifier) {
-            classify::find_nonuniform_calls(&mut section.tokens);
-        }
-        let unit = Unit {
-            extension_changes: section.extension_changes,
-            requested_extensions: section.requested,
-            has_version: self.has_version,
-            program_file: language.both_dialects,
-            section_start,
-            invariant_all: section.invariant_all,
-            vulkan_memory_model: section.vulkan_memory_model,
-            origin: Origin::range(first, sources.tokens.len() as u32 - 1),
-            ..Unit::new(stage, language, self.file, self.ast.blocks.insert(Block::default()))
-        };
-        Preprocessed { unit, tokens: section.tokens }
+        stages.iter_mut().for_each(|begun| begun.symbols = Vec::new());
+        Read { file, language, has_version, stopped, source_bytes, stage, shared: section, stages }
     }
 
     /// How many tokens stand before the first stage of a program file.

@@ -6,7 +6,7 @@ use super::lexer::{Class, Lexeme, Lexer};
 use super::{Begun, Preprocessor, codes};
 use crate::diagnostic::Report;
 use crate::language::{Availability, Stage};
-use crate::source::Span;
+use crate::source::{Name, Span};
 
 impl Preprocessor<'_> {
     /// A pragma that is not known is ignored, as the specification asks.
@@ -24,7 +24,10 @@ impl Preprocessor<'_> {
                 self.section.once.insert(self.identity.clone());
                 return;
             }
-            ["stage", "(", name, ")"] | ["stage", name] => self.begin_stage(name, span),
+            ["stage", "(", name, ")"] | ["stage", name] => self.begin_stage(name, Name::NONE, span),
+            ["stage", "(", name, ",", _, ")"] if lexemes[4].class == Class::Word => {
+                self.begin_stage(name, lexemes[4].name, span)
+            }
             ["shader_stage", "(", name, ")"] => self.declare_stage(name, span),
             [pragma @ ("stage" | "shader_stage"), ..] => {
                 let message = format!("expected one stage, as in `#pragma {pragma}(vertex)`");
@@ -42,6 +45,7 @@ impl Preprocessor<'_> {
                 self.section.invariant_all = true;
             }
             ["use_vulkan_memory_model"] => self.section.vulkan_memory_model = true,
+            ["use_replicated_composites"] => self.section.replicated_composites = true,
             [pragma @ ("optimize" | "debug"), "(", "on" | "off", ")"] => {
                 self.require_file_scope(pragma, span)
             }
@@ -79,18 +83,25 @@ impl Preprocessor<'_> {
         }
     }
 
-    fn begin_stage(&mut self, name: &str, span: Span) {
+    fn begin_stage(&mut self, name: &str, label: Name, span: Span) {
         let Some(stage) = self.stage_named(name, span) else { return };
+        if !label.is_none() && !stage.traces_rays() {
+            let message = format!("a program has one {stage} shader, so it takes no name");
+            self.report(
+                Report::new(codes::BAD_PRAGMA, span, message).note("only ray-tracing stages have several"),
+            );
+        }
         self.require_file_scope("stage", span);
-        if self.stages.last().is_some_and(|open| open.stage == stage) {
+        if self.stages.last().is_some_and(|open| (open.stage, open.label) == (stage, label)) {
             return;
         }
         let (section, symbols) =
             self.shared.get_or_insert_with(|| (self.section.clone(), self.symbols.clone()));
         // A stage that is named again goes on where it stopped, with its own macros and extensions.
-        let mut next = match self.stages.iter().position(|begun| begun.stage == stage) {
+        let mut next = match self.stages.iter().position(|begun| (begun.stage, begun.label) == (stage, label))
+        {
             Some(position) => self.stages.remove(position),
-            None => Begun { stage, section: section.clone(), symbols: symbols.clone() },
+            None => Begun { stage, label, section: section.clone(), symbols: symbols.clone() },
         };
         let left = (
             replace(&mut self.section, take(&mut next.section)),

@@ -48,6 +48,10 @@ impl Survey {
                 (Class::Word, "include") if previous == Class::Directive => {
                     includes.extend(lexer.header_name().map(|(written, _)| written.to_owned()));
                 }
+                (Class::Word, "import") => {
+                    let rest = lexer.clone().rest_of_line().split(';').next().unwrap_or_default();
+                    includes.push(format!("\"{}.glsl\"", rest.replace([' ', '\t'], "").replace('.', "/")));
+                }
                 (Class::Word, "ifdef" | "ifndef" | "defined") => only_tested = true,
                 (Class::Word, _) => {
                     self.words.insert(lexeme.name);

@@ -2,7 +2,7 @@
 
 use crate::ast::{BinaryOp, ConstId, QualifierKeyword, UnaryOp};
 use crate::source::Name;
-use crate::types::Type;
+use crate::types::{Family, Type};
 
 /// The character that stands for each kind of token in `grammar/glsl.pest`. Brackets and separators stand
 /// for themselves.
@@ -27,12 +27,19 @@ pub(crate) mod kind {
     pub const ELSE: u8 = b'E';
     pub const FOR: u8 = b'F';
     pub const IF: u8 = b'I';
-    /// `break`, `continue`, `discard`, `demote` and `terminateInvocation`
+    /// `break`, `continue`, `discard` and their like
     pub const JUMP: u8 = b'J';
     pub const LAYOUT: u8 = b'r';
+    /// `virtual`, `override` and `private`, where they are no names.
+    pub const MODIFIER: u8 = b'M';
     pub const PRECISION: u8 = b'P';
     pub const RETURN: u8 = b'R';
-    pub const STRUCT: u8 = b't';
+    pub const STRUCT: u8 = b'u';
+    /// `spirv_decorate` and the other qualifiers of `GL_EXT_spirv_intrinsics`.
+    pub const INTRINSIC: u8 = b't';
+    /// The brackets around the arguments of a type or an intrinsic.
+    pub const OPEN_ARGUMENTS: u8 = b'%';
+    pub const CLOSE_ARGUMENTS: u8 = b'&';
     pub const SUBROUTINE: u8 = b's';
     pub const SWITCH: u8 = b'S';
     pub const WHILE: u8 = b'W';
@@ -44,7 +51,10 @@ pub(crate) enum Meaning {
     #[default]
     None,
     Type(Type),
+    /// A type that takes arguments.
+    Generic(Family),
     Qualifier(QualifierKeyword),
+    Modifier(crate::ast::Modifiers),
     Constant(ConstId),
     /// With its escapes undone.
     String(Name),

@@ -19,10 +19,35 @@ pub(super) const INT_64: Availability =
     Availability::with(&[EXT_shader_explicit_arithmetic_types_int64, ARB_gpu_shader_int64]);
 pub(super) const INT_16: Availability = Availability::with(&[EXT_shader_explicit_arithmetic_types_int16]);
 pub(super) const FLOAT_16: Availability = Availability::with(&[EXT_shader_explicit_arithmetic_types_float16]);
+/// Where each small float exists.
+pub(super) fn small_float_row(scalar: Scalar) -> Row {
+    macro_rules! rows {
+        ($($scalar:ident)*) => {
+            match scalar {
+                $(Scalar::$scalar => row!(Availability::with(&const { [Scalar::$scalar.extension().unwrap()] })),)*
+                _ => row!(ALWAYS),
+            }
+        };
+    }
+    rows!(BFloat16 E5m2 E4m3 E3m2 E2m3 E2m1 Ue8m0 Mxint8)
+}
+
+fn small_float(text: &str) -> Option<(Type, Row)> {
+    Scalar::ALL[Scalar::BFloat16 as usize..].iter().find_map(|scalar| {
+        let ty = match text.strip_prefix(scalar.prefix()).map(str::as_bytes) {
+            _ if text == scalar.name() => Type::Scalar(*scalar),
+            Some([b'v', b'e', b'c', size @ b'2'..=b'4']) => Type::Vector(*scalar, size - b'0'),
+            _ => return None,
+        };
+        Some((ty, small_float_row(*scalar)))
+    })
+}
+
 const VULKAN: Row = row!(since(140, 310).only(Dialect::Vulkan));
 
 pub(super) fn type_keyword(text: &str) -> Option<(Type, Row)> {
     const RAY_QUERY: Row = row!(Availability::with(&[EXT_ray_query]));
+    const TILES: Row = row!(Availability::with(&[EXT_shader_tile_image]));
     let opaque = |opaque: Opaque, row: Row| Some((Type::Opaque(opaque), row));
     let external = |dim: Dim| Opaque::Sampler(Image::new(Scalar::Float, dim));
     match text {
@@ -44,8 +69,19 @@ pub(super) fn type_keyword(text: &str) -> Option<(Type, Row)> {
         "__samplerExternal2DY2YEXT" => {
             opaque(external(Dim::ExternalYuv), row!(Availability::with(&[EXT_YUV_target])))
         }
-        "accelerationStructureEXT" => opaque(Opaque::AccelerationStructure, RAY_QUERY),
+        "accelerationStructureEXT" => {
+            opaque(Opaque::AccelerationStructure, row!(Availability::with(&[EXT_ray_query, EXT_ray_tracing])))
+        }
+        "hitObjectEXT" => {
+            opaque(Opaque::HitObject, row!(Availability::with(&[EXT_shader_invocation_reorder])))
+        }
+        "attachmentEXT" => opaque(Opaque::Attachment(Scalar::Float), TILES),
+        "iattachmentEXT" => opaque(Opaque::Attachment(Scalar::Int), TILES),
+        "uattachmentEXT" => opaque(Opaque::Attachment(Scalar::Uint), TILES),
         "rayQueryEXT" => opaque(Opaque::RayQuery, RAY_QUERY),
+        _ if text.starts_with(['b', 'f']) && text.ends_with(['t', '2', '3', '4']) => {
+            compound(text).or_else(|| small_float(text))
+        }
         _ => compound(text),
     }
 }

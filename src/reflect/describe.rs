@@ -61,9 +61,9 @@ impl Describer<'_> {
             let (note, rules) = (notes.get(index), placement.rules);
             let inner = types.innermost(member.ty);
             let (scalar, columns, rows) = match inner {
-                Type::Matrix(scalar, columns, rows) => (Some(scalar), columns, rows),
+                Type::Matrix(scalar, columns, rows) => (Some(scalar), columns, rows.into()),
                 Type::Reference(_) | Type::Opaque(_) => (Some(Scalar::Uint64), 1, 1),
-                other => (other.scalar(), 1, other.width().unwrap_or(1)),
+                other => (other.component(), 1, types.length(other).unwrap_or(1)),
             };
             let elements =
                 std::iter::successors(types.as_array(member.ty), |(element, _)| types.as_array(*element));
@@ -75,7 +75,7 @@ impl Describer<'_> {
                 ty: self.type_name(member.ty),
                 scalar: scalar.map(|scalar| scalar.name().to_owned()),
                 columns: columns.into(),
-                rows: rows.into(),
+                rows,
                 array: self.array(member.ty),
                 offset: placement.offset,
                 size: placement.extent.size,
@@ -141,6 +141,7 @@ impl Keys<'_> {
             set,
             binding,
             host_assigns: self.is_unsaid(LayoutKey::Binding),
+            descriptor_heap: self.layout.has(LayoutKey::DescriptorHeap),
             source_set: source(LayoutKey::Set, set),
             source_binding: source(LayoutKey::Binding, binding),
             ..Slot::default()

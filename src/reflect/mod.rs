@@ -19,7 +19,7 @@ use crate::language::{Extension, LayoutKey};
 use crate::names::Names;
 use crate::target::{OutputOptions, Target};
 use describe::{Describer, Keys};
-use reflection::EntryPoint;
+use reflection::{EntryPoint, MeshOutput};
 
 /// Describes the final program, from its tree and from what conversions noted.
 pub(crate) fn reflect(
@@ -44,7 +44,7 @@ pub(crate) fn reflect(
         reflection: Reflection {
             version: Reflection::VERSION,
             target: target.name().to_owned(),
-            stages: ast.units.iter().map(|unit| entry_point(unit, target)).collect(),
+            stages: ast.units.iter().map(|unit| entry_point(ast, unit, options)).collect(),
             ..Reflection::default()
         },
     };
@@ -120,14 +120,25 @@ impl<'a> Reflector<'a> {
     }
 }
 
-fn entry_point(unit: &Unit, target: Target) -> EntryPoint {
+fn entry_point(ast: &Ast, unit: &Unit, options: &OutputOptions) -> EntryPoint {
     use LayoutKey::{LocalSizeX, LocalSizeXId, LocalSizeY, LocalSizeYId, LocalSizeZ, LocalSizeZId};
-    let layout = &unit.input_layout;
+    let (layout, target) = (&unit.input_layout, options.target);
+    let renamed =
+        options.spirv.entry_point.as_deref().filter(|_| matches!(target, Target::Spirv | Target::SpirvGl));
+    let mesh = || {
+        Some(MeshOutput {
+            primitive: unit.output_layout.iter().find(|(key, _)| key.is_primitive())?.0.name().to_owned(),
+            max_vertices: unit.output_layout.get(LayoutKey::MaxVertices)?,
+            max_primitives: unit.output_layout.get(LayoutKey::MaxPrimitives)?,
+        })
+    };
     let extensions = unit.needed_extensions().filter(|_| target.is_glsl());
     EntryPoint {
         stage: unit.stage,
         // C++ keeps `main` for itself.
-        entry_point: if target == Target::Msl { "main_" } else { "main" }.to_owned(),
+        entry_point: if target == Target::Msl { "main_" } else { renamed.unwrap_or("main") }.to_owned(),
+        name: ast.label_of(unit),
+        mesh: mesh(),
         patch_vertices: None,
         extensions: extensions.map(|extension| extension.name().to_owned()).collect(),
         workgroup_size: (unit.stage.row().has_workgroups)

@@ -41,6 +41,9 @@ pub struct Reflection {
     pub resources: Vec<Resource>,
     /// The specialisation constants that are still open.
     pub specialization_constants: Vec<SpecializationConstant>,
+    /// What ray-tracing and task shaders hand to each other, tile images, and heaps with members.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub special_variables: Vec<SpecialVariable>,
 }
 
 impl Reflection {
@@ -60,6 +63,12 @@ impl Reflection {
 pub struct EntryPoint {
     /// Which stage it is.
     pub stage: Stage,
+    /// What tells it from the other shaders of its stage, in a ray-tracing program that has several.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub name: Option<String>,
+    /// What a mesh stage may emit.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mesh: Option<MeshOutput>,
     /// The name of its function.
     pub entry_point: String,
     /// The extensions that its code needs. In WGSL they are its `enable` lines, and in HLSL options of DXC.
@@ -68,12 +77,53 @@ pub struct EntryPoint {
     /// For a tessellation control stage in HLSL, how many vertices the host must put in a patch.
     #[serde(default, skip_serializing_if = "is_default")]
     pub patch_vertices: Option<u32>,
-    /// The size of a compute stage's work group.
+    /// The size of the work group of a compute, task or mesh stage.
     #[serde(default, skip_serializing_if = "is_default")]
     pub workgroup_size: Option<[u32; 3]>,
     /// The specialisation constant, if any, that overrides each dimension of the work group.
     #[serde(default, skip_serializing_if = "is_default")]
     pub workgroup_size_ids: [Option<u32>; 3],
+}
+
+/// The bounds of what one work group of a mesh stage emits.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct MeshOutput {
+    /// `points`, `lines` or `triangles`.
+    pub primitive: String,
+    /// The most vertices.
+    pub max_vertices: u32,
+    /// The most primitives.
+    pub max_primitives: u32,
+}
+
+/// A global of a storage that only Vulkan has.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct SpecialVariable {
+    /// Its name in the source.
+    pub name: String,
+    /// The index in `stages` of the shader that declares it.
+    pub shader: u32,
+    /// Its storage qualifier, such as `rayPayloadEXT`.
+    pub storage: String,
+    /// Its location, if it has one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub location: Option<u32>,
+    /// Its GLSL type, without array sizes.
+    #[serde(rename = "type")]
+    pub ty: String,
+    /// Its array sizes.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub array: Vec<u32>,
+    /// For plain data, its size in bytes under the `scalar` rules, as a pipeline's interface counts it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub size: Option<u32>,
+    /// The members of a struct or block.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub members: Vec<Field>,
 }
 
 /// An input or an output.
@@ -226,6 +276,9 @@ pub struct Slot {
     /// Whether the code does not state the binding, so that the host must set it by name.
     #[serde(default, skip_serializing_if = "is_default")]
     pub host_assigns: bool,
+    /// Whether it is an array over a descriptor heap, and so has no binding.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub descriptor_heap: bool,
     /// HLSL's register, such as `t0`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub register: Option<String>,
@@ -294,6 +347,8 @@ pub enum BlockKind {
     Storage,
     /// Vulkan's push constants.
     PushConstant,
+    /// The data of a shader's entry in the shader binding table.
+    ShaderRecord,
 }
 
 /// The rules that place a block's members.

@@ -49,8 +49,7 @@ impl<'a> Reflector<'a> {
                 self.add_flattened_block(index, stage);
             }
             // A stage has its own subroutine uniforms, and may have its own push constants.
-            let is_own =
-                qualifiers.has(QualifierFlags::SUBROUTINE) || qualifiers.layout.has(LayoutKey::PushConstant);
+            let is_own = qualifiers.has(QualifierFlags::SUBROUTINE) || !ast.takes_binding(variable);
             let key = |list| (list, name, keys.get(LayoutKey::Set), keys.get(LayoutKey::Binding));
             match (ast.types.block_of(ty), ast.types.innermost(ty)) {
                 (Some(id), _) => {
@@ -156,6 +155,7 @@ impl<'a> Reflector<'a> {
         let (ast, definition) = (self.ast, &self.ast.types[id]);
         let declared = definition.block.as_ref().unwrap_or(qualifiers);
         let kind = match qualifiers.storage {
+            _ if qualifiers.layout.has(LayoutKey::ShaderRecord) => BlockKind::ShaderRecord,
             Storage::Buffer => BlockKind::Storage,
             _ if qualifiers.layout.has(LayoutKey::PushConstant) => BlockKind::PushConstant,
             _ => BlockKind::Uniform,
@@ -211,9 +211,11 @@ impl<'a> Reflector<'a> {
             Opaque::Texture(_) => ResourceKind::Texture,
             Opaque::Image(_) => ResourceKind::Image,
             Opaque::SamplerState { .. } => ResourceKind::Sampler,
-            Opaque::SubpassInput { .. } => ResourceKind::SubpassInput,
+            Opaque::SubpassInput { .. } | Opaque::Attachment(_) => ResourceKind::SubpassInput,
             Opaque::AtomicCounter => ResourceKind::AtomicCounter,
-            Opaque::AccelerationStructure | Opaque::RayQuery => ResourceKind::AccelerationStructure,
+            Opaque::AccelerationStructure | Opaque::RayQuery | Opaque::HitObject => {
+                ResourceKind::AccelerationStructure
+            }
         };
         let format = keys.layout.iter().chain(note.unspelled.iter()).find(|(key, _)| key.is_format());
         let combined = note.combined.as_ref();

@@ -1,11 +1,12 @@
 //! The program's inputs and outputs.
 
 use super::Reflector;
-use super::reflection::{Feedback, Purpose, Varying};
+use super::reflection::{Feedback, Purpose, SpecialVariable, Varying};
 use crate::ast::{UnitId, VarId};
 use crate::builtins::BuiltinVariable;
 use crate::language::{LayoutKey, Stage};
-use crate::types::{Storage, Type};
+use crate::types::memory::{Packing, Rules};
+use crate::types::{Class, Storage, Type};
 
 impl Reflector<'_> {
     pub(super) fn add_varyings(&mut self, unit: UnitId) {
@@ -13,9 +14,10 @@ impl Reflector<'_> {
         let (is_first, is_last) = (unit.0 == 0, unit.0 as usize == ast.units.len() - 1);
         for variable in ast.globals(unit).filter(|variable| ast[*variable].builtin.is_none()) {
             let storage = ast[variable].qualifiers.storage;
-            let is_builtin =
-                ast.types.block_of(ast.type_of(variable)).is_some_and(|id| ast.types[id].builtin);
-            if storage == Storage::In && is_first && !is_builtin {
+            let is_builtin = !ast.is_user_declared(variable);
+            if let Storage::Special(class) = storage {
+                self.add_special(unit, variable, class);
+            } else if storage == Storage::In && is_first && !is_builtin {
                 self.reflection.inputs.push(self.varying(unit, variable));
             } else if storage == Storage::Out
                 && (is_last && !is_builtin || self.feedback(unit, variable).is_some())
@@ -33,6 +35,22 @@ impl Reflector<'_> {
                 self.reflection.outputs.push(Varying { location: Some(output.location), ..plain });
             }
         }
+    }
+
+    fn add_special(&mut self, unit: UnitId, variable: VarId, class: Class) {
+        let (ast, ty) = (self.ast, self.ast.type_of(variable));
+        let is_data = !class.is_heap() && !ast.types.contains(ty, &Type::is_handle);
+        self.reflection.special_variables.push(SpecialVariable {
+            name: self.source_name(variable),
+            shader: unit.0,
+            storage: class.row().keyword.to_owned(),
+            location: ast[variable].qualifiers.layout.get(LayoutKey::Location),
+            ty: self.describe.type_name(ty),
+            array: self.describe.array(ty),
+            size: is_data
+                .then(|| ast.types.extent(ty, Rules { packing: Packing::Scalar, row_major: false }).size),
+            members: self.describe.fields(ty),
+        });
     }
 
     /// The built-ins that the host binds: fixed-function attributes, and the old fragment outputs.

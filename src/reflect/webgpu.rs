@@ -47,7 +47,9 @@ fn lookups(ast: &Ast, variable: VarId) -> impl Iterator<Item = VarId> {
     let pairs =
         ast.exprs.values().filter(move |call| filters(call.kind)).map(|call| &ast[call.operands[0]].operands);
     let own = pairs.filter(move |pair| {
-        pair.iter().filter_map(|it| ast.root_variable(*it)).any(|it| ast.binding_of(it) == ast.binding_of(variable))
+        pair.iter()
+            .filter_map(|it| ast.root_variable(*it))
+            .any(|it| ast.binding_of(it) == ast.binding_of(variable))
     });
     own.filter_map(|pair| ast.root_variable(pair[0]))
 }

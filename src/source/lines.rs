@@ -37,6 +37,13 @@ impl LineTable {
         }
     }
 
+    /// The line and column in the file as it is saved, whatever `#line` says.
+    pub fn position(&mut self, sources: &SourceMap, span: Span) -> (u32, u32) {
+        let starts = self.starts(sources, span.file);
+        let line = starts.partition_point(|start| *start <= span.start);
+        (line as u32, span.start - starts[line - 1] + 1)
+    }
+
     fn starts(&mut self, sources: &SourceMap, file: FileId) -> &[u32] {
         self.starts.resize(sources.files.len(), Vec::new());
         let starts = &mut self.starts[file.0 as usize];

@@ -53,7 +53,7 @@ impl SourceText {
     }
 }
 
-/// One `#include` directive.
+/// One `#include` directive, or one `import`, whose path is that of the module's file: `a/b.glsl` for `a.b`.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Include<'a> {
@@ -179,7 +179,11 @@ impl Loader for FileLoader {
             Some(_) => {
                 io::Error::new(io::ErrorKind::PermissionDenied, "no such file is in the permitted folders")
             }
-            None => io::ErrorKind::NotFound.into(),
+            None => {
+                let tried: Vec<String> =
+                    include.candidates(&self.folders).map(|path| SourceText::name_of(&path)).collect();
+                io::Error::new(io::ErrorKind::NotFound, format!("there is no file {}", tried.join(" or ")))
+            }
         })
     }
 }

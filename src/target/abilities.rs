@@ -4,7 +4,6 @@
 
 use super::{OutputOptions, Preset, ShaderModel, Target};
 use crate::language::{Dialect, Feature, Language, Version};
-use crate::types::natural::MemoryModel;
 
 bitflags::bitflags! {
     /// Groups of targets that lack the same things. A target may be in several.
@@ -333,4 +332,15 @@ impl Expressible for Feature {
     fn is_lacked_by(self, target: &Abilities) -> bool {
         target.lacks(Ability::EveryFeature) && !self.is_in(&target.language)
     }
+}
+
+/// The layout rules of a target that cannot be told offsets, strides or a matrix order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum MemoryModel {
+    /// As `std430`. Arrays and structs in a uniform buffer lie at multiples of 16 bytes, and atomics are types.
+    Wgsl,
+    /// As C++, where three components take the room of four unless they are packed.
+    Metal,
+    /// HLSL's registers of 16 bytes, for uniform blocks alone.
+    ConstantBuffers,
 }

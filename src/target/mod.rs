@@ -6,8 +6,12 @@ mod limits;
 mod options;
 mod output;
 
+pub(crate) use abilities::MemoryModel;
 pub(crate) use abilities::{Abilities, Ability, Expressible};
 pub use hosts::{MslVersion, Preset, ShaderModel};
 pub use limits::Limits;
-pub use options::{Approximations, InputOptions, MissingBindings, Optimization, OutputOptions, Warnings};
+pub use options::{
+    Approximations, BindingBase, BindingKind, InputOptions, MissingBindings, Optimization, OutputOptions,
+    SpirvOptions, Warnings,
+};
 pub use output::{Target, VulkanVersion};

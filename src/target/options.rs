@@ -2,7 +2,7 @@
 
 use super::{Limits, MslVersion, Preset, ShaderModel, Target, VulkanVersion};
 use crate::diagnostic::Report;
-use crate::language::{Dialect, Resources, Version};
+use crate::language::{Dialect, Resources, Stage, Version};
 
 /// How sources are read and checked.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -13,6 +13,8 @@ pub struct InputOptions {
     pub dialect: Option<Dialect>,
     /// The version of a file with no `#version`. Without one it is 1.10.
     pub default_version: Option<Version>,
+    /// The version of every file, whatever its `#version` says.
+    pub forced_version: Option<Version>,
     /// Macros, as name and replacement text.
     pub defines: Vec<(String, String)>,
     /// For old phones: leaves `GL_FRAGMENT_PRECISION_HIGH` undefined, and refuses `highp` in a fragment
@@ -23,6 +25,11 @@ pub struct InputOptions {
     pub webgl: bool,
     /// Numbers the inputs and outputs of Vulkan GLSL that have no `location`, where they would be refused.
     pub assign_locations: bool,
+    /// Reads OpenGL's GLSL with `GL_ARB_gl_spirv`: `GL_SPIRV` is defined, and constants can be specialised.
+    /// Compiling for [`Target::SpirvGl`] turns it on.
+    pub gl_spirv: bool,
+    /// Accepts what glslang accepts against the specification: a `writeonly` buffer may be read.
+    pub lenient: bool,
     /// Which warnings are silent, and which are errors.
     pub warnings: Warnings,
     /// The device's resource limits.
@@ -33,6 +40,20 @@ pub struct InputOptions {
     pub trace_resolve: bool,
     /// Records how long each phase and pass took.
     pub timings: bool,
+}
+
+impl InputOptions {
+    /// Reads as glslang and glslc do: leniently, and without the warnings that they lack, so that a build
+    /// which passes with them and `-Werror` still passes.
+    pub fn like_glslang() -> InputOptions {
+        let lints = crate::diagnostic::codes::all().filter(|code| code.id.starts_with("W00"));
+        let allow = lints.filter_map(|code| code.warning).map(str::to_owned).collect();
+        InputOptions {
+            lenient: true,
+            warnings: Warnings { allow, ..Warnings::default() },
+            ..InputOptions::default()
+        }
+    }
 }
 
 /// Which warnings are silent, and which are errors. A name outranks `allow_all` and `deny_all`.
@@ -91,6 +112,8 @@ pub struct OutputOptions {
     pub target: Target,
     /// For [`Target::Spirv`].
     pub vulkan_version: VulkanVersion,
+    /// What builds ask of glslc and glslang, for [`Target::Spirv`] and [`Target::SpirvGl`].
+    pub spirv: SpirvOptions,
     /// For [`Target::Hlsl`]. Without one it is 5.1, or the lowest above it that the program needs.
     pub shader_model: Option<ShaderModel>,
     /// For [`Target::Msl`]. Without one it is 2.4, or the lowest above it that the program needs.
@@ -143,6 +166,62 @@ impl OutputOptions {
     pub fn new(target: Target) -> OutputOptions {
         OutputOptions { target, ..OutputOptions::default() }
     }
+
+    /// The defaults of glslang and glslc: SPIR-V for Vulkan, not optimised, with every binding stated.
+    pub fn like_glslang() -> OutputOptions {
+        OutputOptions {
+            optimization: Optimization::Off,
+            missing_bindings: MissingBindings::Refuse,
+            ..OutputOptions::new(Target::Spirv)
+        }
+    }
+}
+
+/// The finer choices about a SPIR-V module.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct SpirvOptions {
+    /// The `x` of SPIR-V 1.x, from 0 to 6. Without one it is the latest that the target has.
+    pub minor_version: Option<u8>,
+    /// The name of the entry point, if not `main`.
+    pub entry_point: Option<String>,
+    /// Makes `min`, `max` and `clamp` return the operand that is a number, where another is not.
+    pub nan_clamp: bool,
+    /// Describes functions, variables and lines in `NonSemantic.Shader.DebugInfo.100`, for a debugger.
+    pub debug_instructions: bool,
+    /// Makes each texture a combined sampler, and drops the separate samplers.
+    pub combine_samplers: bool,
+    /// Keeps the resources that nothing uses.
+    pub preserve_bindings: bool,
+    /// What is added to the bindings of each kind of resource. The last that applies wins.
+    pub binding_bases: Vec<BindingBase>,
+}
+
+/// The lowest binding of one kind of resource.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct BindingBase {
+    /// The only stage that it applies to.
+    pub stage: Option<Stage>,
+    /// The resources that it applies to.
+    pub kind: BindingKind,
+    /// It is added to a stated binding, and is where the others start.
+    pub base: u32,
+}
+
+/// The kinds of resource that have a [`BindingBase`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum BindingKind {
+    /// `texture2D`
+    Texture,
+    /// `sampler`
+    Sampler,
+    /// `image2D`
+    Image,
+    /// A uniform block.
+    UniformBuffer,
+    /// A storage block.
+    StorageBuffer,
 }
 
 /// Conversions for old targets that happen only on request.

@@ -138,7 +138,7 @@ impl FromStr for Target {
     }
 }
 
-/// The version of Vulkan that SPIR-V is for. It parses from `vulkan1.0` to `vulkan1.3`.
+/// The version of Vulkan that SPIR-V is for. It parses from `vulkan1.0` to `vulkan1.4`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum VulkanVersion {
@@ -151,6 +151,8 @@ pub enum VulkanVersion {
     V1_2,
     /// SPIR-V 1.6.
     V1_3,
+    /// SPIR-V 1.6.
+    V1_4,
 }
 
 impl FromStr for VulkanVersion {
@@ -162,7 +164,8 @@ impl FromStr for VulkanVersion {
             "vulkan1.1" => Ok(VulkanVersion::V1_1),
             "vulkan1.2" => Ok(VulkanVersion::V1_2),
             "vulkan1.3" => Ok(VulkanVersion::V1_3),
-            _ => Err(UnknownName::new("target environment", text, "vulkan1.0 to vulkan1.3")),
+            "vulkan1.4" => Ok(VulkanVersion::V1_4),
+            _ => Err(UnknownName::new("target environment", text, "vulkan1.0 to vulkan1.4")),
         }
     }
 }

@@ -52,17 +52,16 @@ impl Conversions {
     }
 
     pub fn allows(self, from: Type, to: Type) -> bool {
+        let converts = |(a, b)| from.with_scalar(b) == to && self.converts(a, b);
         from == to
-            || from
-                .scalar()
-                .zip(to.scalar())
-                .is_some_and(|(a, b)| from.with_scalar(b) == to && self.converts(a, b))
+            || !from.is_cooperative_matrix() && from.component().zip(to.component()).is_some_and(converts)
     }
 
     fn converts(self, from: Scalar, to: Scalar) -> bool {
         let possible = match (from, to) {
             _ if from == to => return true,
             (Scalar::Bool, _) | (_, Scalar::Bool) => false,
+            _ if from.is_small_float() || to.is_small_float() => return holds_small_float(from, to),
             _ if from.is_float() => to.is_float() && to > from,
             _ if to.is_float() => to.bits() >= from.bits(),
             _ => to > from,
@@ -88,7 +87,8 @@ impl Conversions {
 
     /// Whether converting `from` to `first` is a better match than converting it to `second`.
     pub fn is_better(from: Type, first: Type, second: Type) -> bool {
-        let (Some(source), Some(a), Some(b)) = (from.scalar(), first.scalar(), second.scalar()) else {
+        let (Some(source), Some(a), Some(b)) = (from.component(), first.component(), second.component())
+        else {
             return false;
         };
         let promotes = |to: Scalar| match to {
@@ -100,5 +100,16 @@ impl Conversions {
         a != b
             && b != source
             && (a == source || nearer_float || promotes(a) && !promotes(b) && b != Scalar::Float)
+    }
+}
+
+/// The extension of each small float lets it convert to the floats that have all its values.
+fn holds_small_float(from: Scalar, to: Scalar) -> bool {
+    use Scalar::*;
+    match from {
+        BFloat16 => matches!(to, Float | Double),
+        E2m1 if matches!(to, E5m2 | E4m3) => true,
+        E5m2 | E4m3 | E3m2 | E2m3 | E2m1 | Mxint8 => matches!(to, Float16 | BFloat16 | Float | Double),
+        _ => false,
     }
 }

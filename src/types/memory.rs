@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Layout, Qualifiers, Storage, StructId, Type, Types};
+use super::{Family, Layout, Qualifiers, Storage, StructId, Type, Types};
 use crate::language::LayoutKey;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,7 +21,7 @@ impl Packing {
         let unsaid = !(has(LayoutKey::Std140) || has(LayoutKey::Shared) || has(LayoutKey::Packed));
         let storage =
             matches!(block.storage, Storage::Buffer | Storage::Shared) || has(LayoutKey::PushConstant);
-        if has(LayoutKey::Scalar) {
+        if has(LayoutKey::Scalar) || block.storage.is_heap() {
             Packing::Scalar
         } else if has(LayoutKey::Std430) || (vulkan && unsaid && storage) {
             Packing::Std430
@@ -128,6 +128,10 @@ impl Measurer<'_> {
             Type::Matrix(scalar, columns, rows) => {
                 let (lines, length) = if rules.row_major { (rows, columns) } else { (columns, rows) };
                 rules.repeat(rules.vector(scalar.bits() / 8, length), lines.into())
+            }
+            Type::Generic(Family::LongVector, scalar, _) => {
+                let (bytes, length) = (scalar.bits() / 8, self.types.length(ty).unwrap_or(1));
+                Extent { size: bytes.saturating_mul(length), ..rules.vector(bytes, length.clamp(1, 4) as u8) }
             }
             Type::Array(id) => {
                 rules.repeat(self.extent(self.types[id].0, rules), self.types.length(ty).unwrap_or(0))

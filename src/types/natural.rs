@@ -2,17 +2,7 @@
 
 use super::Scalar;
 use super::memory::Extent;
-
-/// The layout rules of a target that cannot be told offsets, strides or a matrix order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum MemoryModel {
-    /// As `std430`. Arrays and structs in a uniform buffer lie at multiples of 16 bytes, and atomics are types.
-    Wgsl,
-    /// As C++, where three components take the room of four unless they are packed.
-    Metal,
-    /// HLSL's registers of 16 bytes, for uniform blocks alone.
-    ConstantBuffers,
-}
+pub(crate) use crate::target::MemoryModel;
 
 const REGISTER: u32 = 16;
 

@@ -63,9 +63,16 @@ pub(crate) enum Opaque {
     AtomicCounter,
     AccelerationStructure,
     RayQuery,
+    HitObject,
+    /// `attachmentEXT`, of a tile image.
+    Attachment(Scalar),
 }
 
 impl Opaque {
+    /// Whether it is state that an invocation declares for itself, and no resource.
+    pub const fn is_private(self) -> bool {
+        matches!(self, Opaque::RayQuery | Opaque::HitObject)
+    }
     pub const fn image(self) -> Option<Image> {
         match self {
             Opaque::Sampler(image) | Opaque::Texture(image) | Opaque::Image(image) => Some(image),
@@ -88,6 +95,8 @@ impl fmt::Display for Opaque {
             Opaque::AtomicCounter => return f.write_str("atomic_uint"),
             Opaque::AccelerationStructure => return f.write_str("accelerationStructureEXT"),
             Opaque::RayQuery => return f.write_str("rayQueryEXT"),
+            Opaque::HitObject => return f.write_str("hitObjectEXT"),
+            Opaque::Attachment(scalar) => return write!(f, "{}attachmentEXT", scalar.prefix()),
         };
         let dim = match image.dim {
             Dim::D1 => "1D",

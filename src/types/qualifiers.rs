@@ -38,9 +38,13 @@ pub(crate) enum Storage {
     Uniform,
     Buffer,
     Shared,
+    Special(super::Class),
 }
 
 impl Storage {
+    pub fn is_heap(self) -> bool {
+        matches!(self, Storage::Special(class) if class.is_heap())
+    }
     /// Whether the host or another stage sees it.
     pub fn is_interface(self) -> bool {
         matches!(self, Storage::In | Storage::Out | Storage::Uniform | Storage::Buffer)
@@ -77,6 +81,13 @@ bitflags::bitflags! {
         /// An `inout` fragment output, for framebuffer fetch.
         const FETCH = 1 << 22;
         const NONTEMPORAL = 1 << 23;
+        const SHADER_CALL_COHERENT = 1 << 24;
+        /// `perprimitiveEXT`
+        const PER_PRIMITIVE = 1 << 25;
+        /// `spirv_by_reference`
+        const BY_REFERENCE = 1 << 26;
+        /// `spirv_literal`
+        const LITERAL = 1 << 27;
         /// Set by `lower/memory`: its innermost scalars are of an atomic type.
         const ATOMIC = 1 << 30;
         /// Set by `lower/memory`: its innermost vectors take no more room than their components.
@@ -84,7 +95,7 @@ bitflags::bitflags! {
 
         const INTERPOLATION = 0b1111 << 1;
         const AUXILIARY = 0b111 << 5;
-        const MEMORY = 0x3ff << 10 | 1 << 23;
+        const MEMORY = 0x3ff << 10 | 0b11 << 23;
     }
 }
 
@@ -134,6 +145,11 @@ impl Layout {
 
     pub fn iter(&self) -> impl Iterator<Item = (LayoutKey, u32)> {
         self.0.iter().copied()
+    }
+
+    /// The entries of `Ast::intrinsics` that qualify the declaration.
+    pub fn intrinsics(&self) -> impl Iterator<Item = u32> {
+        self.iter().filter(|entry| entry.0 == LayoutKey::Intrinsic).map(|entry| entry.1)
     }
 
     pub fn is_empty(&self) -> bool {

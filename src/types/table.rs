@@ -5,7 +5,8 @@ use std::fmt;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::{Qualifiers, Type};
+use super::generic::Arguments;
+use super::{Family, Qualifiers, Type};
 use crate::source::{Interner, Name, Origin};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,6 +37,20 @@ pub(crate) enum ArraySize {
     },
 }
 
+impl ArraySize {
+    pub fn known(self) -> Option<u32> {
+        if let ArraySize::Known(size) = self { Some(size) } else { None }
+    }
+
+    /// The size, or its default if it is specialised.
+    pub fn or_default(self) -> Option<u32> {
+        match self {
+            ArraySize::Known(size) | ArraySize::Specialized { default: size, .. } => Some(size),
+            ArraySize::Implicit | ArraySize::Runtime => None,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Member {
     pub name: Name,
@@ -61,6 +76,7 @@ pub(crate) struct Struct {
 pub(crate) struct Types {
     arrays: IndexSet<(Type, ArraySize), FxBuildHasher>,
     structs: Vec<Struct>,
+    pub(super) arguments: IndexSet<Arguments, FxBuildHasher>,
 }
 
 impl Types {
@@ -97,25 +113,29 @@ impl Types {
             Type::Array(id) => Some(self[id].0),
             Type::Matrix(scalar, _, rows) => Some(Type::Vector(scalar, rows)),
             Type::Vector(scalar, _) => Some(Type::Scalar(scalar)),
+            Type::Generic(..) => ty.component().map(Type::Scalar),
             _ => None,
         }
     }
 
     /// How many elements can be indexed, where that is known. A specialised size gives its default.
     pub fn length(&self, ty: Type) -> Option<u32> {
+        self.outer_size(ty)?.or_default()
+    }
+
+    #[inline]
+    pub fn outer_size(&self, ty: Type) -> Option<ArraySize> {
         match ty {
-            Type::Array(id) => match self[id].1 {
-                ArraySize::Known(size) | ArraySize::Specialized { default: size, .. } => Some(size),
-                ArraySize::Implicit | ArraySize::Runtime => None,
-            },
-            Type::Matrix(_, size, _) | Type::Vector(_, size) => Some(size.into()),
+            Type::Array(id) => Some(self[id].1),
+            Type::Generic(Family::LongVector, ..) => Some(self.arguments(ty)[0]),
+            Type::Matrix(_, size, _) | Type::Vector(_, size) => Some(ArraySize::Known(size.into())),
             _ => None,
         }
     }
 
     /// [`Types::length`], where no specialisation constant can change it. A proof may rest only on this.
     pub fn fixed_length(&self, ty: Type) -> Option<u32> {
-        self.length(ty).filter(|_| !matches!(self.as_array(ty), Some((_, ArraySize::Specialized { .. }))))
+        self.outer_size(ty)?.known()
     }
 
     /// `ty` without its array dimensions.
@@ -153,6 +173,7 @@ impl Types {
     pub fn component_count(&self, ty: Type) -> usize {
         match ty {
             Type::Void => 0,
+            Type::Generic(..) => self.fixed_length(ty).unwrap_or(0) as usize,
             Type::Vector(_, size) => size.into(),
             Type::Matrix(_, columns, rows) => usize::from(columns * rows),
             Type::Array(id) => {
@@ -215,6 +236,21 @@ impl fmt::Display for TypeName<'_> {
             Type::Struct(id) | Type::Reference(id) => f.write_str(&self.names[self.types[id].name]),
             Type::Subroutine(id) => f.write_str(&self.names[id.1]),
             Type::String => f.write_str("string"),
+            Type::Function => f.write_str("function"),
+            Type::Generic(Family::Spirv, ..) => f.write_str("spirv_type(...)"),
+            ty @ Type::Generic(family, ..) => {
+                let component = ty.component().map(|scalar| scalar.name().to_owned());
+                let arguments = self.types.arguments(ty).into_iter().map(|argument| match argument.known() {
+                    Some(value) => value.to_string(),
+                    None => "specialised".to_owned(),
+                });
+                write!(
+                    f,
+                    "{}<{}>",
+                    family.keyword(),
+                    itertools::join(component.into_iter().chain(arguments), ", ")
+                )
+            }
         }?;
         self.types.dimensions(self.ty).try_for_each(|size| match size {
             ArraySize::Known(size) => write!(f, "[{size}]"),

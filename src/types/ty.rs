@@ -1,5 +1,6 @@
 //! The type of a value.
 
+use super::generic::{ArgumentsId, Family};
 use super::{ArrayId, Opaque, Scalar, StructId, SubroutineId};
 
 /// Built-in types describe themselves, so static tables can hold them and passes can match on them.
@@ -19,8 +20,12 @@ pub(crate) enum Type {
     /// A pointer to a `buffer_reference` block.
     Reference(StructId),
     Subroutine(SubroutineId),
+    /// A type with arguments. The scalar is `bool` for a family that has no components.
+    Generic(Family, Scalar, ArgumentsId),
     /// The format of `debugPrintfEXT`.
     String,
+    /// A function that a built-in calls back.
+    Function,
 }
 
 impl Type {
@@ -51,6 +56,9 @@ impl Type {
             Type::Scalar(_) => Type::Scalar(scalar),
             Type::Vector(_, size) => Type::Vector(scalar, size),
             Type::Matrix(_, columns, rows) => Type::Matrix(scalar, columns, rows),
+            Type::Generic(family, _, arguments) if family.has_components() => {
+                Type::Generic(family, scalar, arguments)
+            }
             other => other,
         }
     }
@@ -78,6 +86,11 @@ impl Type {
 
     pub const fn is_array(self) -> bool {
         matches!(self, Type::Array(_))
+    }
+
+    /// Whether a copy of it may mean something else, or be forbidden: an opaque type or a `spirv_type`.
+    pub const fn is_handle(self) -> bool {
+        matches!(self, Type::Opaque(_) | Type::Generic(Family::Spirv, ..))
     }
 
     pub const fn is_opaque(self) -> bool {

@@ -39,6 +39,7 @@ impl Value {
             Scalar::Float16 => Value::Float(nearest_half(float)),
             Scalar::Float => Value::Float(f64::from(float as f32)),
             Scalar::Double => Value::Float(float),
+            _ if to.is_small_float() => Value::Float(super::small_floats::nearest(to, float)),
             _ if to.is_signed() => Value::Int(integer << unused >> unused),
             _ => Value::Uint((integer as u64) << unused >> unused),
         }

@@ -5,7 +5,7 @@ use crate::ast::{Constness, ExprId, ExprKind, Parent, VarId};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::bodies::{INDEX_OUT_OF_BOUNDS, RUNTIME_INDEX};
 use crate::diagnostic::codes::declarations::{ARRAY_REDECLARATION, FUNCTION_DECLARATION, MISSING_ARRAY_SIZE};
-use crate::language::{Feature, Stage};
+use crate::language::{Feature, LayoutKey, Stage};
 use crate::source::Origin;
 use crate::types::{ArraySize, Direction, Opaque, Storage, Type};
 
@@ -212,6 +212,9 @@ impl Checker<'_> {
             self.check_length_is_known(array, origin);
         }
         let feature = match (element, storage) {
+            _ if root.is_some_and(|root| ast[root].qualifiers.layout.has(LayoutKey::DescriptorHeap)) => {
+                return;
+            }
             (Type::Opaque(Opaque::Sampler(_) | Opaque::Image(_)), _)
                 if self.has(Feature::BindlessHandles) =>
             {

@@ -15,7 +15,7 @@ use crate::diagnostic::codes::bodies::{
 use crate::diagnostic::codes::declarations::{IMAGE_FORMAT, SUBROUTINE};
 use crate::language::{LayoutKey, Stage};
 use crate::source::{Name, Origin};
-use crate::types::{Direction, Opaque, QualifierFlags, Storage, Type};
+use crate::types::{Class, Direction, Opaque, QualifierFlags, Storage, Type};
 
 impl Checker<'_> {
     pub fn check_call(&mut self, call: ExprId, id: FnId) {
@@ -88,6 +88,7 @@ impl Checker<'_> {
                 self.check_interpolant(arguments[0], origin)
             }
             _ if op.is_memory_atomic() => self.check_atomic_memory(call),
+            _ if op.is_vulkan_only() => self.check_vulkan_call(call, op),
             _ if matches!(types.first(), Some(Type::Opaque(Opaque::Image(_)))) => {
                 self.check_image_access(call, op)
             }
@@ -217,16 +218,23 @@ impl Checker<'_> {
         }
     }
 
+    /// Whether an expression names memory that several invocations can write.
+    pub fn is_shared_memory(&self, memory: ExprId) -> bool {
+        match self.path(memory).last().map(|start| self.ast[start].kind) {
+            Some(ExprKind::Variable(variable)) => match self.ast[variable].qualifiers.storage {
+                Storage::Special(class) => {
+                    class.is_heap() || matches!(class, Class::TaskPayload | Class::Intrinsic)
+                }
+                storage => matches!(storage, Storage::Buffer | Storage::Shared),
+            },
+            kind => matches!(kind, Some(ExprKind::Field(_))),
+        }
+    }
+
     fn check_atomic_memory(&mut self, call: ExprId) {
         let ast = self.ast;
         let memory = ast[call].operands[0];
-        let is_memory = match self.path(memory).last().map(|start| ast[start].kind) {
-            Some(ExprKind::Variable(variable)) => {
-                matches!(ast[variable].qualifiers.storage, Storage::Buffer | Storage::Shared)
-            }
-            kind => matches!(kind, Some(ExprKind::Field(_))),
-        };
-        if is_memory {
+        if self.is_shared_memory(memory) {
             return self.check_out_arguments(call);
         }
         let name = self.word_at(ast[call].origin);

@@ -2,7 +2,7 @@
 
 use super::Checker;
 use crate::ast::deeper;
-use crate::types::{ArraySize, Opaque, Scalar, StructId, Type};
+use crate::types::{ArraySize, Family, Opaque, Scalar, StructId, Type};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,9 +27,16 @@ bitflags::bitflags! {
         const COUNTER = 1 << 15;
         /// A separate texture or sampler, a subpass input or an acceleration structure.
         const DESCRIPTOR = 1 << 16;
+        /// A ray query or a hit object.
         const RAY_QUERY = 1 << 17;
         /// An array whose size depends on a specialisation constant.
         const SPECIALIZED = 1 << 18;
+
+        /// A cooperative matrix, or a tensor layout or view.
+        const COOPERATIVE = 1 << 19;
+        const LONG_VECTOR = 1 << 20;
+        const SMALL_FLOAT = 1 << 21;
+        const SUB_BYTE = 1 << 22;
 
         /// What `GL_ARB_bindless_texture` makes into values.
         const HANDLE = Self::SAMPLER.bits() | Self::IMAGE.bits();
@@ -49,6 +56,8 @@ fn of_scalar(scalar: Scalar) -> Contents {
             Scalar::Float16 => Contents::FLOAT16,
             Scalar::Float => Contents::empty(),
             Scalar::Double => Contents::DOUBLE,
+            _ if scalar.bits() < 8 => Contents::SMALL_FLOAT | Contents::SUB_BYTE,
+            _ => Contents::SMALL_FLOAT,
         }
 }
 
@@ -60,7 +69,10 @@ impl Checker<'_> {
             Type::Opaque(Opaque::Sampler(_)) => Contents::SAMPLER,
             Type::Opaque(Opaque::Image(_)) => Contents::IMAGE,
             Type::Opaque(Opaque::AtomicCounter) => Contents::COUNTER,
-            Type::Opaque(Opaque::RayQuery) => Contents::RAY_QUERY,
+            Type::Opaque(Opaque::RayQuery | Opaque::HitObject) => Contents::RAY_QUERY,
+            Type::Generic(Family::LongVector, scalar, _) => of_scalar(scalar) | Contents::LONG_VECTOR,
+            Type::Generic(Family::Spirv, ..) => Contents::empty(),
+            Type::Generic(..) => Contents::COOPERATIVE,
             Type::Opaque(_) => Contents::DESCRIPTOR,
             Type::Array(_) => {
                 let types = &self.ast.types;
@@ -73,7 +85,7 @@ impl Checker<'_> {
             }
             Type::Struct(id) => Contents::STRUCT | self.member_contents(id),
             Type::Reference(_) => Contents::REFERENCE | Contents::TRANSPARENT,
-            Type::Void | Type::Subroutine(_) | Type::String => Contents::empty(),
+            Type::Void | Type::Subroutine(_) | Type::String | Type::Function => Contents::empty(),
         }
     }
 

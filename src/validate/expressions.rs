@@ -5,8 +5,8 @@ use crate::ast::{BinaryOp, Expr, ExprFlags, ExprId, ExprKind, UnaryOp};
 use crate::builtins::BuiltinVariable;
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::bodies::{OPAQUE_OPERAND, UNSIZED_OPERAND};
-use crate::language::{Extension, Feature};
-use crate::types::Type;
+use crate::language::{Extension, Feature, Stage};
+use crate::types::{Storage, Type};
 
 impl<'a> Checker<'a> {
     pub fn check_expression(&mut self, root: ExprId) {
@@ -30,6 +30,9 @@ impl<'a> Checker<'a> {
             ExprKind::Variable(variable) => match ast[variable].builtin {
                 Some(BuiltinVariable::WorkGroupSize) => self.check_work_group_size_is_known(origin),
                 Some(BuiltinVariable::LastFragData) => self.check_fetch(variable, origin),
+                _ if self.stage == Stage::Mesh && ast[variable].qualifiers.storage == Storage::Out => {
+                    self.check_mesh_output(expr, variable)
+                }
                 _ => {}
             },
             ExprKind::Field(_) => self.check_field_read(expr),

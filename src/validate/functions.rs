@@ -35,6 +35,7 @@ impl Checker<'_> {
         {
             self.check_result(function, &ast[specifier]);
             self.check_subroutine(id, &ast[specifier]);
+            self.check_instruction(function);
         }
         for parameter in &function.parameters {
             self.check_variable(*parameter, Scope::Parameter);

@@ -5,7 +5,7 @@ use crate::ast::{ExprFlags, ExprId, ExprKind, VarId};
 use crate::builtins::BuiltinVariable;
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::bodies::{NOT_AN_L_VALUE, OTHER_INVOCATION, READ_ONLY, WRITE_ONLY};
-use crate::language::Stage;
+use crate::language::{LayoutKey, Stage};
 use crate::types::{Member, QualifierFlags, Storage, Struct, Type};
 
 /// The qualifiers of a member, with those of its block.
@@ -92,6 +92,17 @@ impl<'a> Checker<'a> {
             _ if variable.qualifiers.has(QualifierFlags::CONST) => "`const`",
             Storage::In => "an input",
             Storage::Uniform => "a uniform",
+            Storage::Special(class) if !class.row().writers.contains(self.stage) => {
+                let is_buffer = |step: ExprId| {
+                    let block = self.selected_member(step).and_then(|(record, _)| record.block.as_ref());
+                    block.is_some_and(|block| block.storage == Storage::Buffer)
+                };
+                if self.path(target).any(is_buffer) {
+                    return true;
+                }
+                "read-only in this stage"
+            }
+            Storage::Buffer if variable.qualifiers.layout.has(LayoutKey::ShaderRecord) => "a shader record",
             Storage::Out if self.stage == Stage::TessControl && self.is_per_vertex(id) => {
                 let index = element.and_then(|element| ast[element].operands.get(1));
                 let is_own = index.is_some_and(|index| {
@@ -125,6 +136,7 @@ impl<'a> Checker<'a> {
         let Some(selected) = self.selected_member(field) else { return };
         if member_flags(selected).contains(QualifierFlags::WRITEONLY)
             && !self.is_handle(selected.1.ty)
+            && !ast.options.lenient
             && ast.access(field).reads()
             && !ast
                 .parent_expr(ast.whole_path(field))

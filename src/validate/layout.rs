@@ -7,12 +7,13 @@ use crate::diagnostic::codes::declarations::{
     CONFLICTING_LAYOUT, LAYOUT_VALUE, MISPLACED_LAYOUT_KEY, MISSING_LAYOUT_KEY, UNKNOWN_LAYOUT_KEY,
 };
 use crate::diagnostic::{Report, nearest_name};
-use crate::language::{Feature, LayoutKey, Sites, Stages};
+use crate::language::{Feature, LayoutKey, Sites, Stage, Stages};
 use crate::source::Origin;
-use crate::types::{Opaque, QualifierFlags, Storage, Type};
+use crate::types::{Class, Opaque, QualifierFlags, Storage, Type};
 
 /// The keys whose values a resource limits, with what to add to a value to get the amount that it needs.
-const LIMITED: [(LayoutKey, &str, u64); 5] = [
+const LIMITED: [(LayoutKey, &str, u64); 6] = [
+    (LayoutKey::MaxPrimitives, "gl_MaxMeshOutputPrimitivesEXT", 0),
     (LayoutKey::Invocations, "gl_MaxGeometryShaderInvocations", 0),
     (LayoutKey::MaxVertices, "gl_MaxGeometryOutputVertices", 0),
     (LayoutKey::Vertices, "gl_MaxPatchVertices", 0),
@@ -20,7 +21,10 @@ const LIMITED: [(LayoutKey, &str, u64); 5] = [
     (LayoutKey::Stream, "gl_MaxVertexStreams", 1),
 ];
 
-const SITE_NAMES: [(Sites, &str); 22] = [
+const SITE_NAMES: [(Sites, &str); 25] = [
+    (Sites::LOCATED, "a payload or a tile image"),
+    (Sites::HEAP_BLOCK, "a heap"),
+    (Sites::HEAP_MEMBER, "a member of a heap"),
     (Sites::IN_VARIABLE, "an input"),
     (Sites::IN_BLOCK, "an input block"),
     (Sites::IN_MEMBER, "a member of an input block"),
@@ -59,6 +63,12 @@ pub(super) fn sites_of(storage: Storage) -> [Sites; 4] {
         }
         Storage::Buffer => [Sites::PRIVATE, Sites::BUFFER_BLOCK, Sites::BUFFER_MEMBER, Sites::BUFFER_DEFAULT],
         Storage::Shared => [Sites::PRIVATE, Sites::SHARED_BLOCK, Sites::SHARED_MEMBER, Sites::SHARED_DEFAULT],
+        Storage::Special(class) if class.is_heap() => {
+            [Sites::PRIVATE, Sites::HEAP_BLOCK, Sites::HEAP_MEMBER, Sites::PRIVATE]
+        }
+        Storage::Special(class) if class.row().locations.is_some() || class == Class::Intrinsic => {
+            [Sites::LOCATED, Sites::LOCATED, Sites::PRIVATE, Sites::PRIVATE]
+        }
         _ => [Sites::PRIVATE; 4],
     }
 }
@@ -79,6 +89,9 @@ impl Checker<'_> {
         let mut earlier = smallvec::SmallVec::<[(LayoutKey, Origin); 4]>::new();
         for item in specifier.layout_items() {
             let origin = item.name.origin;
+            if item.key == Some(LayoutKey::Intrinsic) {
+                continue;
+            }
             // OpenGL has one set, and shaders that serve both APIs name it.
             if item.key == Some(LayoutKey::Set)
                 && item.value.and_then(|value| self.integer(value)) == Some(0)
@@ -195,6 +208,9 @@ impl Checker<'_> {
         };
         let origin = self.ast[expr].origin;
         self.check_expression(expr);
+        if key == LayoutKey::HeapOffset {
+            return;
+        }
         // Resolution reports a value that is negative, or no constant integer.
         let Some(value) = self.integer(expr).and_then(|value| u64::try_from(value).ok()) else { return };
         if !self.is_literal(expr) {
@@ -204,11 +220,15 @@ impl Checker<'_> {
         if !(least..=most).contains(&value) {
             let bound = if value < least { format!("at least {least}") } else { format!("at most {most}") };
             self.error(LAYOUT_VALUE, origin, format!("`{name}` must be {bound}, and this is {value}"));
-        } else if matches!(key, LayoutKey::Align | LayoutKey::BufferReferenceAlign)
-            && !value.is_power_of_two()
+        } else if matches!(
+            key,
+            LayoutKey::Align | LayoutKey::BufferReferenceAlign | LayoutKey::DescriptorStride
+        ) && !value.is_power_of_two()
         {
             self.error(LAYOUT_VALUE, origin, format!("`{name}` must be a power of two, and this is {value}"));
         } else if let Some((_, limit, extra)) = LIMITED.iter().find(|row| row.0 == key) {
+            let is_mesh = key == LayoutKey::MaxVertices && self.stage == Stage::Mesh;
+            let limit = if is_mesh { "gl_MaxMeshOutputVerticesEXT" } else { limit };
             self.check_limit(value + extra, limit, origin, || format!("`{name} = {value}`"));
         }
     }
@@ -224,7 +244,7 @@ impl Checker<'_> {
         for (key, value) in declaration.specifier.qualifiers.layout.iter() {
             let (fits, owner) = match key {
                 LayoutKey::Binding | LayoutKey::Set => {
-                    (is_block || element.is_opaque() || key == LayoutKey::Set, "blocks and opaque uniforms")
+                    (is_block || element.is_handle() || key == LayoutKey::Set, "blocks and opaque uniforms")
                 }
                 LayoutKey::Offset if scope == Scope::Global => {
                     (contents.contains(Contents::COUNTER), "atomic counters and members of blocks")

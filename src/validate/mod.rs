@@ -23,6 +23,7 @@ mod qualifiers;
 mod records;
 mod redeclarations;
 mod semantics;
+mod special;
 mod stage;
 mod statements;
 mod subroutines;
@@ -47,4 +48,5 @@ pub(crate) fn validate(ast: &Ast, unit: UnitId, reports: &mut Reports) {
     checker.check_subroutine_names();
     checker.check_feedback_buffers();
     checker.check_outputs();
+    checker.check_tile_images();
 }

@@ -6,7 +6,7 @@ use crate::diagnostic::Report;
 use crate::diagnostic::codes::declarations::NARROW_TYPE;
 use crate::language::{Extension, Feature};
 use crate::source::Origin;
-use crate::types::Storage;
+use crate::types::{Storage, Type};
 
 const NARROW: [(Contents, Extension, Feature, &str); 3] = [
     (Contents::INT8, Extension::EXT_shader_8bit_storage, Feature::Int8Arithmetic, "8-bit integers"),
@@ -21,7 +21,7 @@ impl Checker<'_> {
 
     pub fn check_narrow_storage(&mut self, contents: Contents, storage: Storage, origin: Origin) {
         let allowed = match storage {
-            Storage::Uniform | Storage::Buffer => return,
+            Storage::Uniform | Storage::Buffer | Storage::Special(_) => return,
             Storage::In | Storage::Out => Contents::INT16 | Contents::FLOAT16,
             _ => Contents::empty(),
         };
@@ -32,6 +32,8 @@ impl Checker<'_> {
     pub fn check_narrow_operands(&mut self, expr: ExprId) {
         let node = &self.ast[expr];
         let computes = match node.kind {
+            ExprKind::Builtin(op) if op.moves_matrix() || op.is_small_float_cast() => false,
+            ExprKind::Construct(Type::Generic(..)) => false,
             ExprKind::Unary(_)
             | ExprKind::Binary(_)
             | ExprKind::Assign(Some(_))

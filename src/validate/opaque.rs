@@ -9,7 +9,7 @@ use crate::diagnostic::codes::declarations::{
     COUNTER_OFFSET, IMAGE_FORMAT, MISPLACED_OPAQUE, MISSING_LAYOUT_KEY,
 };
 use crate::language::{Feature, LayoutKey};
-use crate::types::{ArraySize, Direction, Image, Opaque, QualifierFlags, Qualifiers, Storage, Type};
+use crate::types::{ArraySize, Class, Direction, Image, Opaque, QualifierFlags, Qualifiers, Storage, Type};
 
 const COUNTER_BYTES: u64 = 4;
 
@@ -37,7 +37,20 @@ impl Checker<'_> {
         let Declaration { variable, contents, scope, storage, element, .. } = *declaration;
         let rule = match (scope, storage) {
             _ if !self.holds_opaque(contents) => None,
+            (_, Storage::Special(class)) if class.is_heap() && !contents.contains(Contents::RAY_QUERY) => {
+                let is_sampler = matches!(element, Type::Opaque(Opaque::SamplerState { .. }));
+                let is_misplaced = element.is_opaque() && is_sampler != (class == Class::SamplerHeap);
+                (is_misplaced || contents.contains(Contents::SAMPLER))
+                    .then_some("samplers belong in a `samplerheap`, and other resources in a `resourceheap`")
+            }
+            (Scope::Global, Storage::Special(Class::TileImage | Class::Intrinsic)) => None,
+            (Scope::Global, _) if matches!(element, Type::Opaque(Opaque::Attachment(_))) => {
+                Some("an attachment must be `tileImageEXT`")
+            }
             (Scope::BlockMember(_), _) => Some("a block cannot hold an opaque type"),
+            (Scope::StructMember, _) if contents.contains(Contents::RAY_QUERY) => {
+                Some("a struct cannot hold a ray query or a hit object")
+            }
             (Scope::StructMember, _) => {
                 contents.contains(Contents::COUNTER).then_some("a struct cannot hold an atomic counter")
             }
@@ -46,7 +59,9 @@ impl Checker<'_> {
             {
                 None
             }
-            _ if contents.contains(Contents::RAY_QUERY) => Some("a ray query takes no storage qualifier"),
+            _ if contents.contains(Contents::RAY_QUERY) => {
+                Some("a ray query or a hit object takes no storage qualifier")
+            }
             (_, Storage::Uniform | Storage::Parameter(Direction::In)) => None,
             (Scope::Parameter, _) => Some("an opaque type cannot be an `out` or `inout` parameter"),
             _ => Some("an opaque type must be a uniform or a parameter"),

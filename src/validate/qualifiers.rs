@@ -20,6 +20,9 @@ enum Kind {
     Storage,
     Precision,
     Memory,
+    PerPrimitive,
+    /// How a `spirv_instruction` takes a parameter.
+    Passing,
     NonUniform,
     Subroutine,
 }
@@ -29,7 +32,8 @@ const COHERENCE: Flags = Flags::COHERENT
     .union(Flags::DEVICE_COHERENT)
     .union(Flags::QUEUE_FAMILY_COHERENT)
     .union(Flags::WORKGROUP_COHERENT)
-    .union(Flags::SUBGROUP_COHERENT);
+    .union(Flags::SUBGROUP_COHERENT)
+    .union(Flags::SHADER_CALL_COHERENT);
 
 fn has_flag(qualifier: &WrittenQualifier, any: Flags) -> bool {
     matches!(qualifier, WrittenQualifier::Keyword(Keyword::Flag(flag)) if any.contains(*flag))
@@ -45,6 +49,8 @@ fn kind_of(qualifier: &WrittenQualifier) -> Kind {
             Flags::INVARIANT => Kind::Invariant,
             Flags::PRECISE => Kind::Precise,
             Flags::NONUNIFORM => Kind::NonUniform,
+            Flags::PER_PRIMITIVE => Kind::PerPrimitive,
+            Flags::BY_REFERENCE | Flags::LITERAL => Kind::Passing,
             Flags::SUBROUTINE => Kind::Subroutine,
             flag if Flags::INTERPOLATION.contains(flag) => Kind::Interpolation,
             flag if Flags::AUXILIARY.contains(flag) => Kind::Auxiliary,
@@ -66,6 +72,9 @@ impl<'a> Checker<'a> {
             && self.passes(|checker| {
                 for (qualifier, origin) in &specifier.written {
                     checker.check_qualifier(qualifier, *origin, specifier, scope);
+                }
+                for index in specifier.qualifiers.layout.intrinsics() {
+                    checker.check_intrinsic_place(index, Some(scope), specifier.origin);
                 }
             });
         if is_sound && specifier.layout_items().next().is_some() {
@@ -167,12 +176,22 @@ impl<'a> Checker<'a> {
             (Kind::Interpolation | Kind::Auxiliary, WrittenQualifier::Keyword(Keyword::Flag(flag))) => {
                 self.interpolation_rule(*flag, storage, specifier)
             }
-            (Kind::Memory, _) if scope == Scope::StructMember && !self.has(Feature::BindlessHandles) => {
+            (Kind::Memory, _)
+                if scope == Scope::StructMember
+                    && !self.has(Feature::BindlessHandles)
+                    && !self.enabled(Extension::EXT_structured_descriptor_heap) =>
+            {
                 Some("only a precision qualifier may stand here")
             }
             (Kind::Memory, WrittenQualifier::Keyword(Keyword::Flag(flag))) => {
                 self.memory_rule(*flag, storage, specifier)
             }
+            (Kind::PerPrimitive, _) => (!matches!(
+                (storage, self.stage),
+                (Storage::Out, Stage::Mesh) | (Storage::In, Stage::Fragment)
+            ))
+            .then_some("it belongs on mesh outputs and fragment inputs"),
+            (Kind::Passing, _) => (scope != Scope::Parameter).then_some("it belongs on parameters"),
             (Kind::Invariant, _) if is_block => Some("it belongs on the block's members"),
             (Kind::Invariant, _) => self.invariance_rule(storage),
             (Kind::Const, _) if is_member || is_block || scope == Scope::Result => {
@@ -264,7 +283,14 @@ impl<'a> Checker<'a> {
             }
             (_, Keyword::Attribute | Keyword::Varying) => Feature::AttributeAndVarying,
             (_, Keyword::In | Keyword::Out) if self.stage.row().outputs == Ports::Absent => {
-                return Some("a compute stage has no inputs or outputs but the built-in ones");
+                return Some("this stage has no inputs or outputs but the built-in ones");
+            }
+            (_, Keyword::In) if self.stage.row().inputs == Ports::Absent => {
+                return Some("this stage has no inputs but the built-in ones");
+            }
+            (_, Keyword::Special(class)) => {
+                return (!class.row().stages.contains(self.stage))
+                    .then_some("this stage has no such storage");
             }
             (_, Keyword::Out) if specifier.has(Keyword::Varying) => return None,
             (_, Keyword::In | Keyword::Out) => Feature::InOut,
@@ -277,7 +303,7 @@ impl<'a> Checker<'a> {
             }
             (_, Keyword::Shared) => {
                 return (!self.stage.row().has_workgroups)
-                    .then_some("only a compute stage has shared variables");
+                    .then_some("only a stage with work groups has shared variables");
             }
             (_, Keyword::Precision(_) | Keyword::Flag(_)) => return None,
         };
@@ -303,7 +329,7 @@ impl<'a> Checker<'a> {
             (_, Storage::In, Stage::Vertex) | (_, Storage::Out, Stage::Fragment) => {
                 Some("it is not interpolated")
             }
-            (_, Storage::In | Storage::Out, _) if self.is_block(specifier) => {
+            (_, Storage::In | Storage::Out, _) if self.is_block(specifier) && self.stage != Stage::Mesh => {
                 Some("it belongs on the block's members")
             }
             (_, Storage::In | Storage::Out, _) if is_old_varying && flag != Flags::CENTROID => {
@@ -318,6 +344,7 @@ impl<'a> Checker<'a> {
         let is_memory = match specifier.ty.map(|ty| self.ast.types.innermost(ty)) {
             None | Some(Type::Opaque(Opaque::Image(_)) | Type::Reference(_)) => true,
             _ if storage == Storage::Shared => self.enabled(Extension::KHR_memory_scope_semantics),
+            _ if matches!(storage, Storage::Special(_)) => true,
             _ => {
                 storage == Storage::Buffer
                     || storage == Storage::Uniform

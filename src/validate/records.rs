@@ -51,6 +51,7 @@ impl<'a> Checker<'a> {
             (Storage::Uniform, _) => Ok(Feature::UniformBlocks),
             (Storage::Buffer, _) => Ok(Feature::StorageBlocks),
             (Storage::Shared, _) => Ok(Feature::SharedBlocks),
+            (Storage::Special(_), _) => return,
             _ => Err("a block needs `in`, `out`, `uniform` or `buffer`"),
         };
         match feature {

@@ -41,7 +41,10 @@ fn redeclarable(builtin: Builtin, stage: Stage, has_blocks: bool) -> Option<(Ava
         | SampleMask
         | SampleMaskIn
         | LastFragData
-        | EnableOpacityMicromapEXT => (Availability::ALWAYS, false),
+        | EnableOpacityMicromapEXT
+        | PrimitivePointIndicesEXT
+        | PrimitiveLineIndicesEXT
+        | PrimitiveTriangleIndicesEXT => (Availability::ALWAYS, false),
         FragCoord => (Availability::since(150, 320).or(&[ARB_fragment_coord_conventions]), true),
         FragDepth => {
             (Availability::since(420, 320).or(&[ARB_conservative_depth, EXT_conservative_depth]), true)
@@ -67,7 +70,11 @@ fn redeclarable(builtin: Builtin, stage: Stage, has_blocks: bool) -> Option<(Ava
 
 impl Checker<'_> {
     pub fn is_builtin_block(&self, record: &Record) -> bool {
-        record.is_block && matches!(&self.ast.names[record.name], "gl_PerVertex" | "gl_PerFragment")
+        record.is_block
+            && matches!(
+                &self.ast.names[record.name],
+                "gl_PerVertex" | "gl_PerFragment" | "gl_MeshPerVertexEXT" | "gl_MeshPerPrimitiveEXT"
+            )
     }
 
     pub fn redeclares_builtin(&self, declaration: &Declaration) -> bool {
@@ -80,6 +87,9 @@ impl Checker<'_> {
     pub fn check_builtin_redeclaration(&mut self, declaration: &Declaration) {
         let is_sound =
             self.passes(|checker| match (checker.record_of(declaration), declaration.variable.builtin) {
+                (Some(record), _) if checker.stage == Stage::Mesh => {
+                    checker.check_mesh_block(declaration, record)
+                }
                 (Some(record), _) => checker.check_builtin_block(declaration, record),
                 (None, Some(builtin)) => checker.check_builtin_variable(declaration, builtin),
                 (None, None) => {}
@@ -139,7 +149,16 @@ impl Checker<'_> {
         if !availability.allows(&self.language) {
             return self.report_unavailable(&format!("redeclaring `{name}`"), &availability, origin);
         }
-        let written = declaration.specifier.qualifiers.storage;
+        let qualifiers = &declaration.specifier.qualifiers;
+        if builtin == Builtin::EnableOpacityMicromapEXT
+            && (!qualifiers.has(QualifierFlags::CONST) || !qualifiers.layout.is_empty())
+        {
+            let help = format!("write `const bool {name} = true;` or `layout(constant_id = 0) {name};`");
+            let report =
+                Report::new(BUILTIN_REDECLARATION, origin, format!("`{name}` cannot be redeclared so"));
+            return self.report(report.help(help));
+        }
+        let written = qualifiers.storage;
         if let Some(storage) = self.check_builtin_type(declaration.id, builtin, self.stage)
             && storage != written
             && !matches!(builtin, Builtin::LastFragData | Builtin::EnableOpacityMicromapEXT)
@@ -210,6 +229,28 @@ impl Checker<'_> {
             Report::new(LATE_REDECLARATION, origin, format!("`{name}` is redeclared after it was used"));
         self.report(report.related(used, "used here").help("move the redeclaration above its first use"));
         false
+    }
+
+    fn check_mesh_block(&mut self, block: &Declaration, record: &Record) {
+        let name = &self.ast.names[record.name];
+        let Some(original) = block.variable.builtin.and_then(Builtin::mesh_block).filter(|it| it.0 == name)
+        else {
+            let message = "a mesh stage has `gl_MeshPerVertexEXT` as `gl_MeshVerticesEXT[]`, and \
+                           `gl_MeshPerPrimitiveEXT` as `gl_MeshPrimitivesEXT[]`";
+            return self.error(PER_VERTEX_BLOCK, record.origin, message);
+        };
+        if let Some(earlier) = block.variable.redeclares {
+            self.check_not_yet_used(earlier, record.origin, name);
+        }
+        for member in record.members.iter().copied() {
+            match Builtin::from_name(self.name_of(member)).filter(|builtin| original.1.contains(builtin)) {
+                Some(builtin) => _ = self.check_builtin_type(member, builtin, Stage::Geometry),
+                None => {
+                    let message = format!("`{name}` has no member `{}`", self.name_of(member));
+                    self.error(PER_VERTEX_BLOCK, self.ast[member].origin, message);
+                }
+            }
+        }
     }
 
     fn check_builtin_block(&mut self, block: &Declaration, record: &Record) {

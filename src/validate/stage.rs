@@ -95,6 +95,9 @@ impl Checker<'_> {
         if storage == Storage::Out {
             self.set_output_defaults(specifier);
         }
+        for index in specifier.qualifiers.layout.intrinsics() {
+            self.check_intrinsic_place(index, None, specifier.origin);
+        }
         let is_stage_wide =
             |key| !matches!(key, LayoutKey::Stream | LayoutKey::XfbBuffer | LayoutKey::XfbStride);
         for (key, value) in specifier.qualifiers.layout.iter() {
@@ -146,7 +149,9 @@ impl Checker<'_> {
         let invocations = *self.layouts.invocations.insert(before.saturating_mul(value.into()));
         let total = "gl_MaxComputeWorkGroupInvocations";
         self.check_limit(value.into(), limit, origin, || spell(key, value));
-        if i64::from(value) <= self.limit(limit) && i128::from(before) <= self.limit(total).into() {
+        // Vulkan's devices differ too much in it, so there only a stated limit binds.
+        let binds = !self.language.is_vulkan() || self.ast.options.resources.overridden(total).is_some();
+        if binds && i64::from(value) <= self.limit(limit) && i128::from(before) <= self.limit(total).into() {
             self.check_limit(invocations, total, origin, || "the size of the work group".to_owned());
         }
     }
@@ -204,6 +209,10 @@ impl Checker<'_> {
             Some(_) => return,
         };
         let (required, source) = match (self.stage, declaration.storage) {
+            (Stage::Mesh, _) => {
+                let count = self.ast.element_count(self.unit_id, declaration.id, declaration.ty);
+                (count.unwrap_or(size).into(), "what the stage's layout says")
+            }
             (Stage::Geometry, _) | (_, Storage::Out) => {
                 return self.fix_vertex_count(size, origin, &format!("`{name}`"));
             }

@@ -31,11 +31,18 @@ impl Checker<'_> {
         let origin = ast[stmt].origin;
         self.move_to(origin);
         if !ast[stmt].hints.is_empty() {
-            self.require(Feature::ControlFlowAttributes, origin);
+            self.check_hints(stmt);
         }
         let scope = if self.flow.function.is_some() { Scope::Local } else { Scope::Global };
         match ast[stmt].kind {
             StmtKind::Declare(variable) if ast[variable].flags.contains(VariableFlags::DECLARED_IN_PLACE) => {
+                if self.stage == Stage::Mesh {
+                    self.error(
+                        WRONG_STAGE,
+                        origin,
+                        "an output of a mesh stage is an array, and belongs at file scope",
+                    );
+                }
                 self.check_variable(variable, Scope::Global);
             }
             StmtKind::Declare(variable) => self.check_variable(variable, scope),

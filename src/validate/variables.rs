@@ -67,6 +67,14 @@ impl Checker<'_> {
         if scope != Scope::StructMember && !declaration.is_block {
             self.check_narrow_storage(declaration.contents, declaration.storage, variable.origin);
         }
+        if !declaration.is_block {
+            self.check_confined_types(declaration);
+        }
+        match (scope, declaration.storage) {
+            (Scope::Global, Storage::Special(class)) => self.check_special_variable(declaration, class),
+            (Scope::Global, Storage::Uniform | Storage::Buffer) => self.check_unbound_resource(declaration),
+            _ => {}
+        }
         match scope {
             Scope::Global if declaration.is_block => self.check_interface_block(declaration),
             Scope::Global => self.check_global(declaration),
@@ -133,7 +141,7 @@ impl Checker<'_> {
 
     pub fn check_name(&mut self, name: Name, origin: Origin) {
         let name = &self.ast.names[name];
-        if name.starts_with("gl_") {
+        if name.starts_with("gl_") && !self.enabled(Extension::EXT_spirv_intrinsics) {
             let report = Report::new(RESERVED_NAME, origin, format!("the name `{name}` is reserved"));
             self.report(report.label("only built-ins start with `gl_`"));
         }
@@ -163,6 +171,7 @@ impl Checker<'_> {
             Storage::In => Some("an input"),
             Storage::Out => Some("an output"),
             Storage::Shared if !is_null => Some("`shared`"),
+            Storage::Special(_) => Some("shared with other shaders"),
             _ => None,
         };
         if let Some(what) = forbidden {

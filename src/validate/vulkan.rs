@@ -19,6 +19,9 @@ const OTHER_DIALECT: &str = "if this is OpenGL's GLSL, pass `--dialect opengl`";
 pub(super) struct Seen {
     push_constants: Option<Origin>,
     constant_ids: FxHashMap<u32, Origin>,
+    pub has_record: bool,
+    /// The variables of special storage so far.
+    pub special: Vec<crate::ast::VarId>,
 }
 
 impl Checker<'_> {
@@ -34,6 +37,7 @@ impl Checker<'_> {
     pub fn check_has_location(&mut self, declaration: &Declaration) {
         if self.is_strictly_vulkan()
             && !self.ast.options.assign_locations
+            && self.ast.is_user_declared(declaration.id)
             && declaration.specifier.key_origin(LayoutKey::Location).is_none()
         {
             let message =

@@ -174,3 +174,18 @@ fn watch_cooks_on_save_and_outlives_errors() {
     project.edit("kiln.toml", "inclde =", "include =");
     wait_for_grey("0.375");
 }
+
+#[test]
+fn axes_choose_modules_and_set_their_constants_and_an_edit_reaches_only_its_importers() {
+    let project = Project::new([]);
+    project.add_shaders();
+    let axes = "{ MATERIAL = [\"brick\", \"mossy_brick\", \"hot_copper\"], lamps = [1, 3] }";
+    let program = format!("sources = [\"material.glsl\"]\ninclude = [\"lib\"]\nvariants = {axes}");
+    project.write("shaders/kiln.toml", format!("targets = [\"spirv\"]\n[programs.material]\n{program}"));
+    // Six fragment stages, and vertex stages with and without `uv`.
+    project.run("cook shaders --depfile cooked.d").exits(0).says("6 compiled): 8 distinct");
+    assert!(project.read("cooked.d").contains("shaders/lib/lighting.glsl"));
+    let brick = "shaders/materials/brick.glsl";
+    project.write(brick, project.read(brick).replace("0.9", "0.8"));
+    project.run("cook shaders").exits(0).says(" 4 compiled");
+}

@@ -9,7 +9,8 @@ import scene
 import vulkan as vk
 from host import Compiled, Json, use_lavapipe
 
-STAGES = {"vert": 1, "tesc": 2, "tese": 4, "geom": 8, "frag": 16, "comp": 32}
+STAGES = {"vert": 1, "tesc": 2, "tese": 4, "geom": 8, "frag": 16, "comp": 32, "task": 64, "mesh": 128}
+STAGES |= {"rgen": 256, "rchit": 1024, "rmiss": 2048}
 DESCRIPTORS = {
     "uniform": vk.VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
     "storage": vk.VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
@@ -17,6 +18,7 @@ DESCRIPTORS = {
     "texture": vk.VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
     "image": vk.VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,
     "sampler": vk.VK_DESCRIPTOR_TYPE_SAMPLER,
+    "acceleration_structure": vk.VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR,
 }
 FLOATS = [vk.VK_FORMAT_R32_SFLOAT, vk.VK_FORMAT_R32G32_SFLOAT, vk.VK_FORMAT_R32G32B32_SFLOAT, vk.VK_FORMAT_R32G32B32A32_SFLOAT]
 COLOR, DEPTH, GENERAL = vk.VK_FORMAT_R8G8B8A8_UNORM, vk.VK_FORMAT_D32_SFLOAT, vk.VK_IMAGE_LAYOUT_GENERAL
@@ -27,15 +29,25 @@ ALL_STAGES = vk.VK_SHADER_STAGE_ALL
 class Device:
     """Programs are bound through their reflection. `fill` gives the bytes for an entry of its `blocks`."""
 
-    def __init__(self) -> None:
+    # Of every buffer. With any, its address can be taken too.
+    extra_usage = 0
+
+    def __init__(self, extensions: Sequence[str] = (), features: Sequence[str] = ()) -> None:
+        """`features` names structs, all of whose features are turned on where lavapipe has them."""
         use_lavapipe()
         application = vk.VkApplicationInfo(apiVersion=vk.VK_MAKE_VERSION(1, 3, 0))
         instance = vk.vkCreateInstance(vk.VkInstanceCreateInfo(pApplicationInfo=application), None)
         devices = vk.vkEnumeratePhysicalDevices(instance)
         (software,) = (it for it in devices if "llvmpipe" in vk.vkGetPhysicalDeviceProperties(it).deviceName)
+        chain = [vk.VkPhysicalDeviceFeatures2()]
+        for name in features:
+            chain.append(getattr(vk, f"VkPhysicalDevice{name}")())
+            chain[-2].pNext = vk.ffi.addressof(chain[-1])
+        vk.lib.vkGetPhysicalDeviceFeatures2(software, vk.ffi.addressof(chain[0]))
         info = vk.VkDeviceCreateInfo(
+            pNext=chain[0],
             pQueueCreateInfos=[vk.VkDeviceQueueCreateInfo(queueCount=1, pQueuePriorities=[1.0])],
-            pEnabledFeatures=[vk.vkGetPhysicalDeviceFeatures(software)],
+            ppEnabledExtensionNames=extensions,
         )
         self._device = vk.vkCreateDevice(software, info, None)
         self._queue = vk.vkGetDeviceQueue(self._device, 0, 0)
@@ -79,12 +91,15 @@ class Device:
                 vk.vkCmdBeginRenderPass(commands, begin, vk.VK_SUBPASS_CONTENTS_INLINE)
                 pipeline = self._pipeline(commands, compiled, mesh, layout, render_pass, area)
                 vk.vkCmdBindPipeline(commands, vk.VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline)
-                vk.vkCmdDraw(commands, len(next(iter(mesh.values()))), 1, 0, 0)
+                self._draw(commands, mesh)
                 vk.vkCmdEndRenderPass(commands)
                 self._wait(commands)
                 buffer, picture = self._buffer(bytes(4 * size * size))
                 vk.vkCmdCopyImageToBuffer(commands, color, GENERAL, buffer, 1, [_whole(size)])
             return bytes(picture)
+
+    def _draw(self, commands: Any, mesh: scene.Mesh) -> None:
+        vk.vkCmdDraw(commands, len(next(iter(mesh.values()))), 1, 0, 0)
 
     def _new(self, kind: str, **fields: Any) -> Any:
         made = getattr(vk, f"vkCreate{kind}")(self._device, getattr(vk, f"Vk{kind}CreateInfo")(**fields), None)
@@ -108,13 +123,15 @@ class Device:
 
     def _memory(self, size: int) -> Any:
         """lavapipe has one type of memory, which the host can map."""
-        memory = vk.vkAllocateMemory(self._device, vk.VkMemoryAllocateInfo(allocationSize=size), None)
+        addressed = vk.VkMemoryAllocateFlagsInfo(flags=2 if self.extra_usage else 0)
+        memory = vk.vkAllocateMemory(self._device, vk.VkMemoryAllocateInfo(pNext=addressed, allocationSize=size), None)
         self._made.callback(vk.vkFreeMemory, self._device, memory, None)
         return memory
 
     def _buffer(self, data: bytes) -> tuple[Any, Any]:
         usage = vk.VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | vk.VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | vk.VK_BUFFER_USAGE_VERTEX_BUFFER_BIT
         usage |= vk.VK_BUFFER_USAGE_TRANSFER_SRC_BIT | vk.VK_BUFFER_USAGE_TRANSFER_DST_BIT
+        usage |= self.extra_usage
         buffer = self._new("Buffer", size=len(data), usage=usage)
         memory = self._memory(vk.vkGetBufferMemoryRequirements(self._device, buffer).size)
         vk.vkBindBufferMemory(self._device, buffer, memory, 0)
@@ -132,7 +149,7 @@ class Device:
         self._wait(commands, [vk.VkImageMemoryBarrier(newLayout=GENERAL, image=image, subresourceRange=whole)])
         return image, self._new("ImageView", image=image, viewType=vk.VK_IMAGE_VIEW_TYPE_2D, format=form, subresourceRange=whole)
 
-    def _resource(self, commands: Any, resource: Json) -> Any:
+    def _contents(self, commands: Any, resource: Json) -> dict[str, Any]:
         view = None
         if resource["kind"] == "image":
             _, view = self._image(commands, 64, IMAGE_FORMATS[resource["format"]], vk.VK_IMAGE_USAGE_STORAGE_BIT)
@@ -142,7 +159,7 @@ class Device:
             vk.vkCmdCopyBufferToImage(commands, self._buffer(texels)[0], image, GENERAL, 1, [_whole(size)])
         clamp = {f"addressMode{axis}": vk.VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE for axis in "UVW"}
         sampler = self._new("Sampler", magFilter=vk.VK_FILTER_LINEAR, minFilter=vk.VK_FILTER_LINEAR, **clamp)
-        return vk.VkDescriptorImageInfo(sampler=sampler, imageView=view, imageLayout=GENERAL)
+        return {"pImageInfo": [vk.VkDescriptorImageInfo(sampler=sampler, imageView=view, imageLayout=GENERAL)]}
 
     def _bind(self, commands: Any, point: int, reflection: Json, fill: Callable[[Json], bytes]) -> tuple[Any, dict[str, Any]]:
         bound: list[tuple[Json, dict[str, Any]]] = []
@@ -155,7 +172,7 @@ class Device:
             bound.append((block, {"pBufferInfo": [vk.VkDescriptorBufferInfo(buffer=it, range=len(mapped)) for it, mapped in buffers]}))
             if block["kind"] == "storage":
                 storage[block["source_name"]] = buffers[0][1]
-        bound += [(resource, {"pImageInfo": [self._resource(commands, resource)]}) for resource in reflection["resources"]]
+        bound += [(resource, self._contents(commands, resource)) for resource in reflection["resources"]]
 
         def describe(it: Json) -> dict[str, int]:
             return {"descriptorType": DESCRIPTORS[it["kind"]], "descriptorCount": it.get("array", [1])[0]}
@@ -217,7 +234,7 @@ class Device:
         viewport = vk.VkViewport(width=scene.SIZE, height=scene.SIZE, maxDepth=1.0)
         info = vk.VkGraphicsPipelineCreateInfo(
             pStages=[self._stage(extension, code, {}) for extension, code in compiled.stages.items()],
-            pVertexInputState=vk.VkPipelineVertexInputStateCreateInfo(pVertexBindingDescriptions=bindings, pVertexAttributeDescriptions=attributes),
+            pVertexInputState=vk.VkPipelineVertexInputStateCreateInfo(pVertexBindingDescriptions=bindings or None, pVertexAttributeDescriptions=attributes or None),
             pInputAssemblyState=vk.VkPipelineInputAssemblyStateCreateInfo(topology=topology),
             pTessellationState=vk.VkPipelineTessellationStateCreateInfo(patchControlPoints=3) if patches else None,
             pViewportState=vk.VkPipelineViewportStateCreateInfo(pViewports=[viewport], pScissors=[area]),

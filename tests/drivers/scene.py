@@ -8,6 +8,7 @@ Every draw is unindexed, with no culling and a depth test of `less`.
 import math
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 SIZE = 128
@@ -38,10 +39,12 @@ def _specialised(**values: object) -> tuple[str, ...]:
 
 
 LIT = ("lit.vert", "lit.frag")
+LIBRARY = (f"-I{Path(__file__).resolve().parents[2] / 'shaders/lib'}",)
 CASES = [
     Case("lit", LIT),
     Case("lit-full", LIT, _defined("NORMAL_MAP", "OCCLUSION_MAP", "VERTEX_COLOR", "SHADOWS", "CLEARCOAT", "FOG")),
     Case("lit-skinned", LIT, _defined("SKINNED", "EMISSIVE", "ALPHA_TEST")),
+    *(Case(name, (f"materials/{name}.glsl",), LIBRARY) for name in ["brick", "mossy_brick", "hot_copper"]),
     Case("skinned", ("skinned.glsl",), _specialised(use_fog=True, bands=4)),
     Case("shadow", ("shadow.glsl",), _defined("SKINNED") + _specialised(cut_out=True), packed=True),
     Case("blur", ("blur.glsl",), _specialised(radius=6), "screen"),

@@ -102,9 +102,14 @@ fn kernels_compile_for_every_language() {
     for seed in seeds().step_by(8) {
         let kernel = generator::kernels::generate_kernel(seed);
         let text = kernel.text.replace("#include \"library.glsl\"", &kernel.library);
-        let program = Compiler::default().load(&[Source::new("a.comp", text)]).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+        let program = Compiler::default()
+            .load_for(&[Source::new("a.comp", text)], Target::Spirv)
+            .unwrap_or_else(|error| panic!("seed {seed}: {error}"));
         let is_portable = kernel.extra == generator::kernels::Extra::None;
-        for target in [Target::Spirv, Target::Msl, Target::Hlsl, Target::Wgsl].into_iter().take(if is_portable { 4 } else { 2 }) {
+        for target in [Target::Spirv, Target::Msl, Target::Hlsl, Target::Wgsl]
+            .into_iter()
+            .take(if is_portable { 4 } else { 2 })
+        {
             let mut options = OutputOptions::new(target);
             options.vulkan_version = glkiln::VulkanVersion::V1_3;
             program.compile(&options).unwrap_or_else(|error| panic!("seed {seed} for {target}: {error}"));

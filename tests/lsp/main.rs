@@ -363,3 +363,50 @@ fn bad_requests_get_errors_and_the_server_goes_on() {
     assert!(client.exit());
     assert!(!Client::spawn().exit());
 }
+
+const SURFACE: &str = "#version 450
+virtual const int count = 2;
+virtual vec3 base_color(vec2 uv) { return vec3(0.5); }
+private float exposure() { return 1.0; }
+float gain() { return exposure(); }
+#pragma stage(fragment)
+out vec3 color;
+void main() { color = base_color(vec2(count)) * gain(); }
+";
+
+#[test]
+fn modules_complete_their_paths_names_and_virtuals() {
+    let mut editor = Editor::new([("lib/surface.glsl", SURFACE)]);
+    let mut offers = |text: &str, offered: &str, withheld: &str| {
+        editor.open("brick.glsl", &format!("#version 450\n{text}\n"));
+        editor.offers(offered, withheld);
+    };
+    offers("import ‸", "lib", "brick surface");
+    offers("import lib.‸", "surface", "lib");
+    offers(
+        "import lib.surface;\n#pragma stage(fragment)\nfloat f() { return surface::‸; }",
+        "gain count",
+        "exposure f sin",
+    );
+    offers(
+        "import lib.surface;\n#pragma stage(fragment)\nfloat f() { return ‸; }",
+        "gain surface sin",
+        "exposure",
+    );
+    offers("import lib.surface;\noverride ‸", "base_color count", "gain main");
+    assert!(texts(&editor.ask("completion"), "insertText").contains(&"vec3 base_color(vec2 uv)".to_owned()));
+}
+
+#[test]
+fn an_override_leads_to_its_virtual_and_back_and_is_checked_again() {
+    let brick = "#version 450\nimport surface;\noverride vec3 base_c‸olor(vec2 uv) { return super(uv); }\n";
+    let mut editor = Editor::new([("surface.glsl", SURFACE)]);
+    assert_eq!(errors(editor.open("brick.glsl", brick)), [Value::Null; 0]);
+    assert_eq!(editor.places("definition"), ["surface.glsl:2:13"]);
+    editor.open("surface.glsl", &SURFACE.replacen("base_color", "base_c‸olor", 1));
+    assert_eq!(editor.places("definition"), ["brick.glsl:2:14"]);
+
+    editor.client.change(&editor.uri("surface.glsl"), range(2, 0, 8), "");
+    let found = errors(editor.client.diagnostics(&editor.uri("brick.glsl")));
+    assert_eq!(texts(&found.into(), "code"), ["E0326"]);
+}

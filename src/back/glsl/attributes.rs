@@ -1,7 +1,7 @@
 //! The attributes of `GL_EXT_control_flow_attributes`.
 
 use super::Writer;
-use crate::ast::Hints;
+use crate::ast::{Hints, LOOP_COUNTS, StmtId};
 use crate::language::Feature;
 
 const ATTRIBUTES: [(Hints, &str); 5] = [
@@ -13,17 +13,22 @@ const ATTRIBUTES: [(Hints, &str); 5] = [
 ];
 
 impl Writer<'_> {
-    pub(super) fn hints(&mut self, hints: Hints) {
-        if hints.is_empty() || !Feature::ControlFlowAttributes.is_in(&self.unit.language) {
+    pub(super) fn hints(&mut self, stmt: StmtId) {
+        let (hints, language) = (self.ast[stmt].hints, &self.unit.language);
+        if hints.is_empty() || !Feature::ControlFlowAttributes.is_in(language) {
+            return;
+        }
+        let plain =
+            ATTRIBUTES.iter().filter(|(hint, _)| hints.contains(*hint)).map(|(_, name)| (*name).to_owned());
+        let counts = self.ast.loop_counts.get(&stmt).into_iter().flatten();
+        let counts = counts.filter(|count| count.attribute == 0 || Feature::LoopCounts.is_in(language));
+        let all: Vec<String> =
+            plain.chain(counts.map(|it| format!("{}({})", LOOP_COUNTS[it.attribute], it.value))).collect();
+        if all.is_empty() {
             return;
         }
         self.out.push("[[");
-        for (index, (_, name)) in ATTRIBUTES.iter().filter(|(hint, _)| hints.contains(*hint)).enumerate() {
-            if index > 0 {
-                self.out.comma();
-            }
-            self.out.push(name);
-        }
+        self.separated(&all, |writer, attribute| writer.out.push(attribute));
         self.out.push("]]");
         self.out.space();
     }

@@ -86,7 +86,7 @@ impl Writer<'_> {
     }
 
     fn float(&mut self, scalar: Scalar, value: f64) {
-        self.out.float(scalar, value);
+        self.out.float(if scalar.is_small_float() { Scalar::Float } else { scalar }, value);
         if scalar == Scalar::Double {
             self.out.push("lf");
         }

@@ -31,6 +31,7 @@ impl Writer<'_> {
                     self.declarator(variable);
                 }
             }
+            (_, Some(_)) if node.initializer.is_some() => self.variable(variable),
             // `layout(constant_id = 1) gl_MaxImageUnits;`
             (_, Some(_)) if node.qualifiers.storage == Storage::Global => {
                 self.layout(node.qualifiers.layout.iter());
@@ -39,6 +40,7 @@ impl Writer<'_> {
             (_, Some(builtin)) => {
                 let mut qualifiers = node.qualifiers.clone();
                 REQUALIFIERS.iter().for_each(|(flag, _)| qualifiers.flags -= *flag);
+                qualifiers.flags -= QualifierFlags::PER_PRIMITIVE;
                 if builtin == BuiltinVariable::LastFragData {
                     qualifiers.storage = Storage::Global;
                 }
@@ -55,6 +57,10 @@ impl Writer<'_> {
     }
 
     pub(super) fn requalify(&mut self, builtin: VarId) {
+        let node = &self.ast[builtin];
+        if node.declaration.is_none() && node.qualifiers.layout.has(LayoutKey::ConstantId) {
+            self.global(builtin);
+        }
         for (_, keyword) in REQUALIFIERS.iter().filter(|(flag, _)| self.ast[builtin].qualifiers.has(*flag)) {
             self.out.word(keyword);
             self.out.push(self.names.variable(self.ast, builtin));
@@ -136,6 +142,12 @@ impl Writer<'_> {
     pub(super) fn function(&mut self, function: FnId) {
         let node = &self.ast[function];
         self.out.start_item_at(node.origin);
+        if let Some(inline) = node
+            .inline
+            .filter(|_| self.unit.language.extensions.contains(Extension::EXT_function_control_attributes))
+        {
+            self.out.word(if inline { "[[inline]]" } else { "[[noinline]]" });
+        }
         self.layout(node.subroutine_index.map(|index| (LayoutKey::Index, index)).into_iter());
         if !node.implements.is_empty() {
             self.out.push("subroutine(");

@@ -6,7 +6,7 @@ use super::Writer;
 use crate::ast::{ExprId, ExprKind, deeper};
 use crate::back::text::{Level, Printer};
 use crate::builtins::{self, Op};
-use crate::types::{Storage, Type};
+use crate::types::{Family, Storage, Type};
 
 impl Writer<'_> {
     pub(super) fn bare(&mut self, expr: ExprId) {
@@ -50,6 +50,16 @@ impl Writer<'_> {
                 self.out.push(names.function(ast, function));
                 self.arguments(operands);
             }
+            ExprKind::Callback(function) => {
+                self.callees.push(function);
+                self.out.push(names.function(ast, function));
+            }
+            ExprKind::Builtin(op @ (Op::IgnoreIntersection | Op::TerminateRay)) => self.out.push(op.name()),
+            ExprKind::Builtin(Op::Instruction | Op::PureInstruction) => {
+                self.out
+                    .push(ast.instruction_of(expr).map_or("", |(_, prototype)| &ast.names[prototype.name]));
+                self.arguments(&operands[1..]);
+            }
             ExprKind::Builtin(op) => {
                 self.out.push(self.spelling(op, operands));
                 self.arguments(operands);
@@ -66,7 +76,15 @@ impl Writer<'_> {
         if builtins::functions_of(op).all(|row| row.name == op.name()) {
             return op.name();
         }
-        let arguments: SmallVec<[Type; 6]> = operands.iter().map(|operand| self.ast.ty(*operand)).collect();
+        // A function that takes vectors of any size has one name for them all.
+        let shorten = |ty: Type| match ty {
+            Type::Generic(Family::LongVector, scalar, _) if op != Op::PackSmallFloats => {
+                Type::Vector(scalar, 4)
+            }
+            _ => ty,
+        };
+        let arguments: SmallVec<[Type; 6]> =
+            operands.iter().map(|operand| shorten(self.ast.ty(*operand))).collect();
         builtins::spelling(op, &arguments, &self.ast.types, &self.unit.language, self.unit.stage)
             .map_or(op.name(), |signature| signature.row.name)
     }
@@ -77,7 +95,7 @@ impl Writer<'_> {
         self.elements(ty, count, ['(', ')'], argument);
     }
 
-    fn string(&mut self, text: &str) {
+    pub(super) fn string(&mut self, text: &str) {
         self.out.char('"');
         for character in text.chars() {
             match character {

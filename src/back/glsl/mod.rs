@@ -8,6 +8,7 @@ mod attributes;
 mod constant;
 mod declaration;
 mod expr;
+mod intrinsics;
 mod qualifiers;
 mod restore_precision;
 mod types;
@@ -18,7 +19,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use restore_precision::restore_precision;
 
-use crate::ast::{Ast, ExprId, ExprKind, FnId, Hints, Unit, UnitId, VarId};
+use crate::ast::{Ast, ExprId, ExprKind, FnId, StmtId, Unit, UnitId, VarId};
 use crate::back::text::{Level, LineStyle, Printer, Text};
 use crate::builtins::BuiltinVariable;
 use crate::language::{Extension, LayoutKey, Profile};
@@ -44,6 +45,7 @@ pub(crate) fn emit(ast: &Ast, unit: UnitId, names: &Names, options: &OutputOptio
     };
     writer.header();
     writer.globals(unit);
+    writer.intrinsic_declarations(unit);
     writer.functions(ast.definitions(unit));
     writer.out.finish()
 }
@@ -89,8 +91,8 @@ impl<'a> Printer<'a> for Writer<'a> {
         self.name_and_value(variable);
     }
 
-    fn attributes(&mut self, hints: Hints) {
-        self.hints(hints);
+    fn attributes(&mut self, stmt: StmtId) {
+        self.hints(stmt);
     }
 }
 
@@ -124,6 +126,9 @@ impl Writer<'_> {
         if unit.vulkan_memory_model {
             out.push("#pragma use_vulkan_memory_model\n");
         }
+        if unit.replicated_composites {
+            out.push("#pragma use_replicated_composites\n");
+        }
         out.gap();
         self.precision_statements();
         self.out.gap();
@@ -137,7 +142,7 @@ impl Writer<'_> {
     }
 
     fn default_layout(&mut self, layout: &Layout, storage: &str) {
-        if self.layout(layout.iter()) {
+        if self.layout(layout.iter().filter(|(key, _)| *key != LayoutKey::Intrinsic)) {
             self.out.push(storage);
             self.out.end_line();
         }

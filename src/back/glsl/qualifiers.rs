@@ -2,13 +2,20 @@
 
 use super::Writer;
 use crate::ast::{Ast, StmtKind, UnitId, VariableFlags};
+use crate::back::text::Level;
 use crate::language::{Feature, LayoutKey, Stage};
-use crate::types::{Dim, Direction, Opaque, Precision, QualifierFlags, Qualifiers, Scalar, Storage, Type};
+use crate::types::{
+    Class, Dim, Direction, Opaque, Precision, QualifierFlags, Qualifiers, Scalar, SizeId, Storage, Type,
+};
 
 const BEFORE_LAYOUT: [(QualifierFlags, &str); 2] =
     [(QualifierFlags::PRECISE, "precise"), (QualifierFlags::INVARIANT, "invariant")];
 
-const AFTER_LAYOUT: [(QualifierFlags, &str); 20] = [
+const AFTER_LAYOUT: [(QualifierFlags, &str); 24] = [
+    (QualifierFlags::PER_PRIMITIVE, "perprimitiveEXT"),
+    (QualifierFlags::BY_REFERENCE, "spirv_by_reference"),
+    (QualifierFlags::LITERAL, "spirv_literal"),
+    (QualifierFlags::SHADER_CALL_COHERENT, "shadercallcoherent"),
     (QualifierFlags::FLAT, "flat"),
     (QualifierFlags::SMOOTH, "smooth"),
     (QualifierFlags::NOPERSPECTIVE, "noperspective"),
@@ -97,7 +104,9 @@ impl Writer<'_> {
             return;
         }
         let default = match self.ast.types.innermost(ty) {
-            Type::Opaque(Opaque::AtomicCounter | Opaque::AccelerationStructure | Opaque::RayQuery) => return,
+            Type::Opaque(
+                Opaque::AtomicCounter | Opaque::AccelerationStructure | Opaque::RayQuery | Opaque::HitObject,
+            ) => return,
             Type::Opaque(_) if !language.is_es() => Some(Precision::High),
             Type::Opaque(Opaque::Sampler(image))
                 if matches!(image.dim, Dim::D2 | Dim::Cube | Dim::External)
@@ -130,17 +139,25 @@ impl Writer<'_> {
         // A host of OpenGL binds by name what the source did not place. Vulkan has no names.
         let assigned = if language.is_vulkan() { VariableFlags::empty() } else { flags };
         let layout = qualifiers.layout.iter().filter(|(key, _)| match key {
+            LayoutKey::Intrinsic => false,
             LayoutKey::Location => !assigned.contains(VariableFlags::ASSIGNED_LOCATION),
             LayoutKey::Set | LayoutKey::Binding => !assigned.contains(VariableFlags::ASSIGNED_BINDING),
             _ => true,
         });
+        for index in qualifiers.layout.intrinsics() {
+            self.intrinsic(index);
+            self.out.char(' ');
+        }
         self.keywords(keywords, &BEFORE_LAYOUT);
         let has_layout = self.layout(layout);
         self.keywords(keywords, &AFTER_LAYOUT);
         // The extensions that bring `layout` to old versions bring `in` and `out` with it.
         let is_old = || !has_layout && !Feature::InOut.is_in(language);
-        self.out.push(match (qualifiers.storage, self.unit.stage) {
+        let keyword = match (qualifiers.storage, self.unit.stage) {
             (Storage::Local | Storage::Global | Storage::Parameter(Direction::In), _) => "",
+            (Storage::Parameter(_), _) if qualifiers.has(QualifierFlags::BY_REFERENCE) => "",
+            (Storage::Special(Class::Intrinsic), _) => "",
+            (Storage::Special(class), _) => return self.out.word(class.row().keyword),
             (Storage::Parameter(Direction::Out), _) => "out ",
             (Storage::Parameter(Direction::InOut), _) => "inout ",
             (Storage::Out, _) if qualifiers.has(QualifierFlags::FETCH) => "inout ",
@@ -154,7 +171,8 @@ impl Writer<'_> {
             (Storage::Uniform, _) => "uniform ",
             (Storage::Buffer, _) => "buffer ",
             (Storage::Shared, _) => "shared ",
-        });
+        };
+        self.out.push(keyword);
     }
 
     fn keywords(&mut self, flags: QualifierFlags, table: &[(QualifierFlags, &str)]) {
@@ -178,7 +196,10 @@ impl Writer<'_> {
             self.out.push(key.name());
             if key.takes_value() {
                 self.out.infix("=");
-                self.out.number(value.into());
+                match key {
+                    LayoutKey::HeapOffset => self.kept_expression(SizeId(value), Level::SELECT),
+                    _ => self.out.number(value.into()),
+                }
             }
         }
         if any {

@@ -2,7 +2,7 @@
 
 use super::Writer;
 use crate::ast::{Ast, VarId, deeper};
-use crate::back::text::{Level, Printer};
+use crate::back::text::Level;
 use crate::language::{Extension, LayoutKey};
 use crate::types::{ArraySize, Scalar, StructId, SubroutineId, Type};
 
@@ -63,6 +63,7 @@ impl Writer<'_> {
                 out.push(["vec2", "vec3", "vec4"][usize::from(size - 2)]);
             }
             Type::Void => out.push("void"),
+            Type::Generic(family, ..) => self.generic_type(ty, family),
             Type::Struct(id) | Type::Reference(id) => {
                 out.push(self.names.structure(ast, id));
                 if *self.definitions.state(id) == State::Unseen && !ast.types[id].builtin {
@@ -88,9 +89,7 @@ impl Writer<'_> {
             match size {
                 _ if open && index == 0 => {}
                 ArraySize::Known(size) => self.out.number(size.into()),
-                ArraySize::Specialized { expression, .. } => {
-                    self.expr(ast.size_expressions[expression.0 as usize], Level::SELECT);
-                }
+                ArraySize::Specialized { expression, .. } => self.kept_expression(expression, Level::SELECT),
                 ArraySize::Implicit | ArraySize::Runtime => {}
             }
             self.out.char(']');

@@ -64,7 +64,7 @@ fn spelling(op: Op, count: usize, first: Type, stage: Stage) -> Option<&'static 
         | SubgroupMemoryBarrierImage
         | SubgroupBarrier => "DeviceMemoryBarrier()",
         HelperInvocation => "IsHelperLane",
-SamplePosition => "(GetRenderTargetSamplePosition($0) + 0.5)",
+        SamplePosition => "(GetRenderTargetSamplePosition($0) + 0.5)",
         SubgroupElect => "WaveIsFirstLane",
         SubgroupAll => "WaveActiveAllTrue",
         SubgroupAny => "WaveActiveAnyTrue",
@@ -112,20 +112,25 @@ fn helper_body(op: Op) -> Option<&'static str> {
 
 impl Writer<'_> {
     /// These take the input itself, and not an array or a struct that it was copied to.
-fn interpolate(&mut self, call: ExprId, spelling: &str) {
-let (ast, start) = (self.ast, self.c.out.len());
-self.spell(spelling, call);
-if ast.root_variable(ast[call].operands[0]).is_some_and(|it| ast.type_of(it).width().is_none() && !self.c.spelled.contains_key(&it)) {
-let text = self.c.out.split_off(start);
-let direct = self.input_parts.iter().find(|part| self.c.is_in_main && text.contains(&part.0));
-match direct.map(|(part, member)| text.replacen(part, member, 1)) {
-Some(text) => self.c.out.push(&text),
-None => self.c.refuse("interpolating this part of an input", "do it in `main`, with a constant index"),
-}
-}
-}
+    fn interpolate(&mut self, call: ExprId, spelling: &str) {
+        let (ast, start) = (self.ast, self.c.out.len());
+        self.spell(spelling, call);
+        if ast
+            .root_variable(ast[call].operands[0])
+            .is_some_and(|it| ast.type_of(it).width().is_none() && !self.c.spelled.contains_key(&it))
+        {
+            let text = self.c.out.split_off(start);
+            let direct = self.input_parts.iter().find(|part| self.c.is_in_main && text.contains(&part.0));
+            match direct.map(|(part, member)| text.replacen(part, member, 1)) {
+                Some(text) => self.c.out.push(&text),
+                None => self
+                    .c
+                    .refuse("interpolating this part of an input", "do it in `main`, with a constant index"),
+            }
+        }
+    }
 
-pub(super) fn builtin(&mut self, call: ExprId, op: Op) {
+    pub(super) fn builtin(&mut self, call: ExprId, op: Op) {
         let (ast, operands, stage) = (self.ast, &self.ast[call].operands[..], self.c.stage);
         self.c.at(ast[call].origin);
         let first = operands.first().map_or(Type::Void, |it| ast.ty(*it));
@@ -157,7 +162,7 @@ pub(super) fn builtin(&mut self, call: ExprId, op: Op) {
                 self.call(&name, operands);
             }
             (.., Some(spelling)) if op.needs_variable(0) => self.interpolate(call, spelling),
-(.., Some(spelling)) => self.spell(spelling, call),
+            (.., Some(spelling)) => self.spell(spelling, call),
             _ => self.c.lacks_call(call, op),
         }
     }

@@ -2,8 +2,8 @@
 
 use super::signature::is_passed;
 use super::{Stream, Writer};
-use crate::back::text::{Binding, Foreign, Port};
 use crate::ast::ExprKind;
+use crate::back::text::{Binding, Foreign, Port};
 use crate::builtins::{BuiltinVariable, Op};
 use crate::language::{LayoutKey, Stage};
 use crate::types::{QualifierFlags, Storage};
@@ -86,10 +86,12 @@ impl Writer<'_> {
                     .prologue
                     .extend(inverts.map(|name| format!("{holder}.{name}.w = 1.0 / {holder}.{name}.w;")));
                 let source = |port: &Port| format!("{holder}.{}", port.name);
-for (port, leaf) in passed.iter().flat_map(|port| port.leaves.iter().map(move |leaf| (port, leaf))) {
-let part = format!("({}{}", self.c.name(leaf.variable), leaf.path);
-self.input_parts.push((part, format!("({}{}", source(port), port.lanes(leaf))));
-}
+                for (port, leaf) in
+                    passed.iter().flat_map(|port| port.leaves.iter().map(move |leaf| (port, leaf)))
+                {
+                    let part = format!("({}{}", self.c.name(leaf.variable), leaf.path);
+                    self.input_parts.push((part, format!("({}{}", source(port), port.lanes(leaf))));
+                }
                 entry.prologue.extend(
                     self.read_ports(&passed, &source, &|common, it| !common.is_named_outside_main(it)),
                 );
@@ -157,11 +159,15 @@ self.input_parts.push((part, format!("({}{}", source(port), port.lanes(leaf))));
             &format!("void $({parameter}) {{\n    {declaration}\n{copies}    {stream}.Append({holder});\n}}"),
         );
         entry.parameters.push(parameter.clone());
-// DXC wants some vertex emitted. This one lies behind the eye.
-let emits = |it: &crate::ast::Expr| matches!(it.kind, ExprKind::Builtin(Op::EmitVertex | Op::EmitStreamVertex));
-if !self.ast.exprs.values().any(emits) {
-entry.prologue.push(format!("{declaration} {holder}.gl_Position.w = -1.0; {stream}.Append({holder});"));
-}
+        // DXC wants some vertex emitted. This one lies behind the eye.
+        let emits = |it: &crate::ast::Expr| {
+            matches!(it.kind, ExprKind::Builtin(Op::EmitVertex | Op::EmitStreamVertex))
+        };
+        if !self.ast.exprs.values().any(emits) {
+            entry
+                .prologue
+                .push(format!("{declaration} {holder}.gl_Position.w = -1.0; {stream}.Append({holder});"));
+        }
         self.stream = Some(Stream { emit: format!("{emit}({stream})"), name: stream, parameter });
     }
 

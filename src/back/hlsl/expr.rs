@@ -94,8 +94,8 @@ impl Writer<'_> {
                 self.template("#0[NonUniformResourceIndex($1)]", expr);
             }
             ExprKind::Field(index) => self.field(operands[0], index),
-ExprKind::Swizzle(swizzle) => self.swizzle(operands[0], swizzle),
-ExprKind::Construct(_) | ExprKind::Convert(_) => self.construct(ast.ty(expr), operands),
+            ExprKind::Swizzle(swizzle) => self.swizzle(operands[0], swizzle),
+            ExprKind::Construct(_) | ExprKind::Convert(_) => self.construct(ast.ty(expr), operands),
             ExprKind::Call(function) => {
                 self.c.out.word_and(self.c.names.function(ast, function), '(');
                 self.list(operands, Level::ASSIGNMENT);

@@ -39,50 +39,60 @@ impl Writer<'_> {
         if let Some((barrier, _)) = first_unproved_barrier(ast, self.c.unit, false) {
             self.c.at(ast[barrier].origin);
             self.c.need((6, 0), "a barrier that some invocations may skip");
-}
-if let Some(store) = self.racing_store() {
-self.c.at(ast[store].origin);
-self.c.need((6, 0), "a store of each invocation's own value to one place");
-}
-}
+        }
+        if let Some(store) = self.racing_store() {
+            self.c.at(ast[store].origin);
+            self.c.need((6, 0), "a store of each invocation's own value to one place");
+        }
+    }
 
-/// A store that every invocation of a group makes to one place, of a value that depends on which it is.
-fn racing_store(&self) -> Option<ExprId> {
-use BuiltinVariable::{GlobalInvocationID, LocalInvocationID, LocalInvocationIndex};
-let (ast, unit) = (self.ast, self.c.unit);
-let ids = [GlobalInvocationID, LocalInvocationID, LocalInvocationIndex];
-let mut waiting: Vec<ExprId> = ids.iter().filter_map(|it| ast.find_builtin(unit, *it)).flat_map(|it| ast.uses(it)).collect();
-let (mut varying, mut guarded, mut reached) = (FxHashSet::default(), FxHashSet::default(), FxHashSet::default());
-let is_memory = |it: VarId| matches!(ast[it].qualifiers.storage, Storage::Buffer | Storage::Shared);
-while let Some(expr) = waiting.pop() {
-if !varying.insert(expr) {
-continue;
-}
-let mut fed: Vec<VarId> = ast.written_operands(expr).filter_map(|it| ast.root_variable(it)).collect();
-match ast[expr].parent {
-Parent::Expr(parent, index) => {
-waiting.push(parent);
-if let ExprKind::Call(function) = ast[parent].kind {
-fed.push(ast[function].parameters[index as usize]);
-}
-}
-Parent::Initializer(variable) => fed.push(variable),
-Parent::Stmt(stmt) => _ = guarded.insert(stmt),
-_ => {}
-}
-waiting.extend(fed.into_iter().filter(|it| !is_memory(*it) && reached.insert(*it)).flat_map(|it| ast.uses(it)));
-}
-ast.all_exprs(ast[unit].root).find(|expr| {
-let operands = &ast[*expr].operands;
-let is_store = match ast[*expr].kind {
-ExprKind::Assign(_) => ast.root_variable(operands[0]).is_some_and(is_memory) && !varying.contains(&operands[0]),
-ExprKind::Builtin(Op::ImageStore) => !varying.contains(&operands[1]),
-_ => false,
-};
-let mut outer = std::iter::successors(ast.enclosing_stmt(*expr), |it| ast.outer_stmt(*it)).skip(1);
-is_store && varying.contains(expr) && !outer.any(|it| guarded.contains(&it))
-})
-}
+    /// A store that every invocation of a group makes to one place, of a value that depends on which it is.
+    fn racing_store(&self) -> Option<ExprId> {
+        use BuiltinVariable::{GlobalInvocationID, LocalInvocationID, LocalInvocationIndex};
+        let (ast, unit) = (self.ast, self.c.unit);
+        let ids = [GlobalInvocationID, LocalInvocationID, LocalInvocationIndex];
+        let mut waiting: Vec<ExprId> =
+            ids.iter().filter_map(|it| ast.find_builtin(unit, *it)).flat_map(|it| ast.uses(it)).collect();
+        let (mut varying, mut guarded, mut reached) =
+            (FxHashSet::default(), FxHashSet::default(), FxHashSet::default());
+        let is_memory = |it: VarId| matches!(ast[it].qualifiers.storage, Storage::Buffer | Storage::Shared);
+        while let Some(expr) = waiting.pop() {
+            if !varying.insert(expr) {
+                continue;
+            }
+            let mut fed: Vec<VarId> =
+                ast.written_operands(expr).filter_map(|it| ast.root_variable(it)).collect();
+            match ast[expr].parent {
+                Parent::Expr(parent, index) => {
+                    waiting.push(parent);
+                    if let ExprKind::Call(function) = ast[parent].kind {
+                        fed.push(ast[function].parameters[index as usize]);
+                    }
+                }
+                Parent::Initializer(variable) => fed.push(variable),
+                Parent::Stmt(stmt) => _ = guarded.insert(stmt),
+                _ => {}
+            }
+            waiting.extend(
+                fed.into_iter()
+                    .filter(|it| !is_memory(*it) && reached.insert(*it))
+                    .flat_map(|it| ast.uses(it)),
+            );
+        }
+        ast.all_exprs(ast[unit].root).find(|expr| {
+            let operands = &ast[*expr].operands;
+            let is_store = match ast[*expr].kind {
+                ExprKind::Assign(_) => {
+                    ast.root_variable(operands[0]).is_some_and(is_memory) && !varying.contains(&operands[0])
+                }
+                ExprKind::Builtin(Op::ImageStore) => !varying.contains(&operands[1]),
+                _ => false,
+            };
+            let mut outer =
+                std::iter::successors(ast.enclosing_stmt(*expr), |it| ast.outer_stmt(*it)).skip(1);
+            is_store && varying.contains(expr) && !outer.any(|it| guarded.contains(&it))
+        })
+    }
 
     /// FXC unrolls a loop that takes derivatives, unless all pixels go round it together.
     fn check_gradients(&mut self) {

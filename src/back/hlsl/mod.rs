@@ -23,8 +23,14 @@ use crate::types::{Direction, QualifierFlags, Scalar, Storage, Type, Value};
 
 pub(super) fn write(job: &Job<'_>, unit: UnitId) -> Written {
     let common = Common::new(job, unit, LineStyle::Named);
-    let mut writer =
-        Writer { ast: job.ast, c: common, aliases: FxHashMap::default(), input_parts: Vec::new(), stream: None, after_barrier: None };
+    let mut writer = Writer {
+        ast: job.ast,
+        c: common,
+        aliases: FxHashMap::default(),
+        input_parts: Vec::new(),
+        stream: None,
+        after_barrier: None,
+    };
     writer.check_for_fxc();
     let entry = writer.entry();
     writer.globals();
@@ -48,8 +54,8 @@ struct Writer<'a> {
     /// A storage block that has the binding of an earlier one is another view of the same words.
     aliases: FxHashMap<VarId, VarId>,
     /// The text for each part of an input, and for the member that it is copied from.
-input_parts: Vec<(String, String)>,
-stream: Option<Stream>,
+    input_parts: Vec<(String, String)>,
+    stream: Option<Stream>,
     /// In a tessellation control stage, the flag that lets an invocation pass the barrier.
     after_barrier: Option<String>,
 }
@@ -88,15 +94,16 @@ impl<'a> Printer<'a> for Writer<'a> {
                 self.expr(value, Level::ASSIGNMENT);
             }
             // The compilers reject a read where they can see that nothing was stored.
-None if node.qualifiers.storage == Storage::Local && self.may_be_read_unset(variable) => {
-let zero = self.zero(ty);
-self.c.out.format(format_args!(" = {zero}"));
-}
-None => {}
+            None if node.qualifiers.storage == Storage::Local && self.may_be_read_unset(variable) => {
+                let zero = self.zero(ty);
+                self.c.out.format(format_args!(" = {zero}"));
+            }
+            None => {}
         }
     }
 
-    fn attributes(&mut self, hints: Hints) {
+    fn attributes(&mut self, stmt: StmtId) {
+        let hints = self.c.ast[stmt].hints;
         // FXC fails where it cannot obey the others.
         if hints.contains(Hints::DONT_UNROLL) {
             self.c.out.word("[loop]");
@@ -159,21 +166,22 @@ impl<'a> Foreign<'a> for Writer<'a> {
 
 impl Writer<'_> {
     fn zero(&mut self, ty: Type) -> String {
-match self.ast.types.component_count(ty) {
-_ if ty.width().is_some() => "0".to_owned(),
-count @ ..=16 if ty.is_array() => format!("{{{}}}", vec!["0"; count].join(", ")),
-_ => format!("({})0", self.declare(ty, "").replace(' ', "")),
-}
-}
+        match self.ast.types.component_count(ty) {
+            _ if ty.width().is_some() => "0".to_owned(),
+            count @ ..=16 if ty.is_array() => format!("{{{}}}", vec!["0"; count].join(", ")),
+            _ => format!("({})0", self.declare(ty, "").replace(' ', "")),
+        }
+    }
 
-/// They lose track of an array that is stored to at an index that is not constant.
-fn may_be_read_unset(&self, variable: VarId) -> bool {
-let ast = self.ast;
-let fills = |name: ExprId| ast.access(name).writes() && crate::rewrite::constant_index(ast, name).is_none();
-!ast.type_of(variable).is_array() || !ast.uses(variable).any(fills)
-}
+    /// They lose track of an array that is stored to at an index that is not constant.
+    fn may_be_read_unset(&self, variable: VarId) -> bool {
+        let ast = self.ast;
+        let fills =
+            |name: ExprId| ast.access(name).writes() && crate::rewrite::constant_index(ast, name).is_none();
+        !ast.type_of(variable).is_array() || !ast.uses(variable).any(fills)
+    }
 
-fn globals(&mut self) {
+    fn globals(&mut self) {
         let (ast, mut group, mut bound) = (self.ast, None, Vec::new());
         for variable in self.c.globals() {
             let node = &ast[variable];
@@ -190,9 +198,9 @@ fn globals(&mut self) {
             if is_bound {
                 let register = self.c.registers.get(variable);
                 match bound.iter().find(|it: &&(_, VarId)| it.0 == register && register.is_some()) {
-Some(first) => _ = self.aliases.insert(variable, first.1),
-None => self.resource(variable),
-}
+                    Some(first) => _ = self.aliases.insert(variable, first.1),
+                    None => self.resource(variable),
+                }
                 bound.push((register, variable));
                 continue;
             }

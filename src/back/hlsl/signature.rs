@@ -146,7 +146,11 @@ impl Writer<'_> {
             Binding::Builtin(builtin) => self.system_value(port, builtin),
             Binding::Location(location, index) => {
                 if location
-                    >= if (stage, storage) == (Stage::Fragment, Storage::Out) { 8 } else { REGISTERS - u32::from(!is_host_side) }
+                    >= if (stage, storage) == (Stage::Fragment, Storage::Out) {
+                        8
+                    } else {
+                        REGISTERS - u32::from(!is_host_side)
+                    }
                 {
                     self.c.refuse(
                         &format!("location {location}"),

@@ -39,7 +39,7 @@ fn spelling(op: Op, count: usize, first: Type, last: Type) -> Option<&'static st
         DFdy | DFdyFine | DFdyCoarse => "dfdy",
         HelperInvocation => "simd_is_helper_thread",
         SubpassLoad => "#0",
-SamplePosition => "get_sample_position(~0)",
+        SamplePosition => "get_sample_position(~0)",
         SubgroupBarrier
         | SubgroupMemoryBarrier
         | SubgroupMemoryBarrierBuffer
@@ -116,15 +116,17 @@ impl Writer<'_> {
             _ if op.is_memory_atomic() => self.atomic(call, op),
             (_, Some(spelling)) => self.spell(spelling, call),
             (Op::FindLSB | Op::FindMSB, _) => {
-let scalar = first.scalar().unwrap_or(Scalar::Int);
-let top = scalar.bits() - 1;
+                let scalar = first.scalar().unwrap_or(Scalar::Int);
+                let top = scalar.bits() - 1;
                 let [ty, result] = [first, ast.ty(call)].map(|ty| self.ty(ty));
                 let (wish, value) = match op {
                     Op::FindLSB => {
                         ("lowest_bit", format!("select({result}(ctz(x)), {result}(-1), x == {ty}(0))"))
                     }
-                    _ if scalar.is_unsigned() => ("highest_bit", format!("{result}({top}) - {result}(clz(x))")),
-_ => ("highest_bit", format!("{result}({top}) - clz({ty}(x ^ (x >> {ty}({top}))))")),
+                    _ if scalar.is_unsigned() => {
+                        ("highest_bit", format!("{result}({top}) - {result}(clz(x))"))
+                    }
+                    _ => ("highest_bit", format!("{result}({top}) - clz({ty}(x ^ (x >> {ty}({top}))))")),
                 };
                 let name =
                     self.c.helper(wish, &format!("static {result} $({ty} x) {{\n    return {value};\n}}"));

@@ -115,8 +115,7 @@ impl Writer<'_> {
                 continue;
             };
             match bound.iter().find(|it| it.0 == register).map(|it| it.1) {
-                Some(first) =>
-                {
+                Some(first) => {
                     let pointee = declaration.split('&').next().unwrap_or_default();
                     prologue.push(format!("{declaration} = *({pointee}*)&{};", self.c.name(first)));
                 }
@@ -165,7 +164,8 @@ impl Writer<'_> {
         if !outputs.is_empty() {
             let holder = self.c.fresh("out");
             result = self.port_struct("Output", &mut outputs, Storage::Out);
-            self.c.epilogue = self.write_ports(&outputs, &holder, &|common, it| common.is_whole_or_only_in_main(it));
+            self.c.epilogue =
+                self.write_ports(&outputs, &holder, &|common, it| common.is_whole_or_only_in_main(it));
             prologue.push(format!("{result} {holder} = {{}};"));
             self.c.result = Some(holder);
         }

@@ -85,8 +85,8 @@ impl Writer<'_> {
             }
             ExprKind::Variable(variable) => self.name_variable(variable),
             ExprKind::Field(index) => self.field(operands[0], index),
-ExprKind::Swizzle(swizzle) => self.swizzle(operands[0], swizzle),
-ExprKind::Construct(Type::Reference(_)) if first.is_vector() => {
+            ExprKind::Swizzle(swizzle) => self.swizzle(operands[0], swizzle),
+            ExprKind::Construct(Type::Reference(_)) if first.is_vector() => {
                 self.template("reinterpret_cast<$T>(as_type<ulong>($0))", expr)
             }
             ExprKind::Construct(Type::Vector(..)) if matches!(first, Type::Reference(_)) => {

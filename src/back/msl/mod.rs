@@ -123,7 +123,9 @@ impl<'a> Foreign<'a> for Writer<'a> {
 impl Writer<'_> {
     fn constants(&mut self) {
         let ast = self.ast;
-        for variable in self.c.globals().into_iter().filter(|it| ast[*it].value.is_some() && !ast[*it].uses.is_empty()) {
+        for variable in
+            self.c.globals().into_iter().filter(|it| ast[*it].value.is_some() && !ast[*it].uses.is_empty())
+        {
             let (node, name) = (&ast[variable], self.c.name(variable));
             self.c.at(node.origin);
             let (Some(value), ty) = (node.initializer, self.ty(ast.type_of(variable))) else { continue };

@@ -98,17 +98,23 @@ impl Writer<'_> {
     }
 
     pub(super) fn image_access(&self, image: VarId) -> &'static str {
-let ast = self.ast;
-let calls = || ast.uses(image).filter_map(|name| ast.parent_expr(ast.whole_path(name))).map(|call| ast[call].kind);
-let does = |plain: Op| calls().any(|kind| matches!(kind, ExprKind::Builtin(op) if op == plain || op.is_image_atomic()));
-match (does(Op::ImageLoad), does(Op::ImageStore)) {
-(true, true) => "read_write",
-(_, true) => "write",
-_ => "read",
-}
-}
+        let ast = self.ast;
+        let calls = || {
+            ast.uses(image)
+                .filter_map(|name| ast.parent_expr(ast.whole_path(name)))
+                .map(|call| ast[call].kind)
+        };
+        let does = |plain: Op| {
+            calls().any(|kind| matches!(kind, ExprKind::Builtin(op) if op == plain || op.is_image_atomic()))
+        };
+        match (does(Op::ImageLoad), does(Op::ImageStore)) {
+            (true, true) => "read_write",
+            (_, true) => "write",
+            _ => "read",
+        }
+    }
 
-pub(super) fn opaque_type(&mut self, variable: VarId) -> String {
+    pub(super) fn opaque_type(&mut self, variable: VarId) -> String {
         let (ast, node) = (self.ast, &self.ast[variable]);
         let (ty, element) = (ast.type_of(variable), ast.types.innermost(ast.type_of(variable)));
         let spelled = match element {

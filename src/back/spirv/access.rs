@@ -152,6 +152,7 @@ impl Writer<'_> {
             (QualifierFlags::QUEUE_FAMILY_COHERENT, Scope::QueueFamily),
             (QualifierFlags::WORKGROUP_COHERENT, Scope::Workgroup),
             (QualifierFlags::SUBGROUP_COHERENT, Scope::Subgroup),
+            (QualifierFlags::SHADER_CALL_COHERENT, Scope::ShaderCallKHR),
         ];
         let (_, scope) = scopes.into_iter().find(|(flag, _)| flags.intersects(*flag))?;
         Some(self.scope(scope as u32))
@@ -167,11 +168,17 @@ impl Writer<'_> {
     }
 
     /// Adds what a load or a store says of its access. `publish` is the one of the two ways that fits it.
-    fn memory_operands(&mut self, place: &Place, publish: MemoryAccess, operands: &mut Words) {
+    pub fn memory_operands(&mut self, place: &Place, publish: MemoryAccess, operands: &mut Words) {
         use StorageClass::{PhysicalStorageBuffer, StorageBuffer, Uniform, Workgroup};
         let is_physical = place.class == PhysicalStorageBuffer;
         let is_shared = matches!(place.class, PhysicalStorageBuffer | StorageBuffer | Uniform | Workgroup);
         if !(is_physical || self.memory_model && is_shared) {
+            if self.memory_model
+                && place.class == StorageClass::Input
+                && place.flags.contains(QualifierFlags::VOLATILE)
+            {
+                operands.push(MemoryAccess::VOLATILE.bits());
+            }
             return;
         }
         let mut access = MemoryAccess::NONE;
@@ -192,7 +199,7 @@ impl Writer<'_> {
         access.set(MemoryAccess::VOLATILE, place.flags.contains(QualifierFlags::VOLATILE));
         access.set(MemoryAccess::ALIGNED, is_physical);
         if !access.is_empty() {
-            let natural = place.ty.scalar().map_or(8, |scalar| scalar.bits() / 8);
+            let natural = place.ty.component().map_or(8, |scalar| scalar.bits() / 8);
             operands.push(access.bits());
             operands.extend(is_physical.then_some(place.alignment.max(natural)));
             operands.extend(scope);

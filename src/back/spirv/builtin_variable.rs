@@ -17,6 +17,26 @@ const MASK: Type = Type::Vector(Scalar::Uint, 4);
 fn translate(builtin: BuiltinVariable, vulkan: bool) -> Option<BuiltIn> {
     use BuiltinVariable::*;
     Some(match builtin {
+        LaunchIDEXT => BuiltIn::LaunchIdKHR,
+        LaunchSizeEXT => BuiltIn::LaunchSizeKHR,
+        InstanceCustomIndexEXT => BuiltIn::InstanceCustomIndexKHR,
+        GeometryIndexEXT => BuiltIn::RayGeometryIndexKHR,
+        WorldRayOriginEXT => BuiltIn::WorldRayOriginKHR,
+        WorldRayDirectionEXT => BuiltIn::WorldRayDirectionKHR,
+        ObjectRayOriginEXT => BuiltIn::ObjectRayOriginKHR,
+        ObjectRayDirectionEXT => BuiltIn::ObjectRayDirectionKHR,
+        RayTminEXT => BuiltIn::RayTminKHR,
+        RayTmaxEXT | HitTEXT => BuiltIn::RayTmaxKHR,
+        IncomingRayFlagsEXT => BuiltIn::IncomingRayFlagsKHR,
+        CullMaskEXT => BuiltIn::CullMaskKHR,
+        HitKindEXT => BuiltIn::HitKindKHR,
+        HitTriangleVertexPositionsEXT => BuiltIn::HitTriangleVertexPositionsKHR,
+        ObjectToWorldEXT => BuiltIn::ObjectToWorldKHR,
+        WorldToObjectEXT => BuiltIn::WorldToObjectKHR,
+        PrimitivePointIndicesEXT => BuiltIn::PrimitivePointIndicesEXT,
+        PrimitiveLineIndicesEXT => BuiltIn::PrimitiveLineIndicesEXT,
+        PrimitiveTriangleIndicesEXT => BuiltIn::PrimitiveTriangleIndicesEXT,
+        CullPrimitiveEXT => BuiltIn::CullPrimitiveEXT,
         VertexID | VertexIndex if vulkan => BuiltIn::VertexIndex,
         VertexID | VertexIndex => BuiltIn::VertexId,
         InstanceID | InstanceIDARB | InstanceIndex if vulkan => BuiltIn::InstanceIndex,
@@ -77,6 +97,9 @@ impl Writer<'_> {
         use BuiltinVariable::*;
         let is_early = matches!(self.stage, Stage::Vertex | Stage::TessControl | Stage::TessEvaluation);
         let capability = match builtin {
+            PointSize | Layer | ViewportIndex if self.stage == Stage::Mesh => return,
+            CullMaskEXT => Capability::RayCullMaskKHR,
+            HitTriangleVertexPositionsEXT => Capability::RayTracingPositionFetchKHR,
             PointSize if self.stage == Stage::Geometry => Capability::GeometryPointSize,
             PointSize if self.stage != Stage::Vertex => Capability::TessellationPointSize,
             ClipDistance => Capability::ClipDistance,
@@ -134,7 +157,7 @@ impl Writer<'_> {
                 self.name(pointer, builtin.name());
                 return Binding::Pointer(pointer, StorageClass::Private, Form::Plain);
             }
-            (In | Out, _) => {
+            (In | Out | MeshVerticesEXT | MeshPrimitivesEXT, _) => {
                 let pointer = self.global_variable(ty, Form::Plain, class, None);
                 self.name(pointer, builtin.name());
                 return Binding::Pointer(pointer, class, Form::Plain);
@@ -149,7 +172,9 @@ impl Writer<'_> {
     /// The variable for a built-in. Two spellings of one share it.
     pub fn builtin_pointer(&mut self, builtin: BuiltinVariable, ty: Type, qualifiers: &Qualifiers) -> Id {
         self.use_builtin(builtin);
-        let Some(translated) = translate(builtin, self.vulkan) else {
+        // A hit names its instance as OpenGL's vertex does.
+        let is_hit_instance = builtin == BuiltinVariable::InstanceID && self.stage.traces_rays();
+        let Some(translated) = translate(builtin, self.vulkan && !is_hit_instance) else {
             self.refuse_builtin(builtin.name());
             return 0;
         };
@@ -162,7 +187,8 @@ impl Writer<'_> {
         self.builtins.push((key, pointer));
         self.name(pointer, builtin.name());
         self.module.decorate(pointer, Decoration::BuiltIn, &[translated as u32]);
-        let mut flags = qualifiers.flags.difference(QualifierFlags::INTERPOLATION);
+        let mut flags =
+            qualifiers.flags.difference(QualifierFlags::INTERPOLATION | QualifierFlags::PER_PRIMITIVE);
         if class == StorageClass::Output
             && let Some((block, index)) = self.redeclared_member(builtin)
         {
@@ -175,7 +201,8 @@ impl Writer<'_> {
         }
         self.decorate_interpolation(pointer, None, qualifiers.storage, ty, flags);
         // Since SPIR-V 1.6 `demote` may change it.
-        if translated == BuiltIn::HelperInvocation && self.module.minor >= 6 && !self.memory_model {
+        let is_helper = translated == BuiltIn::HelperInvocation && self.module.minor >= 6;
+        if (is_helper || qualifiers.has(QualifierFlags::VOLATILE)) && !self.memory_model {
             self.module.decorate(pointer, Decoration::Volatile, &[]);
         }
         pointer
@@ -204,6 +231,12 @@ impl Writer<'_> {
             writer.op(Opcode::Load, ty, &[pointer])
         };
         Some(match builtin {
+            InstanceID if self.stage.traces_rays() => return None,
+            ObjectToWorld3x4EXT | WorldToObject3x4EXT => {
+                let source = if builtin == ObjectToWorld3x4EXT { ObjectToWorldEXT } else { WorldToObjectEXT };
+                let matrix = read(self, source, Type::Matrix(Scalar::Float, 4, 3));
+                self.op(Opcode::Transpose, ty, &[matrix])
+            }
             // Vulkan counts instances from the draw's first, and OpenGL from 0.
             InstanceID | InstanceIDARB | InstanceIndex if self.vulkan != (builtin == InstanceIndex) => {
                 let operands = [read(self, builtin, ty), read(self, BaseInstance, ty)];
@@ -247,7 +280,14 @@ impl Writer<'_> {
                 self.name_member(struct_id, index, name);
                 self.module.decorate_part(struct_id, Some(index), Decoration::BuiltIn, &[builtin as u32]);
                 if member.qualifiers.storage == Storage::Out {
-                    let flags = member.qualifiers.flags & QualifierFlags::INVARIANT;
+                    let mut flags = member.qualifiers.flags & QualifierFlags::INVARIANT;
+                    flags.set(
+                        QualifierFlags::PER_PRIMITIVE,
+                        &ast.names[ast.types[id].name] == "gl_MeshPerPrimitiveEXT",
+                    );
+                    if builtin == BuiltIn::PrimitiveShadingRateKHR {
+                        self.module.require(Capability::FragmentShadingRateKHR);
+                    }
                     self.decorate_interpolation(struct_id, Some(index), Storage::Out, member.ty, flags);
                 }
             }

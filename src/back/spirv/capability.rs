@@ -63,7 +63,27 @@ pub(super) fn extension_for(capability: Capability) -> Option<(&'static str, u32
                 }
                 WorkgroupMemoryExplicitLayoutKHR => "SPV_KHR_workgroup_memory_explicit_layout",
                 RayQueryKHR => "SPV_KHR_ray_query",
-                RayQueryPositionFetchKHR => "SPV_KHR_ray_tracing_position_fetch",
+                RayTracingKHR => "SPV_KHR_ray_tracing",
+                RayCullMaskKHR => "SPV_KHR_ray_cull_mask",
+                ShaderInvocationReorderEXT => "SPV_EXT_shader_invocation_reorder",
+                MeshShadingEXT => "SPV_EXT_mesh_shader",
+                ExpectAssumeKHR => "SPV_KHR_expect_assume",
+                TileImageColorReadAccessEXT | TileImageDepthReadAccessEXT | TileImageStencilReadAccessEXT => {
+                    "SPV_EXT_shader_tile_image"
+                }
+                BFloat16TypeKHR => "SPV_KHR_bfloat16",
+                Float8EXT => "SPV_EXT_float8",
+                LongVectorEXT => "SPV_EXT_long_vector",
+                ReplicatedCompositesEXT => "SPV_EXT_replicated_composites",
+                CooperativeMatrixKHR => "SPV_KHR_cooperative_matrix",
+                CooperativeMatrixLayoutsARM => "SPV_ARM_cooperative_matrix_layouts",
+                CooperativeMatrixTensorAddressingNV | CooperativeMatrixBlockLoadsNV => {
+                    "SPV_NV_cooperative_matrix2"
+                }
+                TensorAddressingNV => "SPV_NV_tensor_addressing",
+                DescriptorHeapEXT => "SPV_EXT_descriptor_heap",
+                UntypedPointersKHR => "SPV_KHR_untyped_pointers",
+                RayQueryPositionFetchKHR | RayTracingPositionFetchKHR => "SPV_KHR_ray_tracing_position_fetch",
                 RayTracingOpacityMicromapEXT => "SPV_EXT_opacity_micromap",
                 _ => return None,
             };
@@ -98,7 +118,7 @@ impl Narrow {
 
 impl Writer<'_> {
     pub fn holds_bits(&self, ty: Type, bits: u32) -> bool {
-        self.ast.types.contains(ty, &|part| part.scalar().is_some_and(|scalar| scalar.bits() == bits))
+        self.ast.types.contains(ty, &|part| part.component().is_some_and(|scalar| scalar.bits() == bits))
     }
 
     /// Notes that values of `ty`, which has been declared, are computed with.
@@ -106,7 +126,7 @@ impl Writer<'_> {
     pub fn compute_with(&mut self, ty: Type) {
         if !self.narrow.declared.is_empty() {
             let types = &self.ast.types;
-            let held = |scalar: &mut Scalar| types.contains(ty, &|part| part.scalar() == Some(*scalar));
+            let held = |scalar: &mut Scalar| types.contains(ty, &|part| part.component() == Some(*scalar));
             for capability in self.narrow.declared.extract_if(.., held).filter_map(arithmetic_for) {
                 self.module.require(capability);
             }

@@ -7,11 +7,12 @@ use super::place::Binding;
 use super::writer::Writer;
 use crate::ast::{Constness, ExprId, ExprKind, VarId, deeper};
 use crate::constant::evaluate;
-use crate::types::{Constant, Scalar, Type, Value};
+use crate::types::{Constant, Scalar, Type, Value, small_floats};
 
 /// The operands of `OpConstant`, or of a label of `OpSwitch`.
 pub(super) fn literal_words(scalar: Scalar, value: Value) -> Words {
     let bits = match (value.convert(scalar), scalar) {
+        (Value::Float(value), _) if scalar.is_small_float() => small_floats::encode(scalar, value).into(),
         (Value::Float(value), Scalar::Float16) => half::f16::from_f64(value).to_bits().into(),
         (Value::Float(value), Scalar::Float) => (value as f32).to_bits().into(),
         (Value::Float(value), _) => value.to_bits(),
@@ -40,6 +41,10 @@ impl Writer<'_> {
 
     /// A scalar or vector with `value` in every component.
     pub fn filled(&mut self, ty: Type, value: Value) -> Id {
+        if let (Type::Generic(..), Some(scalar)) = (ty, ty.component()) {
+            let component = self.filled(Type::Scalar(scalar), value);
+            return self.replicate(component, ty);
+        }
         self.components(ty, &mut &[value; 4][..])
     }
 
@@ -138,6 +143,9 @@ impl Writer<'_> {
             Opcode::CompositeConstruct => {
                 return self.module.intern(Opcode::SpecConstantComposite, type_id, operands);
             }
+            Opcode::CompositeConstructReplicateEXT => {
+                return self.module.intern(Opcode::SpecConstantCompositeReplicateEXT, type_id, operands);
+            }
             // The only casts here are between integers of one width.
             Opcode::Bitcast => words.insert_from_slice(0, &[Opcode::IAdd as u32, self.zero(ty)]),
             _ => words.insert(0, opcode as u32),
@@ -153,13 +161,15 @@ impl Writer<'_> {
     fn is_specializable(&mut self, expr: ExprId) -> bool {
         let ast = self.ast;
         let node = &ast[expr];
-        let is_discrete = |ty: Type| ty.scalar().is_some_and(|scalar| !scalar.is_float());
+        let is_discrete = |ty: Type| ty.component().is_some_and(|scalar| !scalar.is_float());
+        let is_small = |ty: Type| ty.component().is_some_and(Scalar::is_small_float);
         let first = node.operands.first().map_or(Type::Void, |first| ast.ty(*first));
         let allowed = match node.kind {
             ExprKind::Construct(_) if node.operands.is_empty() => return true,
             _ if node.constness == Constness::Constant => return self.folded(expr).is_some(),
             ExprKind::Variable(variable) => return self.has_value(variable),
             ExprKind::Length => return node.constness != Constness::Runtime,
+            _ if first.is_cooperative_matrix() => false,
             ExprKind::Field(_) | ExprKind::Swizzle(_) => true,
             ExprKind::Index => self.folded_integer(node.operands[1]).is_some(),
             ExprKind::Unary(_) => is_discrete(first),
@@ -167,8 +177,12 @@ impl Writer<'_> {
             ExprKind::Select => ast.ty(expr).width().is_some(),
             ExprKind::Construct(Type::Array(_) | Type::Struct(_)) => true,
             ExprKind::Construct(ty) | ExprKind::Convert(ty) => {
-                let converts = |from: Type| from.scalar().is_some() && is_discrete(from) == is_discrete(ty);
-                ty.scalar().is_some() && node.operands.iter().all(|operand| converts(ast.ty(*operand)))
+                let converts = |from: Type| {
+                    from.component().is_some()
+                        && is_discrete(from) == is_discrete(ty)
+                        && (from.component() == ty.component() || !is_small(from) && !is_small(ty))
+                };
+                ty.component().is_some() && node.operands.iter().all(|operand| converts(ast.ty(*operand)))
             }
             _ => false,
         };

@@ -20,6 +20,9 @@ impl Writer<'_> {
                 return self.op(Opcode::CompositeConstruct, ty, &parts);
             }
             _ if from == ty && arguments.len() == 1 => return self.stored_value(first),
+            _ if ty.is_generic() || arguments.iter().any(|argument| ast.ty(*argument).is_generic()) => {
+                return self.construct_generic(ty, arguments);
+            }
             (Type::Reference(_), Type::Scalar(_)) => Opcode::ConvertPtrToU,
             (Type::Scalar(_), Type::Reference(_)) => Opcode::ConvertUToPtr,
             (Type::Reference(_), _) | (_, Type::Reference(_)) => Opcode::Bitcast,
@@ -36,7 +39,7 @@ impl Writer<'_> {
 
     fn construct_numbers(&mut self, ty: Type, arguments: &[ExprId]) -> Id {
         let ast = self.ast;
-        let scalar = ty.scalar().unwrap_or(Scalar::Float);
+        let scalar = ty.component().unwrap_or(Scalar::Float);
         if let [only] = *arguments {
             let from = ast.ty(only);
             let value = self.stored_value(only);
@@ -63,7 +66,7 @@ impl Writer<'_> {
 
     /// A scalar, vector or matrix from the first components of these values.
     fn assemble(&mut self, ty: Type, parts: &[(Id, Type)]) -> Id {
-        let scalar = ty.scalar().unwrap_or(Scalar::Float);
+        let scalar = ty.component().unwrap_or(Scalar::Float);
         let (columns, rows) = match ty {
             Type::Matrix(_, columns, rows) => (columns, rows),
             _ => (1, ty.width().unwrap_or(1)),
@@ -89,7 +92,7 @@ impl Writer<'_> {
                 let piece = self.shuffle(value, from, &[0, 1, 2, 3][used.into()..(used + count).into()]);
                 pieces.push(self.convert(
                     piece,
-                    Type::vector(from.scalar().unwrap_or(scalar), count),
+                    Type::vector(from.component().unwrap_or(scalar), count),
                     scalar,
                 ));
                 (used, filled) = (used + count, filled + count);
@@ -136,7 +139,7 @@ impl Writer<'_> {
 
     /// The same shape with other components.
     pub fn convert(&mut self, value: Id, ty: Type, to: Scalar) -> Id {
-        let Some(from) = ty.scalar().filter(|from| *from != to) else { return value };
+        let Some(from) = ty.component().filter(|from| *from != to) else { return value };
         let result = ty.with_scalar(to);
         if let Some(column) = self.ast.types.element(ty).filter(|_| ty.is_matrix()) {
             return self
@@ -144,6 +147,11 @@ impl Writer<'_> {
         }
         if from.is_float() && to.is_float() {
             return self.op(Opcode::FConvert, result, &[value]);
+        }
+        // Nothing compares a small float, and the smallest convert only to other floats.
+        if from.is_microscaling() || from.is_small_float() && to == Scalar::Bool {
+            let wide = self.convert(value, ty, Scalar::Float);
+            return self.convert(wide, ty.with_scalar(Scalar::Float), to);
         }
         if from.is_integer() && to.is_integer() && from.bits() != to.bits() {
             return self.resize_integer(value, ty, from, to);

@@ -7,16 +7,26 @@ use spirv::{Op as Opcode, SourceLanguage};
 
 use super::module::{Id, MAX_WORDS};
 use super::writer::Writer;
-use crate::source::{FileId, LineTable, Origin};
+use crate::source::{FileId, LineTable, Origin, SourceMap, Span};
 use crate::target::OutputOptions;
 
 /// The most bytes of text that fit in `OpSource`, beside its other operands.
 const TEXT_BYTES: usize = (MAX_WORDS - 5) * 4;
 
+/// A text in pieces that each fit in an instruction.
+pub(super) fn text_pieces(mut rest: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let end = (1..=rest.len().min(TEXT_BYTES)).rfind(|end| rest.is_char_boundary(*end))?;
+        let piece;
+        (piece, rest) = rest.split_at(end);
+        Some(piece)
+    })
+}
+
 pub(super) struct Lines {
     enabled: bool,
     /// The file and line that the last `OpLine` of this block gave.
-    last: (u32, u32),
+    pub last: (u32, u32),
     /// The `OpString` of each file, and of each name that `#line` gives.
     files: FxHashMap<String, Id>,
     /// The files whose text the module holds.
@@ -26,7 +36,7 @@ pub(super) struct Lines {
 
 impl Lines {
     pub fn new(options: &OutputOptions) -> Lines {
-        let enabled = options.debug_info && !options.strip;
+        let enabled = options.debug_info && !options.strip && !options.spirv.debug_instructions;
         Lines {
             enabled,
             last: (0, 0),
@@ -34,6 +44,11 @@ impl Lines {
             held: FxHashSet::default(),
             table: LineTable::default(),
         }
+    }
+
+    /// The line and column of a place in its own file.
+    pub fn physical(&mut self, sources: &SourceMap, span: Span) -> (u32, u32) {
+        self.table.position(sources, span)
     }
 
     /// A line lasts only to the end of its block.
@@ -93,21 +108,23 @@ impl Writer<'_> {
             let name = self.file_name(&source.name);
             let [language, version] = self.source_language();
             let text = source.text.replace('\0', " ");
-            let (mut opcode, mut head, mut rest) =
-                (Opcode::Source, &[language, version, name][..], &text[..]);
-            while opcode == Opcode::Source || !rest.is_empty() {
-                let end =
-                    (0..=rest.len().min(TEXT_BYTES)).rfind(|end| rest.is_char_boundary(*end)).unwrap_or(0);
-                self.module.sources.push_text(opcode, head, &rest[..end], &[]);
-                (opcode, head, rest) = (Opcode::SourceContinued, &[], &rest[end..]);
-            }
+            let mut pieces = text_pieces(&text);
+            self.module.sources.push_text(
+                Opcode::Source,
+                &[language, version, name],
+                pieces.next().unwrap_or(""),
+                &[],
+            );
+            pieces.for_each(|piece| self.module.sources.push_text(Opcode::SourceContinued, &[], piece, &[]));
         }
     }
 
     /// Writes an `OpLine` for the next instruction, if it is on another line than the last.
     #[inline]
     pub fn mark_line(&mut self) {
-        if self.lines.enabled
+        if self.debugger.is_some() {
+            self.debug_line();
+        } else if self.lines.enabled
             && let Some([file, line, column]) = self.line_operands()
             && std::mem::replace(&mut self.lines.last, (file, line)) != (file, line)
         {
@@ -115,13 +132,16 @@ impl Writer<'_> {
         }
     }
 
+    /// A polyfill's code counts as the call that it was inlined into.
+    pub fn span_in_users_text(&self, origin: Origin) -> Option<Span> {
+        let sources = &self.ast.sources;
+        let spans = [origin, Origin::token(origin.inlined_at)].into_iter().filter_map(|it| sources.span(it));
+        spans.into_iter().find(|span| !sources.file(span.file).internal)
+    }
+
     /// Files and lines obey `#line`.
     fn line_operands(&mut self) -> Option<[u32; 3]> {
-        let sources = &self.ast.sources;
-        let in_users_text =
-            |origin: &Origin| sources.span(*origin).is_some_and(|span| !sources.file(span.file).internal);
-        let origin = [self.origin, Origin::token(self.origin.inlined_at)].into_iter().find(in_users_text)?;
-        let span = sources.span(origin)?;
+        let (sources, span) = (&self.ast.sources, self.span_in_users_text(self.origin)?);
         self.source_file(span.file);
         let at = self.lines.table.locate(sources, span);
         Some([self.file_name(at.name), at.line, at.column])

@@ -20,6 +20,9 @@ fn mode_of(key: LayoutKey, stage: Stage, is_input: bool) -> Option<(ExecutionMod
     use {Capability as Needs, ExecutionMode as Mode, LayoutKey::*};
     let mode = match key {
         Vertices | MaxVertices => Mode::OutputVertices,
+        MaxPrimitives => Mode::OutputPrimitivesEXT,
+        Lines if !is_input => Mode::OutputLinesEXT,
+        Triangles if !is_input => Mode::OutputTrianglesEXT,
         Points if is_input => Mode::InputPoints,
         Points => Mode::OutputPoints,
         Lines => Mode::InputLines,
@@ -53,6 +56,15 @@ fn mode_of(key: LayoutKey, stage: Stage, is_input: bool) -> Option<(ExecutionMod
                 SampleInterlockUnordered => {
                     (Mode::SampleInterlockUnorderedEXT, Needs::FragmentShaderSampleInterlockEXT)
                 }
+                NonCoherentColorRead => {
+                    (Mode::NonCoherentColorAttachmentReadEXT, Needs::TileImageColorReadAccessEXT)
+                }
+                NonCoherentDepthRead => {
+                    (Mode::NonCoherentDepthAttachmentReadEXT, Needs::TileImageDepthReadAccessEXT)
+                }
+                NonCoherentStencilRead => {
+                    (Mode::NonCoherentStencilAttachmentReadEXT, Needs::TileImageStencilReadAccessEXT)
+                }
                 FullQuads => (Mode::RequireFullQuadsKHR, Needs::QuadControlKHR),
                 QuadDerivatives => (Mode::QuadDerivativesKHR, Needs::QuadControlKHR),
                 DerivativeGroupQuads => {
@@ -76,7 +88,8 @@ impl Writer<'_> {
         let Some(main) = ast.main(self.unit) else { return };
         let entry = self.module.id();
         self.origin = ast[main].origin;
-        self.module.require(self.stage.row().capability);
+        let since = if self.stage.needs_vulkan() { 4 } else { 0 };
+        self.require_since(self.stage.row().capability, since, "this stage");
         if self.memory_model {
             self.require_plain_vulkan(Capability::VulkanMemoryModel, "Vulkan's memory model");
             self.require_since(Capability::VulkanMemoryModel, 3, "Vulkan's memory model");
@@ -93,14 +106,19 @@ impl Writer<'_> {
         self.require_unstored_narrow_types();
         let model = self.stage.row().model;
         let section = &mut self.module.entry_point;
-        section.push_text(Opcode::EntryPoint, &[model as u32, entry], "main", &self.interface);
-        for (mode, values) in &self.modes {
-            section.push_parts(Opcode::ExecutionMode, &[entry, *mode as u32], values);
+        section.push_text(
+            Opcode::EntryPoint,
+            &[model as u32, entry],
+            self.options.spirv.entry_point.as_deref().unwrap_or("main"),
+            &self.interface,
+        );
+        for (opcode, mode, values) in &self.modes {
+            section.push_parts(*opcode, &[entry, *mode], values);
         }
     }
 
     pub fn mode(&mut self, mode: ExecutionMode, values: &[u32]) {
-        self.modes.push((mode, Words::from_slice(values)));
+        self.modes.push((Opcode::ExecutionMode, mode as u32, Words::from_slice(values)));
     }
 
     fn write_modes(&mut self) {
@@ -131,6 +149,7 @@ impl Writer<'_> {
                 self.layout_mode(key, value, is_input);
             }
         }
+        self.micromap_mode();
         // The tree does not keep the attribute on `main`. The guarantee is safe to ask for without it.
         let guarantees = [
             (
@@ -150,8 +169,26 @@ impl Writer<'_> {
         }
     }
 
+    /// Lets ray queries meet opacity micromaps, where the source sets `gl_EnableOpacityMicromapEXT`.
+    fn micromap_mode(&mut self) {
+        let ast = self.ast;
+        let Some(setting) = ast.find_builtin(self.unit, BuiltinVariable::EnableOpacityMicromapEXT) else {
+            return;
+        };
+        let enabled = match (ast[setting].qualifiers.layout.get(LayoutKey::ConstantId), ast[setting].value) {
+            (Some(id), _) => self.specialization_constant(Scalar::Bool, Value::Bool(false), id),
+            (None, Some(value)) if ast[setting].declaration.is_some() => self.constant(&ast[value]),
+            _ => return,
+        };
+        self.require_since(Capability::RayQueryKHR, 2, "`gl_EnableOpacityMicromapEXT`");
+        self.module.require_number(6032, ["SPV_KHR_opacity_micromap"]);
+        self.modes.push((Opcode::ExecutionModeId, 6031, Words::from_slice(&[enabled])));
+    }
+
     fn layout_mode(&mut self, key: LayoutKey, value: u32, is_input: bool) {
-        if let Some((mode, capability)) = mode_of(key, self.stage, is_input) {
+        if key == LayoutKey::Intrinsic {
+            self.intrinsic_mode(value);
+        } else if let Some((mode, capability)) = mode_of(key, self.stage, is_input) {
             // Vulkan does not allow `max_vertices = 0`, and a stage that emits nothing keeps any bound.
             self.mode(mode, &[value.max(1)][..usize::from(key.takes_value())]);
             capability.into_iter().for_each(|capability| self.module.require(capability));

@@ -72,7 +72,7 @@ impl Writer<'_> {
         {
             self.relax(value, None, ast.ty(expr), node.precision);
         }
-        let is_number = || ast.ty(expr).scalar().is_some_and(|scalar| scalar != Scalar::Bool);
+        let is_number = || ast.ty(expr).component().is_some_and(|scalar| scalar != Scalar::Bool);
         self.unqualified |=
             beside || node.precision.is_none() && node.constness == Constness::Runtime && is_number();
         (self.origin, self.precise, self.fresh) = (outer.0, outer.1, 0);
@@ -93,7 +93,9 @@ impl Writer<'_> {
 
     /// A shader that may only store narrow types has no constants of them, so it converts wide ones.
     fn stored_constant(&mut self, constant: &Constant) -> Id {
-        let Some(scalar) = constant.ty.scalar().filter(|scalar| scalar.bits() < 32) else {
+        let Some(scalar) =
+            constant.ty.component().filter(|scalar| scalar.bits() < 32 && !scalar.is_small_float())
+        else {
             return self.constant(constant);
         };
         let (wide, arithmetic) = match scalar {
@@ -140,6 +142,7 @@ impl Writer<'_> {
             }
             (ExprKind::Sequence, _) => operands.iter().fold(0, |_, operand| self.stored_value(*operand)),
             (ExprKind::Length, &[array]) => self.length(array),
+            (ExprKind::Callback(function), _) => self.function_id(function),
             (ExprKind::String(text), _) => self.string(&ast.names[text]),
             (kind, _) => unreachable!("{kind:?} in a converted tree"),
         }
@@ -227,15 +230,23 @@ impl Writer<'_> {
         if ty == Type::Void { 0 } else { self.op(Opcode::Phi, ty, &[first, first_in, second, second_in]) }
     }
 
+    fn is_heap_block(&self, expr: ExprId) -> bool {
+        matches!(self.ast[expr].kind, ExprKind::Variable(variable) if self.is_in_heap(variable))
+    }
+
     fn length(&mut self, array: ExprId) -> Id {
         let ast = self.ast;
         let ty = ast.ty(array);
-        let size = ast
-            .types
-            .as_array(ty)
-            .map_or(ArraySize::Known(ast.types.length(ty).unwrap_or(1)), |array| array.1);
+        let Some(size) = ast.types.outer_size(ty) else {
+            if ast.has_side_effects(array) {
+                self.source(array);
+            }
+            let matrix = self.ty(ty);
+            let length = self.op(Opcode::CooperativeMatrixLengthKHR, Type::UINT, &[matrix]);
+            return self.convert(length, Type::UINT, Scalar::Int);
+        };
         let length = match (size, ast[array].kind) {
-            (ArraySize::Runtime, ExprKind::Field(member)) => {
+            (ArraySize::Runtime, ExprKind::Field(member)) if !self.is_heap_block(ast[array].operands[0]) => {
                 let Source::Place(mut block) = self.container(ast[array].operands[0]) else { return 0 };
                 let Type::Struct(id) = block.ty else { return 0 };
                 if block.class == StorageClass::PhysicalStorageBuffer {

@@ -12,14 +12,14 @@ use super::types::Form;
 use super::writer::Writer;
 use crate::ast::{ExprId, FnId, VarId};
 use crate::source::Name;
-use crate::types::{Direction, Opaque, Storage, Type};
+use crate::types::{Direction, QualifierFlags, Storage, Type};
 
 impl Writer<'_> {
     /// The storage class that a parameter points into, unless it is passed by value.
     fn parameter_class(&self, parameter: VarId) -> Option<StorageClass> {
         let (types, ty) = (&self.ast.types, self.ast.type_of(parameter));
         match types.innermost(ty) {
-            Type::Opaque(Opaque::RayQuery) => Some(StorageClass::Private),
+            Type::Opaque(opaque) if opaque.is_private() => Some(StorageClass::Private),
             Type::Opaque(_) => Some(StorageClass::UniformConstant),
             _ if self.ast[parameter].qualifiers.storage == Storage::Parameter(Direction::In) => None,
             _ => Some(StorageClass::Function),
@@ -41,12 +41,18 @@ impl Writer<'_> {
             self.parameter_class(*parameter).map_or(ty, |class| self.pointer_to(ty, class))
         };
         let parameter_types: Words = function.parameters.iter().map(parameter_type).collect();
-        let parameters = self.start_function(function_id, result, &parameter_types);
+        let parameters = self.start_function(function_id, result, &parameter_types, function.inline);
         self.name(function_id, self.names.function(ast, id));
         self.relax(function_id, None, result, function.result_precision);
         let label = self.start_body();
-        for (parameter, value) in function.parameters.iter().zip(parameters) {
+        if self.debugger.is_some() {
+            self.debug_function(id, function_id);
+        }
+        for (number, (parameter, value)) in (1..).zip(function.parameters.iter().zip(parameters)) {
             self.bind_parameter(*parameter, value);
+            if self.debugger.is_some() {
+                self.debug_variable(*parameter, self.variables[*parameter], Some(number));
+            }
         }
         if function.name == Name::MAIN {
             for global in std::mem::take(&mut self.late_globals) {
@@ -84,14 +90,23 @@ impl Writer<'_> {
     }
 
     /// Writes a function's head, and returns its parameters.
-    pub fn start_function(&mut self, id: Id, result: Type, parameter_types: &[Id]) -> Words {
+    pub fn start_function(
+        &mut self,
+        id: Id,
+        result: Type,
+        parameter_types: &[Id],
+        inline: Option<bool>,
+    ) -> Words {
+        let control = match inline {
+            Some(true) => FunctionControl::INLINE,
+            Some(false) => FunctionControl::DONT_INLINE,
+            None => FunctionControl::NONE,
+        };
         let mut signature = Words::from_slice(parameter_types);
         signature.insert(0, self.ty(result));
         self.compute_with(result);
         let function_type = self.module.intern(Opcode::TypeFunction, 0, &signature);
-        self.module
-            .functions
-            .push(Opcode::Function, &[signature[0], id, FunctionControl::NONE.bits(), function_type]);
+        self.module.functions.push(Opcode::Function, &[signature[0], id, control.bits(), function_type]);
         let declare = |ty: &Id| {
             let parameter = self.module.id();
             self.module.functions.push(Opcode::FunctionParameter, &[*ty, parameter]);
@@ -123,21 +138,33 @@ impl Writer<'_> {
         functions.push(Opcode::FunctionEnd, &[]);
     }
 
-    pub fn call(&mut self, expr: ExprId, function: FnId) -> Id {
-        let ast = self.ast;
-        let callee = self.functions.get(function).copied().unwrap_or_else(|| {
+    /// A function is written once something names it.
+    pub fn function_id(&mut self, function: FnId) -> Id {
+        self.functions.get(function).copied().unwrap_or_else(|| {
             let id = self.module.id();
             self.functions.insert(function, id);
             self.called.push(function);
             id
-        });
+        })
+    }
+
+    pub fn call(&mut self, expr: ExprId, function: FnId) -> Id {
+        let (ast, callee) = (self.ast, self.function_id(function));
         let mut operands = Words::from_slice(&[callee]);
         let mut written: SmallVec<[(Place, Place); 1]> = SmallVec::new();
         for (argument, parameter) in ast[expr].operands.iter().zip(&ast[function].parameters) {
             operands.push(match self.parameter_class(*parameter) {
                 None => self.value(*argument),
                 Some(StorageClass::Function) => {
-                    let (mut target, mut copy) = (self.place(*argument), self.temporary(ast.ty(*argument)));
+                    let mut target = self.place(*argument);
+                    let is_variable = target.class == StorageClass::Function
+                        && target.chain.is_empty()
+                        && target.swizzle.is_none();
+                    if is_variable && ast[*parameter].qualifiers.has(QualifierFlags::BY_REFERENCE) {
+                        operands.push(target.base);
+                        continue;
+                    }
+                    let mut copy = self.temporary(ast.ty(*argument));
                     if ast[*parameter].qualifiers.storage == Storage::Parameter(Direction::InOut) {
                         let value = self.load(&mut target);
                         self.store(&mut copy, value);

@@ -1,5 +1,6 @@
 //! The words of a module, in the sections that the specification orders them by.
 
+use std::borrow::Cow;
 use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
@@ -16,6 +17,23 @@ pub(super) const MAX_WORDS: usize = 0xffff;
 /// The highest bound that every consumer must accept.
 const MAX_BOUND: Id = 4_194_303;
 
+/// An opcode, which may be newer than the `spirv` crate or come from an intrinsic.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Code(pub u32);
+
+impl From<Opcode> for Code {
+    fn from(opcode: Opcode) -> Code {
+        Code(opcode as u32)
+    }
+}
+
+/// A string as operands. It ends at a NUL, as a consumer would read it.
+pub(super) fn text_words(text: &str) -> impl Iterator<Item = u32> {
+    let (whole, rest) = text.split('\0').next().unwrap_or("").as_bytes().as_chunks::<4>();
+    let last = rest.iter().rev().fold(0, |word, byte| word << 8 | u32::from(*byte));
+    whole.iter().copied().map(u32::from_le_bytes).chain([last])
+}
+
 #[derive(Default)]
 pub(super) struct Section {
     words: Vec<u32>,
@@ -28,13 +46,13 @@ impl Section {
     }
 
     #[inline]
-    pub fn push(&mut self, opcode: Opcode, operands: &[u32]) {
+    pub fn push(&mut self, opcode: impl Into<Code>, operands: &[u32]) {
         self.push_parts(opcode, operands, &[]);
     }
 
     #[inline]
-    pub fn push_parts(&mut self, opcode: Opcode, head: &[u32], tail: &[u32]) {
-        self.open(opcode, head.len() + tail.len());
+    pub fn push_parts(&mut self, opcode: impl Into<Code>, head: &[u32], tail: &[u32]) {
+        self.open(opcode.into(), head.len() + tail.len());
         // For so few words a loop is quicker than a call of `memcpy`.
         head.iter().for_each(|word| self.words.push(*word));
         tail.iter().for_each(|word| self.words.push(*word));
@@ -42,7 +60,7 @@ impl Section {
 
     /// An instruction with a string among its operands. `text` holds no NUL.
     pub fn push_text(&mut self, opcode: Opcode, head: &[u32], text: &str, tail: &[u32]) {
-        self.open(opcode, head.len() + text.len() / 4 + 1 + tail.len());
+        self.open(opcode.into(), head.len() + text.len() / 4 + 1 + tail.len());
         self.words.extend_from_slice(head);
         let (whole, rest) = text.as_bytes().as_chunks::<4>();
         self.words.extend(whole.iter().copied().map(u32::from_le_bytes));
@@ -57,9 +75,9 @@ impl Section {
     }
 
     #[inline]
-    fn open(&mut self, opcode: Opcode, operands: usize) {
+    fn open(&mut self, Code(opcode): Code, operands: usize) {
         self.overflowed |= operands >= MAX_WORDS;
-        self.words.push(((operands + 1) as u32) << 16 | opcode as u32);
+        self.words.push(((operands + 1) as u32) << 16 | opcode);
     }
 }
 
@@ -74,14 +92,14 @@ pub(super) struct Module {
     /// The `x` of SPIR-V 1.x.
     pub minor: u32,
     bound: Id,
-    capabilities: SmallVec<[Capability; 8]>,
-    extensions: Vec<&'static str>,
-    imports: SmallVec<[(&'static str, Id); 2]>,
+    capabilities: SmallVec<[u32; 8]>,
+    extensions: Vec<String>,
+    imports: SmallVec<[(Cow<'static, str>, Id); 2]>,
     /// With its execution modes.
     pub entry_point: Section,
     pub sources: Section,
     pub names: Section,
-    decorations: Section,
+    pub decorations: Section,
     /// Types, constants and global variables.
     pub globals: Section,
     pub functions: Section,
@@ -119,27 +137,36 @@ impl Module {
     }
 
     pub fn has(&self, capability: Capability) -> bool {
-        self.capabilities.contains(&capability)
+        self.capabilities.contains(&(capability as u32))
     }
 
     /// Declares a capability, with the extension that adds it to this version.
     pub fn require(&mut self, capability: Capability) {
         if !self.has(capability) {
-            self.capabilities.push(capability);
+            self.capabilities.push(capability as u32);
             if let Some((name, core)) = super::capability::extension_for(capability) {
                 self.extension(name, core);
             }
         }
     }
 
+    /// Declares a capability by its number, with the extensions that add it.
+    pub fn require_number<'e>(&mut self, capability: u32, extensions: impl IntoIterator<Item = &'e str>) {
+        if !self.capabilities.contains(&capability) {
+            self.capabilities.push(capability);
+        }
+        extensions.into_iter().for_each(|name| self.extension(name, super::capability::NEVER_CORE));
+    }
+
     /// Declares an extension, unless this version is 1.`core` or later.
-    pub fn extension(&mut self, name: &'static str, core: u32) {
-        if self.minor < core && !self.extensions.contains(&name) {
-            self.extensions.push(name);
+    pub fn extension(&mut self, name: &str, core: u32) {
+        if self.minor < core && !self.extensions.iter().any(|known| known == name) {
+            self.extensions.push(name.to_owned());
         }
     }
 
-    pub fn import(&mut self, set: &'static str) -> Id {
+    pub fn import(&mut self, set: impl Into<Cow<'static, str>>) -> Id {
+        let set = set.into();
         self.imports.iter().find(|import| import.0 == set).map(|import| import.1).unwrap_or_else(|| {
             let id = self.id();
             self.imports.push((set, id));
@@ -162,18 +189,23 @@ impl Module {
     }
 
     /// A new type (with `ty` 0), constant or variable.
-    pub fn global(&mut self, opcode: Opcode, ty: Id, operands: &[u32]) -> Id {
+    pub fn global(&mut self, opcode: impl Into<Code>, ty: Id, operands: &[u32]) -> Id {
         let id = self.id();
         self.globals.push_parts(opcode, &[ty, id][usize::from(ty == 0)..], operands);
         id
     }
 
     /// As [`Module::global`], but equal instructions share one id.
-    pub fn intern(&mut self, opcode: Opcode, ty: Id, operands: &[u32]) -> Id {
-        let hash = FxBuildHasher.hash_one((opcode as u32, ty, operands));
+    #[inline]
+    pub fn intern(&mut self, opcode: impl Into<Code>, ty: Id, operands: &[u32]) -> Id {
+        self.intern_code(opcode.into(), ty, operands)
+    }
+
+    fn intern_code(&mut self, opcode: Code, ty: Id, operands: &[u32]) -> Id {
+        let hash = FxBuildHasher.hash_one((opcode.0, ty, operands));
         // A type has no type of its own, so its operands come one word sooner.
         let head = 2 + usize::from(ty != 0);
-        let first = ((head + operands.len()) as u32) << 16 | opcode as u32;
+        let first = ((head + operands.len()) as u32) << 16 | opcode.0;
         let same = |known: &Interned| {
             let words = &self.globals.words[known.start as usize..];
             words[0] == first
@@ -194,7 +226,7 @@ impl Module {
         let mut head = Section::with_capacity(64);
         head.words.extend([spirv::MAGIC_NUMBER, 1 << 16 | self.minor << 8, 0, self.bound, 0]);
         for capability in &self.capabilities {
-            head.push(Opcode::Capability, &[*capability as u32]);
+            head.push(Opcode::Capability, &[*capability]);
         }
         for extension in &self.extensions {
             head.push_text(Opcode::Extension, &[], extension, &[]);

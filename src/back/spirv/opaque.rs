@@ -58,6 +58,19 @@ impl Writer<'_> {
                 self.module.require(Capability::AtomicStorage);
                 self.ty(Type::UINT)
             }
+            Opaque::HitObject => {
+                self.module.require(Capability::ShaderInvocationReorderEXT);
+                self.module.intern(Opcode::TypeHitObjectEXT, 0, &[])
+            }
+            Opaque::Attachment(scalar) => {
+                self.module.require(Capability::TileImageColorReadAccessEXT);
+                let (component, dim) =
+                    (self.ty(Type::Scalar(scalar)), spirv::Dim::DimTileImageDataEXT as u32);
+                self.module.intern(Opcode::TypeImage, 0, &[component, dim, 0, 0, 0, 2, 0])
+            }
+            Opaque::AccelerationStructure if self.stage.traces_rays() => {
+                self.module.intern(Opcode::TypeAccelerationStructureKHR, 0, &[])
+            }
             Opaque::AccelerationStructure | Opaque::RayQuery => {
                 self.require_plain_vulkan(Capability::RayQueryKHR, "a ray query");
                 let is_query = opaque == Opaque::RayQuery;

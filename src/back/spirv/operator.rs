@@ -49,7 +49,7 @@ impl Writer<'_> {
                 return self
                     .by_column(ty, [value], [ty], |writer, column, [value]| writer.unary(op, value, column));
             }
-            UnaryOp::Negate if ty.scalar().is_some_and(Scalar::is_float) => Opcode::FNegate,
+            UnaryOp::Negate if ty.component().is_some_and(Scalar::is_float) => Opcode::FNegate,
             UnaryOp::Negate => Opcode::SNegate,
             UnaryOp::Not => Opcode::LogicalNot,
             UnaryOp::BitNot => Opcode::Not,
@@ -70,7 +70,13 @@ impl Writer<'_> {
             (_, [count, Reference(block)]) => {
                 return self.advance_reference(Opcode::IAdd, right, block, left, count);
             }
-            (BinaryOp::Multiply, _) if result.scalar().is_some_and(Scalar::is_float) => match types {
+            (BinaryOp::Multiply, [matrix, Type::Scalar(_)]) if matrix.is_cooperative_matrix() => {
+                Some((Opcode::MatrixTimesScalar, values))
+            }
+            (BinaryOp::Multiply, [Type::Scalar(_), matrix]) if matrix.is_cooperative_matrix() => {
+                Some((Opcode::MatrixTimesScalar, [right, left]))
+            }
+            (BinaryOp::Multiply, _) if result.component().is_some_and(Scalar::is_float) => match types {
                 [Matrix(..), Matrix(..)] => Some((Opcode::MatrixTimesMatrix, values)),
                 [Matrix(..), Vector(..)] => Some((Opcode::MatrixTimesVector, values)),
                 [Vector(..), Matrix(..)] => Some((Opcode::VectorTimesMatrix, values)),
@@ -89,7 +95,7 @@ impl Writer<'_> {
     }
 
     pub fn by_component(&mut self, op: BinaryOp, values: [Id; 2], types: [Type; 2], result: Type) -> Id {
-        let opcode = opcode_of(op, types[0].scalar().unwrap_or(Scalar::Int));
+        let opcode = opcode_of(op, types[0].component().unwrap_or(Scalar::Int));
         if result.is_matrix() {
             return self.by_column(result, values, types, |writer, column, values| {
                 writer.arithmetic(opcode, column, &values)
@@ -125,6 +131,7 @@ impl Writer<'_> {
     pub fn widen(&mut self, value: Id, ty: Type, like: Type) -> Id {
         match (ty, like) {
             (Type::Scalar(scalar), Type::Vector(..)) => self.splat(value, ty, like.with_scalar(scalar)),
+            (Type::Scalar(scalar), Type::Generic(..)) => self.replicate(value, like.with_scalar(scalar)),
             _ => value,
         }
     }
@@ -146,9 +153,9 @@ impl Writer<'_> {
             (Opcode::LogicalOr, Opcode::Any)
         };
         let types = &self.ast.types;
-        if let (Some(scalar), Some(width)) = (ty.scalar(), ty.width()) {
+        if let Some(scalar) = ty.component().filter(|_| !ty.is_matrix()) {
             let each = self.op(opcode_of(op, scalar), ty.with_scalar(Scalar::Bool), &values);
-            return if width == 1 { each } else { self.op(reduce, Type::BOOL, &[each]) };
+            return if ty.is_scalar() { each } else { self.op(reduce, Type::BOOL, &[each]) };
         }
         if let Type::Reference(_) = ty {
             let addresses = values.map(|value| self.op(Opcode::ConvertPtrToU, ADDRESS, &[value]));

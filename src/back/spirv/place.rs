@@ -32,12 +32,14 @@ pub(super) struct Place {
     pub flags: QualifierFlags,
     /// Behind a buffer reference, what the address is a multiple of.
     pub alignment: u32,
+    /// If `base` is an untyped pointer, the type that lies there. Otherwise 0.
+    pub untyped: Id,
 }
 
 impl Place {
     pub fn new(base: Id, class: StorageClass, ty: Type, form: Form) -> Place {
         let flags = QualifierFlags::empty();
-        Place { base, chain: Words::new(), class, ty, form, swizzle: None, flags, alignment: 0 }
+        Place { base, chain: Words::new(), class, ty, form, swizzle: None, flags, alignment: 0, untyped: 0 }
     }
 
     fn advance(&mut self, bytes: u32) {
@@ -61,6 +63,11 @@ impl Writer<'_> {
         let node = &ast[expr];
         let ty = ast.ty(expr);
         let base = || node.operands[0];
+        if self.uses_heaps
+            && let Some(place) = self.heap_place(expr)
+        {
+            return Source::Place(place);
+        }
         match node.kind {
             ExprKind::Variable(variable) => self.variable(variable),
             ExprKind::Builtin(Op::Nonuniform) if ast.types.innermost(ty).is_opaque() => {
@@ -146,7 +153,7 @@ impl Writer<'_> {
             place.advance(match whole {
                 Type::Array(_) => types.array_stride(element, rules),
                 Type::Matrix(..) if !rules.row_major => rules.matrix_stride(whole),
-                _ => whole.scalar().map_or(4, Scalar::bits) / 8,
+                _ => whole.component().map_or(4, Scalar::bits) / 8,
             });
         }
         place
@@ -181,7 +188,7 @@ impl Writer<'_> {
 
     /// The chosen components of a scalar or a vector.
     pub fn shuffle(&mut self, value: Id, ty: Type, components: &[u8]) -> Id {
-        let result = Type::vector(ty.scalar().unwrap_or(Scalar::Float), components.len() as u8);
+        let result = Type::vector(ty.component().unwrap_or(Scalar::Float), components.len() as u8);
         match *components {
             _ if ty.is_scalar() => self.splat(value, ty, result),
             [component] => self.extract(result, value, component.into()),
@@ -214,9 +221,10 @@ impl Writer<'_> {
             ));
         }
         // An index that optimisation has shown to be out of range reads what it likes, but must be valid.
-        let last = match ast.types.as_array(base_type) {
-            Some((_, ArraySize::Specialized { .. } | ArraySize::Runtime)) => i32::MAX.into(),
-            _ => i128::from(ast.types.length(base_type).unwrap_or(1)) - 1,
+        let last = match ast.types.outer_size(base_type) {
+            Some(ArraySize::Known(size)) => i128::from(size) - 1,
+            Some(ArraySize::Implicit) => 0,
+            _ => i32::MAX.into(),
         };
         let known = self.folded_integer(subscript).map(|index| index.min(last).max(0) as u32);
         let mut place = match (source, known) {
@@ -240,7 +248,7 @@ impl Writer<'_> {
         let mut index = self.value(subscript);
         let index_type = ast.ty(subscript);
         // An access chain reads its indices as signed.
-        if index_type.scalar().is_some_and(|scalar| scalar.bits() < 32) {
+        if index_type.component().is_some_and(|scalar| scalar.bits() < 32) {
             index = self.convert(index, index_type, Scalar::Int);
         }
         if let Some(swizzle) = place.swizzle.take() {
@@ -325,9 +333,15 @@ impl Writer<'_> {
         if !place.chain.is_empty() {
             self.limit(place.chain.len(), 255, "indices in one access");
             let pointee = self.ty_as(place.ty, place.form);
-            let pointer_type = self.pointer_to(pointee, place.class);
             place.chain.insert(0, place.base);
-            place.base = self.op_as(Opcode::AccessChain, pointer_type, &place.chain);
+            place.base = if place.untyped == 0 {
+                let pointer_type = self.pointer_to(pointee, place.class);
+                self.op_as(Opcode::AccessChain, pointer_type, &place.chain)
+            } else {
+                place.chain.insert(0, std::mem::replace(&mut place.untyped, pointee));
+                let pointer_type = self.untyped_pointer(place.class);
+                self.op_as(Opcode::UntypedAccessChainKHR, pointer_type, &place.chain)
+            };
             self.inherit_nonuniform(place.base, place.flags);
             place.chain.clear();
         }

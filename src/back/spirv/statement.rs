@@ -3,10 +3,12 @@
 use smallvec::SmallVec;
 use spirv::{Capability, LoopControl, Op as Opcode, SelectionControl};
 
-use super::module::Id;
+use super::module::{Id, Words};
 use super::place::{Binding, Place};
 use super::writer::Writer;
-use crate::ast::{BlockId, Hints, Loop, LoopKind, StmtId, StmtKind, VarId, VariableFlags, deeper};
+use crate::ast::{
+    BlockId, Hints, LOOP_COUNTS, Loop, LoopKind, StmtId, StmtKind, VarId, VariableFlags, deeper,
+};
 use crate::types::{Type, Value};
 
 /// How many `else if` nest before the rest of the chain starts again outside them. SPIR-V allows 1,023
@@ -60,7 +62,7 @@ impl Writer<'_> {
             StmtKind::Expr(expr) => drop(self.stored_value(expr)),
             StmtKind::Block(block) => deeper(|| self.statements(block)),
             StmtKind::If { .. } => deeper(|| self.if_chain(stmt)),
-            StmtKind::Loop(header) => deeper(|| self.write_loop(header, node.hints)),
+            StmtKind::Loop(header) => deeper(|| self.write_loop(header, stmt)),
             StmtKind::Switch { selector, body } => deeper(|| self.switch(selector, body, node.hints)),
             StmtKind::Break | StmtKind::Continue => {
                 let exits = &mut self.body.exits;
@@ -199,12 +201,9 @@ impl Writer<'_> {
         rest
     }
 
-    fn write_loop(&mut self, header: Loop, hints: Hints) {
-        let Loop { kind, init, condition, step, body } = header;
-        if let Some(init) = init {
-            self.statements(init);
-        }
-        let (start, first, mut merge, next) = (self.module.id(), self.module.id(), self.exit(), self.exit());
+    /// The operands of `OpLoopMerge` after its labels. A hint that the version lacks is left out.
+    fn loop_control(&self, stmt: StmtId) -> Words {
+        let hints = self.ast[stmt].hints;
         let mut control = LoopControl::NONE;
         control.set(LoopControl::UNROLL, hints.contains(Hints::UNROLL));
         control.set(
@@ -215,9 +214,38 @@ impl Writer<'_> {
             LoopControl::DEPENDENCY_INFINITE,
             hints.contains(Hints::DEPENDENCY_INFINITE) && self.module.minor >= 1,
         );
+        let mut words = Words::from_slice(&[control.bits()]);
+        if hints.contains(Hints::COUNTS) {
+            for (attribute, name) in LOOP_COUNTS.into_iter().enumerate() {
+                let applies = match name {
+                    "dependency_length" => {
+                        self.module.minor >= 1 && !hints.contains(Hints::DEPENDENCY_INFINITE)
+                    }
+                    "peel_count" | "partial_count" if control.contains(LoopControl::DONT_UNROLL) => false,
+                    _ => self.module.minor >= 4,
+                };
+                if let Some(count) =
+                    self.ast.loop_counts[&stmt].iter().rfind(|it| applies && it.attribute == attribute)
+                {
+                    words[0] |= LoopControl::DEPENDENCY_LENGTH.bits() << attribute;
+                    words.push(count.value);
+                }
+            }
+        }
+        words
+    }
+
+    fn write_loop(&mut self, header: Loop, stmt: StmtId) {
+        let Loop { kind, init, condition, step, body } = header;
+        if let Some(init) = init {
+            self.statements(init);
+        }
+        let (start, first, mut merge, next) = (self.module.id(), self.module.id(), self.exit(), self.exit());
+        let mut operands = self.loop_control(stmt);
+        operands.insert_from_slice(0, &[merge.label, next.label]);
         self.branch(start);
         self.start_block(start);
-        self.effect(Opcode::LoopMerge, &[merge.label, next.label, control.bits()]);
+        self.effect(Opcode::LoopMerge, &operands);
         self.branch(first);
         self.start_block(first);
         if let Some(condition) = condition.filter(|_| kind != LoopKind::DoWhile) {

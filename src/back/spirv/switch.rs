@@ -59,7 +59,7 @@ impl Writer<'_> {
 
     /// Branches to the case that `selector` chooses, and returns where the `switch` ends.
     fn dispatch(&mut self, selector: ExprId, cases: &[Case], hints: Hints) -> Exit {
-        let scalar = self.ast.ty(selector).scalar().unwrap_or(Scalar::Int);
+        let scalar = self.ast.ty(selector).component().unwrap_or(Scalar::Int);
         self.limit(cases.iter().map(|case| case.labels.len()).sum(), 16383, "cases in a `switch`");
         let default = cases.iter().find(|case| case.is_default).map(|case| case.block);
         let merge = Exit { reached: default.is_none(), ..self.exit() };

@@ -30,7 +30,16 @@ fn fault(prelude: &str, stage: Stage, declarations: &str, statements: &str) -> O
         Stage::TessEvaluation => "layout(triangles) in;",
         Stage::Geometry => "layout(points) in; layout(points, max_vertices = 1) out;",
         Stage::Compute => "layout(local_size_x = 4, derivative_group_linearKHR) in;",
-        Stage::Vertex | Stage::Fragment => "",
+        Stage::Task => "layout(local_size_x = 4, derivative_group_linearKHR) in;",
+        Stage::Mesh => {
+            "layout(local_size_x = 4, derivative_group_linearKHR) in; layout(triangles, max_vertices = 3, max_primitives = 1) out;"
+        }
+        Stage::RayGeneration | Stage::ClosestHit | Stage::Miss => {
+            "layout(location = 1) rayPayloadEXT int payload; layout(location = 1) callableDataEXT int data;
+    layout(location = 1) hitObjectAttributeEXT int attributes;"
+        }
+        Stage::Callable => "layout(location = 1) callableDataEXT int data;",
+        _ => "",
     };
     let text = format!("{prelude}{layouts}\n{declarations}void main() {{\n{statements}}}\n");
     let input = InputOptions { dialect: Some(Dialect::Vulkan), ..InputOptions::default() };
@@ -74,7 +83,10 @@ fn calls(row: &'static FunctionRow, language: &Language) -> (String, String) {
                 _ if row.op.needs_constant(index, parameters, language) => {
                     return constant(row.op, index, parameters, &spelled.to_string());
                 }
-                Type::Opaque(Opaque::RayQuery) => format!("{spelled} {name};"),
+                Type::Opaque(Opaque::Attachment(_)) => {
+                    format!("layout(location = {count}) tileImageEXT {spelled} {name};")
+                }
+                Type::Opaque(Opaque::RayQuery | Opaque::HitObject) => format!("{spelled} {name};"),
                 Type::Opaque(Opaque::Image(image)) => {
                     let formats = [
                         (Scalar::Int, "r32i"),
@@ -131,9 +143,16 @@ fn constant(op: Op, index: usize, parameters: &[Type], ty: &str) -> String {
 fn every_function_is_written() {
     let (language, prelude) = widest_language();
     let (mut rows, mut faults) = (0, Vec::new());
-    for row in all_functions().filter(|row| !matches!(row.op, Op::Nonuniform | Op::DebugPrintf)) {
+    // The cases in `tests/cases/vulkan` have those whose rule is their own, and the statements among them.
+    let is_plain = |row: &&FunctionRow| {
+        !row.op.flags().contains(crate::builtins::OpFlags::OWN_RULE)
+            && !["spirv_instruction", "terminateRayEXT", "ignoreIntersectionEXT"].contains(&row.name)
+    };
+    for row in
+        all_functions().filter(is_plain).filter(|row| !matches!(row.op, Op::Nonuniform | Op::DebugPrintf))
+    {
         let (declarations, statements) = calls(row, &language);
-        let stage = Stage::all().rfind(|stage| {
+        let stage = Stage::all().sorted_by_key(|stage| !stage.needs_vulkan()).rfind(|stage| {
             row.stages.contains(*stage)
                 && (*stage != Stage::Compute
                     || !row.stages.contains(Stage::Fragment)
@@ -159,6 +178,7 @@ fn every_variable_is_written() {
             let made =
                 variable.instantiate(stage, &language, &Resources::default(), &mut types, &mut names)?;
             let (path, ty) = match types.innermost(made.ty) {
+                _ if variable.name() == "gl_MeshPrimitivesEXT" => ("[0].gl_Layer".to_owned(), Type::INT),
                 Type::Struct(_) => ("[0].gl_PointSize".to_owned(), Type::FLOAT),
                 element if made.ty.is_array() => ("[0]".to_owned(), element),
                 ty => (String::new(), ty),
@@ -171,7 +191,14 @@ fn every_variable_is_written() {
                 format!("{{ {ty} x = {name}{path}; }}\n")
             })
         };
-        let statements: String = BuiltinVariable::all().filter(exists).filter_map(statement).collect();
+        // A mesh stage makes one kind of primitive.
+        let is_other_kind =
+            |it: &BuiltinVariable| it.name().contains("PointIndices") || it.name().contains("LineIndices");
+        let statements: String = BuiltinVariable::all()
+            .filter(exists)
+            .filter(|it| !is_other_kind(it))
+            .filter_map(statement)
+            .collect();
         assert_eq!(fault(&prelude, stage, "", &statements), None);
     }
 }

@@ -35,7 +35,7 @@ pub(super) struct TypeIds {
     widths: u32,
     others: FxHashMap<(Type, Form), Id>,
     /// By element, length and stride.
-    arrays: FxHashMap<[u32; 3], Id>,
+    pub arrays: FxHashMap<[u32; 3], Id>,
     /// For each struct that has offsets, or other members than the source's.
     pub slots: FxHashMap<(StructId, Form), Vec<MemberPlace>>,
     /// References that have only a forward declaration so far.
@@ -53,7 +53,7 @@ impl TypeIds {
 /// `ty` as memory holds it.
 pub(super) fn stored(ty: Type, form: Form) -> Type {
     match form {
-        Form::Memory(_) if ty.scalar() == Some(Scalar::Bool) => ty.with_scalar(Scalar::Uint),
+        Form::Memory(_) if ty.component() == Some(Scalar::Bool) => ty.with_scalar(Scalar::Uint),
         _ => ty,
     }
 }
@@ -113,6 +113,7 @@ impl Writer<'_> {
             }
             match scalar {
                 Scalar::Bool => self.module.global(Opcode::TypeBool, 0, &[]),
+                _ if scalar.is_small_float() => self.small_float_type(scalar),
                 _ if scalar.is_float() => self.module.global(Opcode::TypeFloat, 0, &[scalar.bits()]),
                 _ => self.module.global(Opcode::TypeInt, 0, &[scalar.bits(), scalar.is_signed().into()]),
             }
@@ -137,6 +138,7 @@ impl Writer<'_> {
             }
             Type::Opaque(opaque) => self.opaque(opaque, form),
             Type::Reference(block) => self.forward_reference(block),
+            Type::Generic(family, scalar, _) => self.generic_type(ty, family, scalar),
             _ => self.module.intern(Opcode::TypeVoid, 0, &[]),
         };
         self.types.others.insert((ty, form), id);
@@ -240,6 +242,10 @@ impl Writer<'_> {
         let names = self.names;
         self.name(struct_id, names.structure(ast, id));
         if let Some(block) = &definition.block {
+            if block.layout.has(LayoutKey::HitObjectShaderRecord) {
+                self.module.require(Capability::ShaderInvocationReorderEXT);
+                self.module.decorate(struct_id, Decoration::HitObjectShaderRecordBufferEXT, &[]);
+            }
             let is_old_buffer =
                 block.storage == Storage::Buffer && self.buffer_class(id) == StorageClass::Uniform;
             self.module.decorate(
@@ -270,15 +276,7 @@ impl Writer<'_> {
             members.push(self.ty_as(member.ty, Form::Memory(placement.rules)));
             slots.push(MemberPlace { index, offset: placement.offset });
             self.describe_member(id, struct_id, index);
-            self.module.decorate_part(struct_id, Some(index), Decoration::Offset, &[placement.offset]);
-            let matrix = types.innermost(member.ty);
-            if matrix.is_matrix() {
-                let order =
-                    if placement.rules.row_major { Decoration::RowMajor } else { Decoration::ColMajor };
-                self.module.decorate_part(struct_id, Some(index), order, &[]);
-                let stride = placement.rules.matrix_stride(matrix);
-                self.module.decorate_part(struct_id, Some(index), Decoration::MatrixStride, &[stride]);
-            }
+            self.decorate_placement(struct_id, index, member.ty, placement.offset, placement.rules);
             if let Some(block) = definition.block.as_ref().filter(|block| block.storage == Storage::Buffer) {
                 self.decorate_memory(struct_id, Some(index), block.flags | member.qualifiers.flags);
             }
@@ -286,11 +284,27 @@ impl Writer<'_> {
         slots
     }
 
+    pub fn decorate_placement(&mut self, struct_id: Id, index: u32, ty: Type, offset: u32, rules: Rules) {
+        self.module.decorate_part(struct_id, Some(index), Decoration::Offset, &[offset]);
+        let matrix = self.ast.types.innermost(ty);
+        if matrix.is_matrix() {
+            let order = if rules.row_major { Decoration::RowMajor } else { Decoration::ColMajor };
+            self.module.decorate_part(struct_id, Some(index), order, &[]);
+            self.module.decorate_part(
+                struct_id,
+                Some(index),
+                Decoration::MatrixStride,
+                &[rules.matrix_stride(matrix)],
+            );
+        }
+    }
+
     fn describe_member(&mut self, id: StructId, struct_id: Id, index: u32) {
         let (ast, names) = (self.ast, self.names);
         let member = &ast.types[id].members[index as usize];
         self.name_member(struct_id, index, names.member(ast, id, index as usize));
         self.relax(struct_id, Some(index), member.ty, member.qualifiers.precision);
+        self.decorate_intrinsics(struct_id, Some(index), &member.qualifiers.layout);
     }
 
     /// Where member `index` of a struct that has been declared went.

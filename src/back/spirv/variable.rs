@@ -11,7 +11,7 @@ use crate::analysis::properties::AccessOrder;
 use crate::ast::{VarId, VariableFlags, deeper};
 use crate::language::LayoutKey;
 use crate::types::memory::Rules;
-use crate::types::{ArraySize, Opaque, Precision, QualifierFlags, Scalar, Storage, Type};
+use crate::types::{ArraySize, Class, Opaque, Precision, QualifierFlags, Scalar, Storage, Type};
 
 impl Writer<'_> {
     /// Declares the globals that must exist even if no code that is written names them.
@@ -23,7 +23,8 @@ impl Writer<'_> {
             let is_needed = match ast.types.block_of(ty) {
                 // `gl_Position` and its like are variables of their own.
                 Some(block) if ast.types[block].builtin => false,
-                _ if variable.builtin.is_some() => false,
+                _ if variable.builtin.is_some() || self.is_in_heap(id) => false,
+                _ if matches!(variable.qualifiers.storage, Storage::Special(_)) => true,
                 _ if variable.flags.contains(VariableFlags::SPECIALIZATION) => true,
                 _ => {
                     variable.qualifiers.storage.is_interface()
@@ -60,7 +61,11 @@ impl Writer<'_> {
             if !self.ast[id].origin.is_none() {
                 self.origin = self.ast[id].origin;
             }
+            self.declare_intrinsic_operands(&self.ast[id].qualifiers.layout);
             let binding = deeper(|| self.declare(id));
+            if self.debugger.is_some() {
+                self.debug_variable(id, binding, None);
+            }
             self.origin = outer;
             self.variables.insert(id, binding);
             binding
@@ -78,8 +83,8 @@ impl Writer<'_> {
         }
         let innermost = self.ast.types.innermost(ty);
         let storage = variable.qualifiers.storage;
-        let is_query = innermost == Type::Opaque(Opaque::RayQuery);
-        if innermost.is_opaque() && storage != Storage::Uniform && !is_query {
+        let is_query = matches!(innermost, Type::Opaque(opaque) if opaque.is_private());
+        if innermost.is_opaque() && !matches!(storage, Storage::Uniform | Storage::Special(_)) && !is_query {
             self.refuse_bindless();
         }
         let (pointer, class, form) = match storage {
@@ -90,6 +95,7 @@ impl Writer<'_> {
             Storage::In | Storage::Out => return self.declare_varying(id),
             Storage::Uniform | Storage::Buffer => self.declare_resource(id),
             Storage::Shared => self.declare_shared(id),
+            Storage::Special(class) => self.declare_special(id, class),
             _ => {
                 let initial = variable.initializer.and_then(|value| self.constant_operand(value));
                 if initial.is_none() && variable.initializer.is_some() {
@@ -119,7 +125,7 @@ impl Writer<'_> {
         }
         let constant = match (variable.qualifiers.layout.get(LayoutKey::ConstantId), value) {
             (Some(constant_id), Some(value)) => {
-                self.specialization_constant(value.ty.scalar()?, value.components[0], constant_id)
+                self.specialization_constant(value.ty.component()?, value.components[0], constant_id)
             }
             // Equal expressions share an id, which takes the name of none.
             _ => return self.constant_operand(variable.initializer?),
@@ -144,6 +150,21 @@ impl Writer<'_> {
         }
         self.decorate_aliasing(id, ty, Decoration::AliasedPointer);
         id
+    }
+
+    fn declare_special(&mut self, id: VarId, class: Class) -> (Id, StorageClass, Form) {
+        let layout = &self.ast[id].qualifiers.layout;
+        if class == Class::HitObjectAttribute {
+            self.module.require(Capability::ShaderInvocationReorderEXT);
+        }
+        let storage =
+            if class == Class::Intrinsic { self.intrinsic_class(layout) } else { class.row().spirv };
+        let pointer = self.global_variable(self.ast.type_of(id), Form::Plain, storage, None);
+        // A payload's location only names it in the source.
+        let location =
+            layout.get(LayoutKey::Location).filter(|_| matches!(class, Class::TileImage | Class::Intrinsic));
+        self.decorate_values(pointer, None, [(Decoration::Location, location)]);
+        (pointer, storage, Form::Plain)
     }
 
     fn declare_shared(&mut self, id: VarId) -> (Id, StorageClass, Form) {
@@ -172,6 +193,7 @@ impl Writer<'_> {
         let (class, form) = match ast.types.block_of(ty) {
             Some(block) => {
                 let class = match qualifiers.storage {
+                    _ if layout.has(LayoutKey::ShaderRecord) => StorageClass::ShaderRecordBufferKHR,
                     Storage::Buffer => self.buffer_class(block),
                     _ if layout.has(LayoutKey::PushConstant) => StorageClass::PushConstant,
                     _ => StorageClass::Uniform,
@@ -206,7 +228,7 @@ impl Writer<'_> {
         }
         let initial = ast[id].initializer.and_then(|value| self.constant_operand(value));
         let pointer = self.global_variable(ty, form, class, initial);
-        let has_slot = self.vulkan && class != StorageClass::PushConstant;
+        let has_slot = self.vulkan && ast.takes_binding(id);
         let is_counter = class == StorageClass::AtomicCounter;
         let keys = [
             (Decoration::DescriptorSet, has_slot.then(|| layout.get(LayoutKey::Set).unwrap_or(0))),
@@ -221,8 +243,7 @@ impl Writer<'_> {
             let members = ast.types[block].members.iter();
             flags |= members.fold(QualifierFlags::MEMORY, |common, member| common & member.qualifiers.flags);
         }
-        if class != StorageClass::Uniform && class != StorageClass::PushConstant
-            || qualifiers.storage == Storage::Buffer
+        if ast.takes_binding(id) && (class != StorageClass::Uniform || qualifiers.storage == Storage::Buffer)
         {
             self.decorate_memory(pointer, None, flags);
         }
@@ -246,6 +267,7 @@ impl Writer<'_> {
     pub fn decorate_memory(&mut self, id: Id, member: Option<u32>, flags: QualifierFlags) {
         // Under Vulkan's memory model each access says how coherent it is.
         let says_coherence = !self.memory_model;
+        self.needs_memory_model |= flags.contains(QualifierFlags::SHADER_CALL_COHERENT);
         let decorations = [
             (Decoration::Coherent, says_coherence && AccessOrder::of(flags) >= AccessOrder::Coherent),
             (Decoration::Volatile, says_coherence && flags.contains(QualifierFlags::VOLATILE)),
@@ -268,6 +290,7 @@ impl Writer<'_> {
     /// Gives a variable or a parameter its name and precision.
     pub fn describe(&mut self, id: Id, variable: VarId) {
         self.name_variable(id, variable);
+        self.decorate_intrinsics(id, None, &self.ast[variable].qualifiers.layout);
         self.relax(id, None, self.ast.type_of(variable), self.ast[variable].qualifiers.precision);
     }
 
@@ -283,7 +306,9 @@ impl Writer<'_> {
                 Type::Opaque(opaque) => {
                     opaque.image().is_some() || matches!(opaque, Opaque::SubpassInput { .. })
                 }
-                other => other.scalar().is_some_and(|scalar| scalar.bits() == 32 && scalar != Scalar::Bool),
+                other => {
+                    other.component().is_some_and(|scalar| scalar.bits() == 32 && scalar != Scalar::Bool)
+                }
             };
             if relaxes {
                 self.module.decorate_part(id, member, Decoration::RelaxedPrecision, &[]);

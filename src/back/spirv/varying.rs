@@ -8,7 +8,7 @@ use super::types::Form;
 use super::writer::Writer;
 use crate::ast::VarId;
 use crate::interface::locations::member_locations;
-use crate::language::{LayoutKey, Stage};
+use crate::language::{LayoutKey, Ports, Stage};
 use crate::types::{Layout, Member, QualifierFlags, Qualifiers, Storage, StructId, Type};
 
 pub(super) fn class_of(storage: Storage) -> StorageClass {
@@ -111,11 +111,11 @@ impl Writer<'_> {
         let is_input = storage == Storage::In;
         match self.stage {
             Stage::Vertex if is_input => return,
-            Stage::Compute => return,
+            _ if is_input && self.stage.row().inputs == Ports::Absent => return,
             Stage::Fragment if !is_input => flags &= QualifierFlags::INVARIANT,
             // The source need not say so of a built-in.
             Stage::Fragment if !flags.contains(QualifierFlags::PER_VERTEX) => {
-                let scalar = self.ast.types.innermost(ty).scalar();
+                let scalar = self.ast.types.innermost(ty).component();
                 if scalar.is_some_and(|scalar| scalar.is_integer() || scalar.bits() == 64) {
                     flags.remove(QualifierFlags::NOPERSPECTIVE);
                     flags.insert(QualifierFlags::FLAT);
@@ -134,6 +134,7 @@ impl Writer<'_> {
             (QualifierFlags::CENTROID, Decoration::Centroid, None),
             (QualifierFlags::SAMPLE, Decoration::Sample, Some(Capability::SampleRateShading)),
             (QualifierFlags::PATCH, Decoration::Patch, None),
+            (QualifierFlags::PER_PRIMITIVE, Decoration::PerPrimitiveEXT, Some(Capability::MeshShadingEXT)),
             (QualifierFlags::INVARIANT, Decoration::Invariant, None),
         ];
         for (_, decoration, capability) in decorations.into_iter().filter(|row| flags.contains(row.0)) {

@@ -3,17 +3,18 @@
 use rustc_hash::FxHashMap;
 use slotmap::SecondaryMap;
 use smallvec::SmallVec;
-use spirv::{Capability, Decoration, ExecutionMode, GlslStd450Op, Op as Opcode};
+use spirv::{Capability, Decoration, GlslStd450Op, Op as Opcode};
 
 use super::capability::Narrow;
 use super::debug::Lines;
-use super::module::{Id, Module, Section, Words};
+use super::debugger::Debugger;
+use super::module::{Code, Id, Module, Section, Words};
 use super::place::Binding;
 use super::statement::Exits;
 use super::types::TypeIds;
 use crate::ast::{Ast, FnId, UnitId, VarId};
 use crate::diagnostic::{Report, codes};
-use crate::language::Stage;
+use crate::language::{Extension, Stage};
 use crate::names::Names;
 use crate::source::Origin;
 use crate::target::{OutputOptions, Target, VulkanVersion};
@@ -56,7 +57,12 @@ pub(super) struct Writer<'a> {
     pub builtins: SmallVec<[((u32, u32), Id); 4]>,
     /// What the entry point lists.
     pub interface: SmallVec<[Id; 16]>,
-    pub modes: SmallVec<[(ExecutionMode, Words); 2]>,
+    /// Each with the instruction that declares it.
+    pub modes: SmallVec<[(Opcode, u32, Words); 2]>,
+    /// The variables for the heaps of resources and of samplers, once they are declared.
+    pub heaps: [Id; 2],
+    pub uses_heaps: bool,
+    pub debugger: Option<Box<Debugger>>,
     /// Globals whose initialisers must run at the start of `main`.
     pub late_globals: Vec<VarId>,
     /// While set, operations become specialisation constants.
@@ -84,8 +90,9 @@ impl<'a> Writer<'a> {
             (Target::SpirvGl, _) | (_, VulkanVersion::V1_0) => 0,
             (_, VulkanVersion::V1_1) => 3,
             (_, VulkanVersion::V1_2) => 5,
-            (_, VulkanVersion::V1_3) => 6,
+            (_, VulkanVersion::V1_3 | VulkanVersion::V1_4) => 6,
         };
+        let minor = options.spirv.minor_version.map_or(minor, |stated| stated.min(6).into());
         let expressions = ast.exprs.len() / ast.units.len();
         let (variables, code) = (Section::with_capacity(64), Section::with_capacity(32 + 4 * expressions));
         Writer {
@@ -109,6 +116,9 @@ impl<'a> Writer<'a> {
             builtins: SmallVec::new(),
             interface: SmallVec::new(),
             modes: SmallVec::new(),
+            heaps: [0; 2],
+            uses_heaps: ast[unit].language.extensions.contains(Extension::EXT_descriptor_heap),
+            debugger: (options.spirv.debug_instructions && !options.strip).then(Box::default),
             late_globals: Vec::new(),
             specializing: false,
             precise: false,
@@ -129,13 +139,19 @@ impl<'a> Writer<'a> {
         if self.specializing {
             return self.specialized_op(opcode, ty, operands);
         }
+        if opcode == Opcode::CompositeConstruct && self.is_replicated(ty, operands) {
+            return self.op_as(Opcode::CompositeConstructReplicateEXT, type_id, &operands[..1]);
+        }
         self.op_as(opcode, type_id, operands)
     }
 
     /// An instruction whose result has a type that GLSL lacks.
     #[inline]
-    pub fn op_as(&mut self, opcode: Opcode, type_id: Id, operands: &[u32]) -> Id {
-        self.mark_line();
+    pub fn op_as(&mut self, opcode: impl Into<Code>, type_id: Id, operands: &[u32]) -> Id {
+        let opcode = opcode.into();
+        if opcode != Opcode::Phi.into() {
+            self.mark_line();
+        }
         self.fresh = self.module.id();
         self.body.code.push_parts(opcode, &[type_id, self.fresh], operands);
         self.fresh
@@ -144,7 +160,7 @@ impl<'a> Writer<'a> {
     /// An instruction of arithmetic, which `precise` keeps from being fused with another.
     pub fn arithmetic(&mut self, opcode: Opcode, ty: Type, operands: &[u32]) -> Id {
         let id = self.op(opcode, ty, operands);
-        if self.precise && ty.scalar().is_some_and(|scalar| scalar.is_float()) {
+        if self.precise && ty.component().is_some_and(|scalar| scalar.is_float()) {
             self.module.decorate(id, Decoration::NoContraction, &[]);
         }
         id
@@ -168,7 +184,7 @@ impl<'a> Writer<'a> {
 
     /// An instruction with no result. It returns 0, the value of a `void` expression.
     #[inline]
-    pub fn effect(&mut self, opcode: Opcode, operands: &[u32]) -> Id {
+    pub fn effect(&mut self, opcode: impl Into<Code>, operands: &[u32]) -> Id {
         self.mark_line();
         self.body.code.push(opcode, operands);
         0
@@ -185,7 +201,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Ends the open block with this instruction, and returns its label.
-    pub fn end_block(&mut self, opcode: Opcode, operands: &[u32]) -> Id {
+    pub fn end_block(&mut self, opcode: impl Into<Code>, operands: &[u32]) -> Id {
         self.body.code.push(opcode, operands);
         std::mem::take(&mut self.body.label)
     }

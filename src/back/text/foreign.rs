@@ -6,7 +6,9 @@ use super::ports::Leaf;
 use super::squeeze::squeeze;
 use super::{Level, LineStyle, Port, Printer, Text};
 use crate::analysis::reach::Reach;
-use crate::ast::{Ast, BinaryOp, BlockId, ExprId, ExprKind, FnId, StmtKind, Swizzle, UnitId, VarId, VariableFlags};
+use crate::ast::{
+    Ast, BinaryOp, BlockId, ExprId, ExprKind, FnId, StmtKind, Swizzle, UnitId, VarId, VariableFlags,
+};
 use crate::back::Job;
 use crate::builtins::Op;
 use crate::diagnostic::Report;
@@ -43,8 +45,8 @@ pub(crate) struct Common<'a> {
     pub is_in_main: bool,
     /// How `main` names the inputs and outputs that it takes straight from their ports.
     pub spelled: FxHashMap<VarId, String>,
-/// The same for the members of a block, whose own entry is then empty.
-spelled_members: FxHashMap<(VarId, String), String>,
+    /// The same for the members of a block, whose own entry is then empty.
+    spelled_members: FxHashMap<(VarId, String), String>,
     /// What `main` does before it returns, and what it returns.
     pub epilogue: Vec<String>,
     pub result: Option<String>,
@@ -72,7 +74,7 @@ impl<'a> Common<'a> {
             origin: ast.main(unit).map_or(Origin::NONE, |main| ast[main].origin),
             is_in_main: false,
             spelled: FxHashMap::default(),
-spelled_members: FxHashMap::default(),
+            spelled_members: FxHashMap::default(),
             epilogue: Vec::new(),
             result: None,
             types: String::new(),
@@ -133,7 +135,9 @@ spelled_members: FxHashMap::default(),
     pub fn fresh(&mut self, wish: &str) -> String {
         let (mut name, mut number) = (wish.to_owned(), 0);
         // No name in the source can be one of GLSL's keywords.
-while !matches!(&*name, "in" | "out") && self.names.is_known(self.ast, &name) || !self.taken.insert(name.clone()) {
+        while !matches!(&*name, "in" | "out") && self.names.is_known(self.ast, &name)
+            || !self.taken.insert(name.clone())
+        {
             number += 1;
             name = format!("{wish}_{number}");
         }
@@ -180,41 +184,53 @@ while !matches!(&*name, "in" | "out") && self.names.is_known(self.ast, &name) ||
     }
 
     /// Whether `main` can do without a variable for it, where functions take their globals as arguments.
-pub fn is_whole_or_only_in_main(&self, variable: VarId) -> bool {
-!matches!(self.ast.type_of(variable), Type::Struct(_)) || !self.is_named_outside_main(variable)
-}
+    pub fn is_whole_or_only_in_main(&self, variable: VarId) -> bool {
+        !matches!(self.ast.type_of(variable), Type::Struct(_)) || !self.is_named_outside_main(variable)
+    }
 
-/// Gives each port a name of its own among `ports`. One that is a whole variable keeps that variable's.
+    /// Gives each port a name of its own among `ports`. One that is a whole variable keeps that variable's.
     /// `are_members` is whether they go in a struct, where the name of a block's member is enough.
-pub fn name_ports(&mut self, ports: &mut [Port], are_members: bool) {
-let mut taken: FxHashSet<String> = ports.iter().map(|port| port.name.clone()).collect();
-for port in ports.iter_mut().filter(|port| matches!(port.binding, super::Binding::Location(..))) {
-let path = if let [leaf] = &port.leaves[..] && leaf.ty == port.ty { &*leaf.path } else { "[" };
-port.name = match path.strip_prefix('.').filter(|it| are_members && !it.contains(['.', '['])) {
-Some(member) if taken.insert(member.to_owned()) => member.to_owned(),
-_ if path.is_empty() => continue,
-_ => self.fresh(&port.name),
-};
-}
-}
+    pub fn name_ports(&mut self, ports: &mut [Port], are_members: bool) {
+        let mut taken: FxHashSet<String> = ports.iter().map(|port| port.name.clone()).collect();
+        for port in ports.iter_mut().filter(|port| matches!(port.binding, super::Binding::Location(..))) {
+            let path = if let [leaf] = &port.leaves[..]
+                && leaf.ty == port.ty
+            {
+                &*leaf.path
+            } else {
+                "["
+            };
+            port.name = match path.strip_prefix('.').filter(|it| are_members && !it.contains(['.', '['])) {
+                Some(member) if taken.insert(member.to_owned()) => member.to_owned(),
+                _ if path.is_empty() => continue,
+                _ => self.fresh(&port.name),
+            };
+        }
+    }
 
-/// Has `main` write `text` for a leaf, if that can stand for it wherever it is named.
-fn spell_leaf(&mut self, ports: &[Port], leaf: &Leaf, text: &str) -> bool {
-let (ast, variable) = (self.ast, leaf.variable);
-if leaf.path.is_empty() {
-self.spelled.insert(variable, text.to_owned());
-return true;
-}
-let mut own = ports.iter().flat_map(|port| port.leaves.iter().map(move |it| (port, it))).filter(|it| it.1.variable == variable);
-let is_flat = own.all(|(port, it)| it.ty == port.ty && it.path.starts_with('.') && !it.path[1..].contains(['.', '[']));
-let is_selected = |name| ast.parent_expr(name).is_some_and(|it| matches!(ast[it].kind, ExprKind::Field(_)));
-let can_spell = is_flat && ast.uses(variable).all(is_selected);
-if can_spell {
-self.spelled.insert(variable, String::new());
-self.spelled_members.insert((variable, leaf.path[1..].to_owned()), text.to_owned());
-}
-can_spell
-}
+    /// Has `main` write `text` for a leaf, if that can stand for it wherever it is named.
+    fn spell_leaf(&mut self, ports: &[Port], leaf: &Leaf, text: &str) -> bool {
+        let (ast, variable) = (self.ast, leaf.variable);
+        if leaf.path.is_empty() {
+            self.spelled.insert(variable, text.to_owned());
+            return true;
+        }
+        let mut own = ports
+            .iter()
+            .flat_map(|port| port.leaves.iter().map(move |it| (port, it)))
+            .filter(|it| it.1.variable == variable);
+        let is_flat = own.all(|(port, it)| {
+            it.ty == port.ty && it.path.starts_with('.') && !it.path[1..].contains(['.', '['])
+        });
+        let is_selected =
+            |name| ast.parent_expr(name).is_some_and(|it| matches!(ast[it].kind, ExprKind::Field(_)));
+        let can_spell = is_flat && ast.uses(variable).all(is_selected);
+        if can_spell {
+            self.spelled.insert(variable, String::new());
+            self.spelled_members.insert((variable, leaf.path[1..].to_owned()), text.to_owned());
+        }
+        can_spell
+    }
 }
 
 /// A writer of a language other than GLSL.
@@ -253,34 +269,35 @@ pub(crate) trait Foreign<'a>: Printer<'a> {
     }
 
     /// A member of a struct, or of what a reference points to.
-fn field(&mut self, base: ExprId, index: u32) {
-let (ast, common) = (self.ast(), self.common());
-let (Type::Struct(id) | Type::Reference(id)) = ast.ty(base) else { return };
-let name = common.names.member(ast, id, index as usize);
-if let ExprKind::Variable(variable) = ast[base].kind
-&& common.is_in_main && common.spelled.contains_key(&variable)
-&& let Some(text) = common.spelled_members.get(&(variable, name.to_owned()))
-{
-return common.out.push(text);
-}
-self.expr(base, Level::POSTFIX);
-if let Type::Reference(_) = ast.ty(base) {
-self.ty(ast.ty(base));
-self.out().push("->");
-} else {
-self.out().char('.');
-}
-self.out().push(name);
-}
+    fn field(&mut self, base: ExprId, index: u32) {
+        let (ast, common) = (self.ast(), self.common());
+        let (Type::Struct(id) | Type::Reference(id)) = ast.ty(base) else { return };
+        let name = common.names.member(ast, id, index as usize);
+        if let ExprKind::Variable(variable) = ast[base].kind
+            && common.is_in_main
+            && common.spelled.contains_key(&variable)
+            && let Some(text) = common.spelled_members.get(&(variable, name.to_owned()))
+        {
+            return common.out.push(text);
+        }
+        self.expr(base, Level::POSTFIX);
+        if let Type::Reference(_) = ast.ty(base) {
+            self.ty(ast.ty(base));
+            self.out().push("->");
+        } else {
+            self.out().char('.');
+        }
+        self.out().push(name);
+    }
 
-/// These languages have no `stpq`.
-fn swizzle(&mut self, base: ExprId, mut swizzle: Swizzle) {
-self.selected(base);
-swizzle.alphabet %= Swizzle::ALPHABETS.len() as u8 - 1;
-swizzle.letters().for_each(|letter| self.out().char(letter));
-}
+    /// These languages have no `stpq`.
+    fn swizzle(&mut self, base: ExprId, mut swizzle: Swizzle) {
+        self.selected(base);
+        swizzle.alphabet %= Swizzle::ALPHABETS.len() as u8 - 1;
+        swizzle.letters().for_each(|letter| self.out().char(letter));
+    }
 
-/// Prints the first of `components` as a `ty`, and returns the rest.
+    /// Prints the first of `components` as a `ty`, and returns the rest.
     fn constant<'v>(&mut self, ty: Type, components: &'v [Value]) -> &'v [Value] {
         let (own, rest) = components.split_at(usize::from(ty.width().unwrap_or(0)).min(components.len()));
         match ty {
@@ -341,7 +358,11 @@ swizzle.letters().for_each(|letter| self.out().char(letter));
     /// unsigned. `$T` is the call's type, and `$U` its first argument's, made unsigned.
     fn template(&mut self, template: &str, call: ExprId) {
         let (ast, mut rest) = (self.ast(), template);
-        let unsigned = |expr: ExprId| ast.ty(expr).scalar().map_or(Type::UINT, |it| ast.ty(expr).with_scalar(Scalar::integer(false, it.bits())));
+        let unsigned = |expr: ExprId| {
+            ast.ty(expr)
+                .scalar()
+                .map_or(Type::UINT, |it| ast.ty(expr).with_scalar(Scalar::integer(false, it.bits())))
+        };
         while let Some(at) = rest.find(['$', '#', '~']) {
             self.out().push(&rest[..at]);
             let (sigil, key) = (rest.as_bytes()[at], rest.as_bytes()[at + 1]);
@@ -405,8 +426,10 @@ swizzle.letters().for_each(|letter| self.out().char(letter));
         let (ast, mut copies) = (self.ast(), Vec::new());
         for (port, leaf) in ports.iter().flat_map(|port| port.leaves.iter().map(move |leaf| (port, leaf))) {
             let (common, target) = (self.common(), format!("{holder}.{}", port.name));
-            let is_spelled = leaf.ty == port.ty && can_spell(common, leaf.variable) && common.spell_leaf(ports, leaf, &target);
-if !is_spelled && !ast[leaf.variable].uses.is_empty() {
+            let is_spelled = leaf.ty == port.ty
+                && can_spell(common, leaf.variable)
+                && common.spell_leaf(ports, leaf, &target);
+            if !is_spelled && !ast[leaf.variable].uses.is_empty() {
                 let value = format!("{}{}", common.name(leaf.variable), leaf.path);
                 let scalar = ast.types.innermost(port.ty).scalar().unwrap_or(Scalar::Float);
                 let value = self.cast(value, leaf.ty, leaf.ty.with_scalar(scalar));

@@ -1,7 +1,7 @@
 //! The part of a writer that does not depend on its language.
 
 use super::{Level, Text, statements};
-use crate::ast::{Ast, BinaryOp, BlockId, ExprId, ExprKind, Hints, StmtId, UnaryOp, VarId, deeper};
+use crate::ast::{Ast, BinaryOp, BlockId, ExprId, ExprKind, StmtId, UnaryOp, VarId, deeper};
 use crate::types::{Scalar, Type, Value};
 
 /// An array with more scalars than this takes several lines.
@@ -12,7 +12,7 @@ pub(crate) trait Printer<'a>: Sized {
     /// Whether `for (int i = 0, j = 1; ...)` can be written, with [`Printer::declarator`].
     const SHARES_SPECIFIERS: bool = false;
     /// Whether a case that declares a variable needs braces, and `float(x);` would declare one.
-const IS_LIKE_CPP: bool = false;
+    const IS_LIKE_CPP: bool = false;
     /// Whether `--minify` may drop the braces round one simple statement.
     const DROPS_BRACES: bool = true;
 
@@ -37,7 +37,7 @@ const IS_LIKE_CPP: bool = false;
     }
 
     /// What stands before an `if`, a `switch` or a loop.
-    fn attributes(&mut self, _: Hints) {}
+    fn attributes(&mut self, _: StmtId) {}
 
     /// A statement, from the start of its first line to the end of its last.
     fn statement(&mut self, stmt: StmtId) {

@@ -1,7 +1,7 @@
 //! Statements as GLSL, HLSL and MSL write them.
 
 use super::{Level, Printer};
-use crate::ast::{Ast, BlockId, ExprId, Hints, Loop, LoopKind, StmtId, StmtKind, deeper};
+use crate::ast::{Ast, BlockId, ExprId, Loop, LoopKind, StmtId, StmtKind, deeper};
 
 pub(crate) fn only_statement(ast: &Ast, block: BlockId) -> Option<StmtId> {
     ast[block].first.filter(|first| ast[*first].next.is_none())
@@ -35,18 +35,18 @@ pub(super) fn statement<'a, P: Printer<'a>>(printer: &mut P, stmt: StmtId) {
             printer.out().char(';');
         }
         StmtKind::Expr(expr) if P::IS_LIKE_CPP && starts_with_type(printer.ast(), expr) => {
-printer.arguments(&[expr]);
-printer.out().char(';');
-}
-StmtKind::Expr(expr) => {
+            printer.arguments(&[expr]);
+            printer.out().char(';');
+        }
+        StmtKind::Expr(expr) => {
             printer.expr(expr, Level::SEQUENCE);
             printer.out().char(';');
         }
         StmtKind::Block(block) => printer.braced(block),
         StmtKind::If { .. } => if_chain(printer, stmt),
-        StmtKind::Loop(parts) => any_loop(printer, parts, node.hints),
+        StmtKind::Loop(parts) => any_loop(printer, parts, stmt),
         StmtKind::Switch { selector, body } => {
-            printer.attributes(node.hints);
+            printer.attributes(stmt);
             header_of(printer, "switch", Some(selector));
             cases(printer, body);
         }
@@ -75,10 +75,11 @@ StmtKind::Expr(expr) => {
 }
 
 fn starts_with_type(ast: &Ast, expr: ExprId) -> bool {
-use crate::ast::ExprKind::{Assign, Builtin, Call, Constant, Construct, Convert};
-let firsts = std::iter::successors(Some(expr), |it| ast[*it].operands.first().copied());
-let mut kinds = firsts.map(|it| ast[it].kind).take_while(|kind| !matches!(kind, Assign(_) | Call(_) | Builtin(_)));
-kinds.any(|kind| matches!(kind, Construct(_) | Convert(_) | Constant(_)))
+    use crate::ast::ExprKind::{Assign, Builtin, Call, Constant, Construct, Convert};
+    let firsts = std::iter::successors(Some(expr), |it| ast[*it].operands.first().copied());
+    let mut kinds =
+        firsts.map(|it| ast[it].kind).take_while(|kind| !matches!(kind, Assign(_) | Call(_) | Builtin(_)));
+    kinds.any(|kind| matches!(kind, Construct(_) | Convert(_) | Constant(_)))
 }
 
 /// `keyword (condition)`. No condition is one that always holds.
@@ -96,7 +97,7 @@ fn header_of<'a>(printer: &mut impl Printer<'a>, keyword: &str, condition: Optio
 fn if_chain<'a>(printer: &mut impl Printer<'a>, mut stmt: StmtId) {
     let ast = printer.ast();
     while let StmtKind::If { condition, then, otherwise } = ast[stmt].kind {
-        printer.attributes(ast[stmt].hints);
+        printer.attributes(stmt);
         header_of(printer, "if", Some(condition));
         body(printer, then);
         let Some(otherwise) = otherwise.filter(|block| ast[*block].first.is_some()) else { return };
@@ -153,7 +154,7 @@ fn cases<'a, P: Printer<'a>>(printer: &mut P, body: BlockId) {
     printer.out().close_brace();
 }
 
-fn any_loop<'a, P: Printer<'a>>(printer: &mut P, parts: Loop, hints: Hints) {
+fn any_loop<'a, P: Printer<'a>>(printer: &mut P, parts: Loop, stmt: StmtId) {
     let init = parts.init.filter(|init| printer.ast()[*init].first.is_some());
     if let Some(init) = init.filter(|init| {
         parts.kind == LoopKind::DoWhile || !fits_one_clause(printer.ast(), *init, P::SHARES_SPECIFIERS)
@@ -161,11 +162,11 @@ fn any_loop<'a, P: Printer<'a>>(printer: &mut P, parts: Loop, hints: Hints) {
         printer.out().open_brace();
         printer.statements(init);
         printer.out().start_line();
-        any_loop(printer, Loop { init: None, ..parts }, hints);
+        any_loop(printer, Loop { init: None, ..parts }, stmt);
         printer.out().end_line();
         return printer.out().close_brace();
     }
-    printer.attributes(hints);
+    printer.attributes(stmt);
     match parts.kind {
         LoopKind::DoWhile => {
             printer.out().push("do");

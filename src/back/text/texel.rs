@@ -88,8 +88,9 @@ impl Texel {
         let (ast, offset) = (writer.ast(), self.find(Role::Offset)?);
         let is_small = |value: &Value| value.as_integer().is_some_and(|value| (-8..8).contains(&value));
         // Metal takes a function constant too.
-let is_open = ast[offset].constness != Constness::Constant && writer.common().options.target == Target::Msl;
-if !is_open && !ast.constant(offset).is_some_and(|it| it.components.iter().all(is_small)) {
+        let is_open =
+            ast[offset].constness != Constness::Constant && writer.common().options.target == Target::Msl;
+        if !is_open && !ast.constant(offset).is_some_and(|it| it.components.iter().all(is_small)) {
             writer
                 .common()
                 .refuse("a texel offset that is not a constant from -8 to 7", "add it to the coordinate");

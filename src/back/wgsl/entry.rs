@@ -113,7 +113,9 @@ impl Writer<'_> {
             }
             parameters.push(format!("{attributes} {}: {}", port.name, self.ty(port.ty)));
         }
-        let copies = self.read_ports(&inputs, &|port| port.name.clone(), &|common, it| common.is_whole_or_only_in_main(it));
+        let copies = self.read_ports(&inputs, &|port| port.name.clone(), &|common, it| {
+            common.is_whole_or_only_in_main(it)
+        });
         let (result, prologue) = self.outputs(&mut outputs);
         Entry { parameters, result, prologue, copies }
     }

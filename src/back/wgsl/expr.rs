@@ -106,8 +106,8 @@ impl Writer<'_> {
                 self.name_variable(variable);
             }
             ExprKind::Field(index) => self.field(operands[0], index),
-ExprKind::Swizzle(swizzle) => self.swizzle(operands[0], swizzle),
-ExprKind::Length => self.template("i32(arrayLength(&#0))", expr),
+            ExprKind::Swizzle(swizzle) => self.swizzle(operands[0], swizzle),
+            ExprKind::Length => self.template("i32(arrayLength(&#0))", expr),
             ExprKind::Construct(_) | ExprKind::Convert(_) => self.construct(ast.ty(expr), operands),
             ExprKind::Call(function) => self.user_call(expr, function),
             ExprKind::Builtin(op) => self.builtin(expr, op),

@@ -116,9 +116,9 @@ impl Writer<'_> {
         let waits_for_group = op != Op::ControlBarrier
             || crate::rewrite::constant_integer(ast, ast[call].operands[0]) == Some(2);
         // A vertex stage writes no memory, so it has nothing to order.
-if self.c.stage == crate::language::Stage::Vertex && op != Op::ControlBarrier {
-return;
-} else if !self.c.stage.row().has_workgroups || !waits_for_group {
+        if self.c.stage == crate::language::Stage::Vertex && op != Op::ControlBarrier {
+            return;
+        } else if !self.c.stage.row().has_workgroups || !waits_for_group {
             return self.c.lacks_call(call, op);
         }
         let is_any = matches!(op, Op::MemoryBarrier | Op::GroupMemoryBarrier | Op::ControlBarrier);

@@ -117,7 +117,7 @@ impl Compile {
             note(format!("note: no pass named `{pass}` changed the program; --timings lists those that ran"));
         }
 
-        let results = results(&output, &stem(&self.input.files[0]), target.file_suffix());
+        let results = results(&output, &stem(&self.input.files[0]));
         let Some(folder) = &self.folder else {
             return if options.dump_after.is_some() { Ok(()) } else { print(join(&results)) };
         };
@@ -133,10 +133,9 @@ impl Compile {
 }
 
 /// Each file's name and content.
-fn results(output: &Output, stem: &str, suffix: &str) -> Vec<(String, Vec<u8>)> {
+fn results(output: &Output, stem: &str) -> Vec<(String, Vec<u8>)> {
     let shaders = output.shaders().iter();
-    let shaders = shaders
-        .map(|shader| (format!("{stem}.{}{suffix}", shader.stage().extension()), shader.bytes().to_vec()));
+    let shaders = shaders.map(|shader| (format!("{stem}{}", shader.file_ending()), shader.bytes().to_vec()));
     let reflection =
         output.reflection().map(|reflection| (format!("{stem}.json"), reflection.to_json().into_bytes()));
     shaders.chain(reflection).collect()

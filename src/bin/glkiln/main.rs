@@ -2,9 +2,9 @@
 
 mod compile;
 mod cook;
+mod drop_in;
 mod explain;
 mod files;
-mod glslc;
 mod init;
 mod options;
 mod terminal;
@@ -16,7 +16,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-/// Compiles GLSL to checked, optimised, readable shaders for Vulkan, desktop GL, GLES and WebGL.
+/// Compiles GLSL to checked, optimised, readable shaders for Vulkan, GL, WebGL, WebGPU, Direct3D and Metal.
 #[derive(Parser)]
 #[command(name = "glkiln", version, args_override_self = true)]
 // Only the subcommand in use is built, which shortens start-up.
@@ -42,6 +42,12 @@ enum Command {
     /// Compile to SPIR-V with the command line of glslc
     #[command(disable_help_flag = true)]
     Glslc {
+        #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
+        arguments: Vec<String>,
+    },
+    /// Compile to SPIR-V, or check, with the command line of glslang
+    #[command(disable_help_flag = true)]
+    Glslang {
         #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
         arguments: Vec<String>,
     },
@@ -87,11 +93,12 @@ impl Failure {
 }
 
 fn run() -> Result<(), Failure> {
-    // Build systems that take only a path to glslc can be given a link of that name.
+    // Build systems that take only a path to their compiler can be given a link of its name.
     let mut words: Vec<_> = std::env::args_os().collect();
-    let program = words.first().and_then(|program| Path::new(program).file_stem());
-    if program.is_some_and(|name| name.eq_ignore_ascii_case("glslc")) {
-        words.insert(1, "glslc".into());
+    let program = words.first().and_then(|program| Path::new(program).file_stem()).unwrap_or_default();
+    let names = [("glslc", "glslc"), ("glslang", "glslang"), ("glslangValidator", "glslang")];
+    if let Some((_, command)) = names.iter().find(|(name, _)| program.eq_ignore_ascii_case(name)) {
+        words.insert(1, command.into());
     }
     // clap would print the version and succeed, whatever follows.
     if let [_, flag, rest @ ..] = &words[..]
@@ -108,7 +115,8 @@ fn run() -> Result<(), Failure> {
         Command::Cook(cook) => cook.run(),
         Command::Merge(merge) => merge.run(),
         Command::Init { folder } => init::init(&folder),
-        Command::Glslc { arguments } => glslc::run(&arguments),
+        Command::Glslc { arguments } => drop_in::glslc::run(&arguments),
+        Command::Glslang { arguments } => drop_in::glslang::run(&arguments),
         Command::Lsp { .. } => glkiln::lsp::serve_stdio().map_err(|error| {
             terminal::note(format!("error: {error}"));
             Failure::Refused

@@ -16,7 +16,7 @@ pub(crate) struct InputFlags {
     /// Shader files, or `-` for standard input
     #[arg(value_name = "FILE", required = true, help_heading = None)]
     pub(crate) files: Vec<PathBuf>,
-    /// The files' stage: vertex, tess_control, tess_evaluation, geometry, fragment or compute
+    /// The files' stage: vertex, fragment, compute, mesh, ray_generation and so on
     #[arg(long)]
     pub(crate) stage: Option<Stage>,
     /// Whose rules to read by: opengl or vulkan
@@ -97,7 +97,7 @@ pub(crate) struct OutputFlags {
     /// What to compile to
     #[arg(long, default_value = "source", value_parser = targets())]
     target: Target,
-    /// For the spirv target: vulkan1.0 to vulkan1.3
+    /// For the spirv target: vulkan1.0 to vulkan1.4
     #[arg(long, value_name = "ENV", default_value = "vulkan1.0")]
     target_env: VulkanVersion,
     /// For the hlsl target: 5.0 to 6.8 [default: 5.1, or the lowest that the program needs]

@@ -17,9 +17,9 @@ const SIZED_INTEGERS: Availability = with(&[
     EXT_shader_explicit_arithmetic_types_int64,
 ]);
 
-const UNSIGNED: Slot = Slot::Vector(Component::Unsigned, Extent::First);
-const SUM: Slot = Slot::Vector(Component::Widened, Extent::Fixed(1));
-const COLUMN: Slot = Slot::Vector(Component::Variable, Extent::Second);
+const UNSIGNED: Formal = Formal::Vector(Component::Unsigned, Extent::First);
+const SUM: Formal = Formal::Vector(Component::Widened, Extent::Fixed(1));
+const COLUMN: Formal = Formal::Vector(Component::Variable, Extent::Second);
 
 pub(super) const ROWS: &[FunctionRow] = functions! {
     ALWAYS, ALL => {
@@ -58,7 +58,7 @@ pub(super) const ROWS: &[FunctionRow] = functions! {
     }
     since(120, 300), ALL => {
         OuterProduct: MATRICES, [COLUMN, genType] -> mat;
-        Transpose: MATRICES, [mat] -> Slot::Matrix(Extent::Second, Extent::First);
+        Transpose: MATRICES, [mat] -> Formal::Matrix(Extent::Second, Extent::First);
     }
     INTEGER_MATH, ALL => {
         Abs, Sign: any(SIGNED), [genType] -> genType;

@@ -2,9 +2,9 @@
 
 use super::notation::*;
 
-const QUERY: Slot = Slot::Exact(Type::Opaque(Opaque::RayQuery));
-const SCENE: Slot = Slot::Exact(Type::Opaque(Opaque::AccelerationStructure));
-const UINT64_T: Slot = Slot::Exact(UINT64);
+const QUERY: Formal = Formal::Exact(Type::Opaque(Opaque::RayQuery));
+const SCENE: Formal = Formal::Exact(Type::Opaque(Opaque::AccelerationStructure));
+const UINT64_T: Formal = Formal::Exact(UINT64);
 
 const INTERPOLATION: Availability =
     since(400, 320).or(&[ARB_gpu_shader5, OES_shader_multisample_interpolation]);
@@ -18,7 +18,7 @@ pub(super) const ROWS: &[FunctionRow] = functions! {
         DFdxFine, DFdyFine, FwidthFine, DFdxCoarse, DFdyCoarse, FwidthCoarse:
             any(F32 | F16), [genType] -> genType;
     }
-    with(&[KHR_compute_shader_derivatives]), C => {
+    with(&[KHR_compute_shader_derivatives]), GROUPS => {
         DFdx, DFdy, Fwidth, DFdxFine, DFdyFine, FwidthFine, DFdxCoarse, DFdyCoarse, FwidthCoarse:
             any(F32 | F16), [genType] -> genType;
     }
@@ -33,8 +33,8 @@ pub(super) const ROWS: &[FunctionRow] = functions! {
     ALWAYS, G => { EmitVertex, EndPrimitive: ONE, [] -> void; }
     desktop(400).or(&[ARB_gpu_shader5]), G => { EmitStreamVertex, EndStreamPrimitive: ONE, [int] -> void; }
 
-    with(&[EXT_nonuniform_qualifier]), ALL => { Nonuniform: ONE, [Slot::Anything] -> Slot::Anything; }
-    with(&[EXT_debug_printf]), ALL => { DebugPrintf: ONE, [Slot::Exact(Type::String), Slot::Rest] -> void; }
+    with(&[EXT_nonuniform_qualifier]), ALL => { Nonuniform: ONE, [Formal::Anything] -> Formal::Anything; }
+    with(&[EXT_debug_printf]), ALL => { DebugPrintf: ONE, [Formal::Exact(Type::String), Formal::Rest] -> void; }
     with(&[ARB_shader_clock]), ALL => {
         Clock: ONE, [] -> UINT64_T;
         Clock2x32: ONE, [] -> uvec2;
@@ -60,7 +60,7 @@ pub(super) const ROWS: &[FunctionRow] = functions! {
             ONE, [] -> void;
         SubgroupElect: ONE, [] -> bool;
     }
-    with(&[KHR_shader_subgroup_basic]), C => { SubgroupMemoryBarrierShared: ONE, [] -> void; }
+    with(&[KHR_shader_subgroup_basic]), GROUPS => { SubgroupMemoryBarrierShared: ONE, [] -> void; }
     with(&[KHR_shader_subgroup_vote]), ALL => {
         SubgroupAll, SubgroupAny: ONE, [bool] -> bool;
         SubgroupAllEqual: VALUES, [genType] -> bool;
@@ -124,9 +124,9 @@ pub(super) const ROWS: &[FunctionRow] = functions! {
         RayQueryGetIntersectionObjectRayDirection, RayQueryGetIntersectionObjectRayOrigin:
         ONE, [QUERY, bool] -> vec3;
         RayQueryGetIntersectionObjectToWorld, RayQueryGetIntersectionWorldToObject:
-        ONE, [QUERY, bool] -> Slot::Exact(Type::Matrix(Scalar::Float, 4, 3));
+        ONE, [QUERY, bool] -> Formal::Exact(MAT4X3);
     }
     with(&[EXT_ray_tracing_position_fetch]), ALL => {
-        RayQueryGetIntersectionTriangleVertexPositions: ONE, [QUERY, bool, Slot::Array(VEC3, 3)] -> void;
+        RayQueryGetIntersectionTriangleVertexPositions: ONE, [QUERY, bool, Formal::Array(VEC3, 3)] -> void;
     }
 };

@@ -1,10 +1,10 @@
 //! Images, atomics and barriers.
 
-use Slot::{Dimensions, Handle, Place};
+use Formal::{Dimensions, Handle, Place};
 
 use super::notation::*;
 
-const ATOMIC_UINT: Slot = Slot::Exact(Type::Opaque(Opaque::AtomicCounter));
+const ATOMIC_UINT: Formal = Formal::Exact(Type::Opaque(Opaque::AtomicCounter));
 const PIXELS: Scalars = TEXELS | I64 | U64;
 const SHAPED: Shapes = D1 | D2 | D3 | CUBE | RECT | BUFFER | D1_ARRAY | D2_ARRAY | CUBE_ARRAY | MS | MS_ARRAY;
 
@@ -110,16 +110,16 @@ pub(super) const ROWS: &[FunctionRow] = functions! {
         AtomicCounterCompSwap "atomicCounterCompSwapARB": ONE, [ATOMIC_UINT, uint, uint] -> uint;
     }
 
-    ALWAYS, union!(TC, C) => { Barrier: ONE, [] -> void; }
+    ALWAYS, union!(TC, GROUPS) => { Barrier: ONE, [] -> void; }
     since(420, 310).or(&[ARB_shader_image_load_store, ARB_compute_shader]), ALL => {
         MemoryBarrier: ONE, [] -> void;
     }
     COMPUTE, ALL => { MemoryBarrierAtomicCounter, MemoryBarrierBuffer, MemoryBarrierImage: ONE, [] -> void; }
-    with(&[EXT_split_barrier]), C => {
+    with(&[EXT_split_barrier]), GROUPS => {
         ControlBarrierArrive, ControlBarrierWait: ONE, [] -> void;
         ControlBarrierArrive, ControlBarrierWait: ONE, [int, int, int, int] -> void;
     }
-    COMPUTE, C => { MemoryBarrierShared, GroupMemoryBarrier: ONE, [] -> void; }
+    COMPUTE, GROUPS => { MemoryBarrierShared, GroupMemoryBarrier: ONE, [] -> void; }
     with(&[ARB_fragment_shader_interlock]), F => {
         BeginInvocationInterlock, EndInvocationInterlock: ONE, [] -> void;
     }

@@ -6,13 +6,14 @@ mod memory;
 mod notation;
 mod old_textures;
 mod textures;
+mod vulkan;
 
 use notation::*;
 
 use super::Lookup;
 
 /// Each topic's rows, and whether they are `lookups!`. Newer spellings stand before older.
-const TOPICS: [(&[FunctionRow], bool); 7] = [
+const TOPICS: [(&[FunctionRow], bool); 8] = [
     (arithmetic::ROWS, false),
     (textures::LOOKUPS, true),
     (textures::ROWS, false),
@@ -20,6 +21,7 @@ const TOPICS: [(&[FunctionRow], bool); 7] = [
     (old_textures::ROWS, false),
     (memory::ROWS, false),
     (invocations::ROWS, false),
+    (vulkan::ROWS, false),
 ];
 
 pub(super) const COUNT: usize = gather(&mut []);
@@ -56,11 +58,11 @@ const fn with_bias(row: FunctionRow) -> Option<FunctionRow> {
     const NO_BIAS: Shapes = RECT | RECT_SHADOW | D2_ARRAY_SHADOW | CUBE_ARRAY_SHADOW;
     const EXPLICIT: Lookup = Lookup::LOD.union(Lookup::GRAD).union(Lookup::FETCH).union(Lookup::GATHER);
     match (row.op.lookup(), row.parameters, row.domain.handles) {
-        (Some(lookup), [Slot::Arguments], Some((kind, shapes)))
+        (Some(lookup), [Formal::Arguments], Some((kind, shapes)))
             if !lookup.intersects(EXPLICIT) && shapes & !NO_BIAS != 0 =>
         {
             let domain = Domain { handles: Some((kind, shapes & !NO_BIAS)), ..row.domain };
-            Some(FunctionRow { stages: F, domain, parameters: &[Slot::Arguments, float], ..row })
+            Some(FunctionRow { stages: F, domain, parameters: &[Formal::Arguments, float], ..row })
         }
         _ => None,
     }

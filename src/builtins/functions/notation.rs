@@ -3,7 +3,7 @@
 
 #![allow(non_upper_case_globals)]
 
-pub(super) use crate::builtins::pattern::{Component, Domain, Extent, HandleKind, Sizes, Slot};
+pub(super) use crate::builtins::pattern::{Component, Domain, Extent, Formal, HandleKind, Sizes};
 pub(super) use crate::builtins::shapes::*;
 pub(super) use crate::builtins::vocabulary::*;
 pub(super) use crate::builtins::{FunctionRow, Op};
@@ -12,40 +12,40 @@ pub(super) use crate::language::Dialect::{OpenGl, Vulkan};
 pub(super) use crate::language::Extension::*;
 pub(super) use crate::types::{Opaque, Scalar, Type};
 
-pub(super) const fn vec(of: Scalar, size: u8) -> Slot {
-    Slot::Exact(Type::vector(of, size))
+pub(super) const fn vec(of: Scalar, size: u8) -> Formal {
+    Formal::Exact(Type::vector(of, size))
 }
 
 /// That scalar at the first size.
-pub(super) const fn gen_of(of: Scalar) -> Slot {
-    Slot::Vector(Component::Fixed(of), Extent::First)
+pub(super) const fn gen_of(of: Scalar) -> Formal {
+    Formal::Vector(Component::Fixed(of), Extent::First)
 }
 
 /// The scalar variable at a fixed size.
-pub(super) const fn gvec(size: u8) -> Slot {
-    Slot::Vector(Component::Variable, Extent::Fixed(size))
+pub(super) const fn gvec(size: u8) -> Formal {
+    Formal::Vector(Component::Variable, Extent::Fixed(size))
 }
 
 /// An integer type with the sign of the scalar variable.
-pub(super) const fn resized(bits: u32, size: u8) -> Slot {
-    Slot::Vector(Component::Resized(bits), Extent::Fixed(size))
+pub(super) const fn resized(bits: u32, size: u8) -> Formal {
+    Formal::Vector(Component::Resized(bits), Extent::Fixed(size))
 }
 
-pub(super) const genType: Slot = Slot::Vector(Component::Variable, Extent::First);
-pub(super) const genBType: Slot = gen_of(Scalar::Bool);
-pub(super) const genIType: Slot = gen_of(Scalar::Int);
-pub(super) const scalar: Slot = gvec(1);
-pub(super) const mat: Slot = Slot::Matrix(Extent::First, Extent::Second);
-pub(super) const void: Slot = Slot::Exact(Type::Void);
-pub(super) const bool: Slot = vec(Scalar::Bool, 1);
-pub(super) const int: Slot = vec(Scalar::Int, 1);
-pub(super) const uint: Slot = vec(Scalar::Uint, 1);
-pub(super) const float: Slot = vec(Scalar::Float, 1);
-pub(super) const vec2: Slot = vec(Scalar::Float, 2);
-pub(super) const vec3: Slot = vec(Scalar::Float, 3);
-pub(super) const vec4: Slot = vec(Scalar::Float, 4);
-pub(super) const uvec2: Slot = vec(Scalar::Uint, 2);
-pub(super) const uvec4: Slot = vec(Scalar::Uint, 4);
+pub(super) const genType: Formal = Formal::Vector(Component::Variable, Extent::First);
+pub(super) const genBType: Formal = gen_of(Scalar::Bool);
+pub(super) const genIType: Formal = gen_of(Scalar::Int);
+pub(super) const scalar: Formal = gvec(1);
+pub(super) const mat: Formal = Formal::Matrix(Extent::First, Extent::Second);
+pub(super) const void: Formal = Formal::Exact(Type::Void);
+pub(super) const bool: Formal = vec(Scalar::Bool, 1);
+pub(super) const int: Formal = vec(Scalar::Int, 1);
+pub(super) const uint: Formal = vec(Scalar::Uint, 1);
+pub(super) const float: Formal = vec(Scalar::Float, 1);
+pub(super) const vec2: Formal = vec(Scalar::Float, 2);
+pub(super) const vec3: Formal = vec(Scalar::Float, 3);
+pub(super) const vec4: Formal = vec(Scalar::Float, 4);
+pub(super) const uvec2: Formal = vec(Scalar::Uint, 2);
+pub(super) const uvec4: Formal = vec(Scalar::Uint, 4);
 
 const fn sized(scalars: Scalars, sizes: Sizes) -> Domain {
     Domain { scalars, sizes, handles: None }
@@ -114,8 +114,8 @@ macro_rules! lookups {
             availability: $availability,
             stages: $stages,
             domain: handles(HandleKind::Sampler, $scalars, $shapes).at_coordinates(),
-            parameters: &[Slot::Arguments],
-            result: Slot::Texel,
+            parameters: &[Formal::Arguments],
+            result: Formal::Texel,
         },)+)*)*]
     };
 }

@@ -1,6 +1,6 @@
 //! Texture functions that have the sampler's shape in their names.
 
-use Slot::{Arguments, Dimensions, Handle, Texel};
+use Formal::{Arguments, Dimensions, Handle, Texel};
 
 use super::notation::*;
 

@@ -1,6 +1,6 @@
 //! Texture lookups and queries, as GLSL 1.30 and later spell them.
 
-use Slot::{Arguments, Dimensions, Direction, Handle, Texel};
+use Formal::{Arguments, Dimensions, Direction, Handle, Texel};
 
 use super::notation::*;
 
@@ -120,7 +120,7 @@ pub(super) const ROWS: &[FunctionRow] = functions! {
         Texture: lookup(D2_ARRAY_SHADOW | CUBE_ARRAY_SHADOW), [Arguments, float] -> Texel;
         TextureOffset: lookup(D2_ARRAY_SHADOW), [Arguments, float] -> Texel;
     }
-    QUADS, C => {
+    QUADS, GROUPS => {
         Texture: lookup(FLAT | LAYERED | CUBES | CUBE_SHADOW), [Arguments, float] -> Texel;
         TextureOffset: lookup(FLAT | LAYERED), [Arguments, float] -> Texel;
         TextureProj, TextureProjOffset: lookup(FLAT), [Arguments, float] -> Texel;

@@ -8,6 +8,7 @@ use super::MARK;
 use super::layout::{Element, Struct};
 use super::model::{Kind, Model, Program};
 use super::names::{Scope, file_word, target_word};
+use crate::cook::digest::FileName;
 use crate::cook::store::Store;
 use crate::language::Stage;
 
@@ -36,7 +37,11 @@ pub(super) fn write_header(out: &mut dyn Write, model: &Model<'_>, stem: &str) -
         out,
         "typedef struct {{\n    const void *data;\n    size_t size;\n}} {prefix}_code;\n\ntypedef struct {{"
     )?;
-    writeln!(out, "    {prefix}_code {};", Stage::all().map(|stage| stage.row().name).format(", "))?;
+    let field = |stage: Stage| match stage.traces_rays() {
+        true => format!("{}[{}]", stage.row().name, model.most_shaders(stage)),
+        false => stage.row().name.to_owned(),
+    };
+    writeln!(out, "    {prefix}_code {};", model.stages().map(field).format(", "))?;
     writeln!(out, "    {prefix}_code reflection; /* JSON */\n}} {prefix}_shader;")?;
 
     for program in &model.programs {
@@ -134,13 +139,15 @@ fn write_lookup(
     writeln!(out, "\n{} {{", signature(prefix, program))?;
     writeln!(out, "    static const struct {{ uint64_t key; {prefix}_shader shader; }} rows[] = {{")?;
     for row in program.rows {
-        let field = |stage: Option<Stage>| stage.map_or("reflection", |stage| stage.row().name);
-        let files = row.files.iter().format_with(", ", |file, f| {
-            f(&format_args!(
-                ".{} = {{{name}, sizeof {name} - 1}}",
-                field(file.stage()),
-                name = file_word(*file)
-            ))
+        let field = |(at, file): (usize, &FileName)| match file.stage() {
+            Some(stage) if stage.traces_rays() => {
+                let earlier = row.files[..at].iter().filter(|other| other.stage() == Some(stage));
+                format!("{}[{}]", stage.row().name, earlier.count())
+            }
+            stage => stage.map_or("reflection", |stage| stage.row().name).to_owned(),
+        };
+        let files = row.files.iter().enumerate().format_with(", ", |it, f| {
+            f(&format_args!(".{} = {{{name}, sizeof {name} - 1}}", field(it), name = file_word(*it.1)))
         });
         writeln!(out, "        {{{}u, {{{files}}}}},", model.key(row))?;
     }

@@ -11,6 +11,7 @@ use crate::cook::error::AtPath;
 use crate::cook::index::{Cooked, Row};
 use crate::cook::store::Store;
 use crate::cook::{Axis, CookError, Index, Value, Variant};
+use crate::language::Stage;
 use crate::reflection::{Reflection, Slot};
 use crate::target::Target;
 
@@ -55,6 +56,19 @@ impl<'a> Model<'a> {
             files: index.files().collect(),
             programs: programs.collect::<Result<_, _>>()?,
         })
+    }
+
+    /// The stages that a shader has a field for: those of OpenGL, and the others that were cooked.
+    pub fn stages(&self) -> impl Iterator<Item = Stage> {
+        Stage::all().filter(|stage| {
+            !stage.needs_vulkan() || self.files.iter().any(|file| file.stage() == Some(*stage))
+        })
+    }
+
+    /// How many shaders of a ray-tracing stage one program has at most.
+    pub fn most_shaders(&self, stage: Stage) -> usize {
+        let rows = self.programs.iter().flat_map(|program| program.rows);
+        rows.map(|row| row.shaders_of(stage).count()).max().unwrap_or(0)
     }
 
     /// What a lookup searches for. A program's rows are in order of it.

@@ -9,6 +9,7 @@ use super::layout::{Element, Field, Struct};
 use super::model::{Kind, Model, Program};
 use super::names::{file_word, target_word};
 use crate::cook::digest::FileName;
+use crate::language::Stage;
 
 const ALLOW: &str = "#[allow(dead_code, missing_docs, nonstandard_style, clippy::all, clippy::pedantic)]";
 
@@ -16,23 +17,20 @@ const SHADER: &str = "\
 /// One variant of a program, for one target. Code is aligned for reading as SPIR-V words.
 #[allow(dead_code, missing_docs)]
 #[derive(Clone, Copy, Debug)]
-pub struct Shader {
-    pub vertex: Option<&'static [u8]>,
-    pub tess_control: Option<&'static [u8]>,
-    pub tess_evaluation: Option<&'static [u8]>,
-    pub geometry: Option<&'static [u8]>,
-    pub fragment: Option<&'static [u8]>,
-    pub compute: Option<&'static [u8]>,
-    /// As JSON.
-    pub reflection: &'static str,
-}";
+pub struct Shader {";
 
 pub(super) fn write(out: &mut dyn Write, model: &Model<'_>) -> io::Result<()> {
     writeln!(out, "// {MARK}\n\n{ALLOW}\n#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]")?;
     let targets = model.targets.iter().format_with("", |target, f| f(&format_args!("    {target:?},\n")));
     writeln!(out, "pub enum Target {{\n{targets}}}\n\n{SHADER}")?;
+    let stages = model.stages().collect_vec();
+    for stage in &stages {
+        let ty = if stage.traces_rays() { "&'static [&'static [u8]]" } else { "Option<&'static [u8]>" };
+        writeln!(out, "    pub {}: {ty},", stage.row().name)?;
+    }
+    writeln!(out, "    /// As JSON.\n    pub reflection: &'static str,\n}}")?;
     for program in &model.programs {
-        write_program(out, model, program)?;
+        write_program(out, model, &stages, program)?;
     }
     writeln!(
         out,
@@ -51,7 +49,12 @@ pub(super) fn write(out: &mut dyn Write, model: &Model<'_>) -> io::Result<()> {
     writeln!(out, "}}")
 }
 
-fn write_program(out: &mut dyn Write, model: &Model<'_>, program: &Program<'_>) -> io::Result<()> {
+fn write_program(
+    out: &mut dyn Write,
+    model: &Model<'_>,
+    stages: &[Stage],
+    program: &Program<'_>,
+) -> io::Result<()> {
     writeln!(out, "\n{ALLOW}\npub mod {} {{\n    use super::{{Shader, Target}};\n", program.name)?;
     writeln!(out, "    #[derive(Clone, Copy, Debug, PartialEq)]\n    pub struct Variant {{")?;
     for axis in &program.axes {
@@ -92,11 +95,13 @@ fn write_program(out: &mut dyn Write, model: &Model<'_>, program: &Program<'_>) 
     let path = |file: FileName| format!("super::file::{}", file_word(file));
     for row in program.rows {
         write!(out, "        ({}, Shader {{ ", model.key(row))?;
-        for stage in crate::language::Stage::all() {
-            let field = stage.row().name;
-            match row.stages().find(|(known, _)| *known == stage) {
-                Some((_, file)) => write!(out, "{field}: Some(&{}.0), ", path(file))?,
-                None => write!(out, "{field}: None, ")?,
+        for &stage in stages {
+            let (field, code) =
+                (stage.row().name, row.shaders_of(stage).map(|file| format!("&{}.0", path(file))).join(", "));
+            match () {
+                _ if stage.traces_rays() => write!(out, "{field}: &[{code}], ")?,
+                _ if code.is_empty() => write!(out, "{field}: None, ")?,
+                _ => write!(out, "{field}: Some({code}), ")?,
             }
         }
         writeln!(out, "reflection: {} }}),", path(row.reflection()))?;

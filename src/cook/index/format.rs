@@ -39,7 +39,11 @@ struct VariantJson<Values, Targets> {
 
 #[derive(Serialize, Deserialize)]
 struct FilesJson {
+    /// The first shader of each stage.
     stages: BTreeMap<Stage, FileName>,
+    /// All of them, where a ray-tracing stage has several, in the order of reflection's entry points.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    shaders: Vec<FileName>,
     reflection: FileName,
 }
 
@@ -48,7 +52,12 @@ struct Targets<'a>(&'a [Row]);
 
 impl Serialize for Targets<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let files = |row: &Row| FilesJson { stages: row.stages().collect(), reflection: row.reflection() };
+        let files = |row: &Row| {
+            let stages: BTreeMap<_, _> = row.stages().unique_by(|(stage, _)| *stage).collect();
+            let has_more = stages.len() < row.stages().count();
+            let shaders = row.stages().filter(|_| has_more).map(|(_, file)| file).collect();
+            FilesJson { stages, shaders, reflection: row.reflection() }
+        };
         serializer.collect_map(self.0.iter().map(|row| (row.target.name(), files(row))))
     }
 }
@@ -104,13 +113,21 @@ fn rows(program: &ProgramJson) -> Result<Vec<Row>, String> {
     for VariantJson { values, targets } in &program.variants {
         let variant =
             Variant::find(axes, |name| values.get(name)).ok_or("a variant does not lie on its axes")?;
-        for (target, FilesJson { stages, reflection }) in targets {
-            if reflection.stage().is_some() || stages.iter().any(|(stage, file)| file.stage() != Some(*stage))
+        for (target, FilesJson { stages, shaders, reflection }) in targets {
+            if reflection.stage().is_some()
+                || shaders.iter().any(|file| file.stage().is_none())
+                || stages.iter().any(|(stage, file)| file.stage() != Some(*stage))
             {
                 return Err("a file has the wrong extension".to_owned());
             }
             let target = target.parse::<Target>().map_err(|error| error.to_string())?;
-            let files = stages.values().chain([reflection]).copied().collect();
+            let files = stages
+                .values()
+                .filter(|_| shaders.is_empty())
+                .chain(shaders)
+                .chain([reflection])
+                .copied()
+                .collect();
             rows.push(Row { variant: variant.number, target, files });
         }
     }

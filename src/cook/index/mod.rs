@@ -76,6 +76,10 @@ impl Row {
         self.files.iter().filter_map(|file| Some((file.stage()?, *file)))
     }
 
+    pub fn shaders_of(&self, stage: Stage) -> impl Iterator<Item = FileName> {
+        self.files.iter().copied().filter(move |file| file.stage() == Some(stage))
+    }
+
     pub fn reflection(&self) -> FileName {
         self.files[self.files.len() - 1]
     }
@@ -162,6 +166,7 @@ impl<'a> Entry<'a> {
     }
 
     /// Each stage and its file, in pipeline order. Equal stages share a file, so a path can key a cache.
+    /// A ray-tracing stage may come several times, in the order of the reflection's entry points.
     pub fn stages(self) -> impl Iterator<Item = (Stage, PathBuf)> + 'a {
         self.row.stages().map(|(stage, file)| (stage, self.folder.join(file.to_string())))
     }

@@ -186,6 +186,7 @@ fn settings(target: Target, scopes: [&Scope<'_>; 2]) -> Settings {
     let mut settings = Settings::default();
     settings.output.target = target;
     settings.output.reflect = true;
+    settings.input.gl_spirv = target == Target::SpirvGl;
     settings.input.dialect = Some(Dialect::OpenGl);
     for scope in scopes {
         let own = scope.by_target.iter().filter(|(owner, _)| *owner == target).map(|(_, item)| item);

@@ -45,7 +45,7 @@ macro_rules! options {
 static OPTIONS: &[(&str, Setter)] = options! {
     "include" => extend(include, Item::text),
     "confine_includes" => replace(confine_includes, Item::flag),
-    "stage" => replace(stage, |item: Item<'_>| item.name::<Stage>(&["vertex", "geometry", "fragment", "compute"])),
+    "stage" => replace(stage, |item: Item<'_>| item.name::<Stage>(&Stage::all().map(|stage| stage.row().name).collect_vec())),
     "dialect" => replace(input.dialect, |item: Item<'_>| item.name::<crate::Dialect>(&["opengl", "vulkan"])),
     "default_version" => replace(input.default_version, |item: Item<'_>| item.name::<crate::Version>(&[])),
     "defines" => merge(input.defines, |list, entry| assign(list, entry, Value::macro_text)),
@@ -158,4 +158,24 @@ fn resource(resources: &mut crate::Resources, entry: Item<'_>) -> Parsed<()> {
 
 fn limit(limits: &mut crate::Limits, entry: Item<'_>) -> Parsed<()> {
     Ok(limits.set(entry.key, entry.integer()?).map_err(|error| entry.bad_key(error))?)
+}
+
+#[cfg(all(test, feature = "request"))]
+mod tests {
+    #[test]
+    fn every_option_of_a_manifest_is_one_of_a_request() {
+        let is_unknown = |key: &&str| {
+            let request = crate::api::request::Request::parse(&format!(
+                r#"{{"sources": [], "options": {{"{key}": true}}}}"#
+            ));
+            request
+                .unwrap()
+                .compile(std::sync::Arc::new(crate::NoIncludes))
+                .to_json()
+                .contains("no such option")
+        };
+        // A request finds its includes through a callback.
+        let keys = super::OPTIONS.iter().map(|(key, _)| *key);
+        assert_eq!(keys.filter(is_unknown).collect::<Vec<_>>(), ["include", "confine_includes"]);
+    }
 }

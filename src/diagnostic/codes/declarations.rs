@@ -283,6 +283,20 @@ codes! {
         fixed: "#version 330\nfloat wave();\nvoid main() {\n    gl_Position = vec4(wave());\n}",
     }
 
+    /// Ray payloads, task payloads, tile images and heaps each have rules: what they may hold, how many a stage
+    /// may have, and which need a location of their own. Cooperative matrices and the smallest floats cannot lie
+    /// in memory that other invocations see, and no small float or long vector can pass between stages.
+    SPECIAL_STORAGE = "E0445" {
+        command: "check a.rgen -w",
+        wrong: "#version 460\n#extension GL_EXT_ray_tracing : require\n\
+            layout(location = 0) rayPayloadEXT vec3 color;\n\
+            layout(location = 0) rayPayloadEXT bool shadowed;\n\
+            void main() {}",
+        fixed: "#version 460\n#extension GL_EXT_ray_tracing : require\n\
+            layout(location = 0) rayPayloadEXT vec3 color;\n\
+            layout(location = 1) rayPayloadEXT bool shadowed;\n\
+            void main() {}",
+    }
     /// A subroutine type is a prototype with `subroutine`. A function that implements it has a body, the same
     /// parameters and result, and a name of its own. It is called through a `subroutine uniform`.
     SUBROUTINE = "E0436" {

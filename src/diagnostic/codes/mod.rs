@@ -10,6 +10,12 @@ pub(crate) struct Code {
     pub id: &'static str,
     /// For a warning, the name by which it is allowed or denied.
     pub warning: Option<&'static str>,
+}
+
+/// What `glkiln explain` says of a code. It is apart from the code, so that a program which explains nothing has none.
+#[derive(Debug)]
+pub(crate) struct Lesson {
+    pub code: &'static Code,
     pub explanation: &'static str,
     /// The arguments of `glkiln` that the examples are run with.
     pub command: &'static str,
@@ -26,11 +32,15 @@ macro_rules! codes {
         pub(crate) static $name: &super::Code = &super::Code {
             id: $id,
             warning: codes!(@name $($warning)?),
+            };)*
+
+        pub(super) static LESSONS: &[super::Lesson] = &[$(super::Lesson {
+            code: $name,
             explanation: concat!($($doc, "\n"),+),
             command: $command,
             wrong: $wrong,
             fixed: $fixed,
-        };)*
+        }),*];
 
         pub(super) static ALL: &[&super::Code] = &[$($name),*];
     };
@@ -61,21 +71,27 @@ pub(crate) mod spirv;
 /// `W00xx`
 pub(crate) mod warnings;
 
+macro_rules! of_every_phase {
+    ($list:ident) => {
+        [
+            driver::$list,
+            preprocess::$list,
+            parse::$list,
+            resolve::$list,
+            declarations::$list,
+            bodies::$list,
+            link::$list,
+        ]
+        .into_iter()
+        .chain([legacy::$list, spirv::$list, cook::$list, warnings::$list])
+        .flatten()
+    };
+}
+
 pub(crate) fn all() -> impl Iterator<Item = &'static Code> {
-    [
-        driver::ALL,
-        preprocess::ALL,
-        parse::ALL,
-        resolve::ALL,
-        declarations::ALL,
-        bodies::ALL,
-        link::ALL,
-        legacy::ALL,
-        spirv::ALL,
-        cook::ALL,
-        warnings::ALL,
-    ]
-    .into_iter()
-    .flatten()
-    .copied()
+    of_every_phase!(ALL).copied()
+}
+
+pub(crate) fn lessons() -> impl Iterator<Item = &'static Lesson> {
+    of_every_phase!(LESSONS)
 }

@@ -157,11 +157,11 @@ codes! {
         fixed: "#version 330\n#ifdef GL_OES_standard_derivatives\n#extension GL_OES_standard_derivatives : require\n#endif\n",
     }
 
-    /// glkiln does not compile this family of extensions: ray-tracing and mesh stages, long vectors,
-    /// descriptor heaps, SPIR-V intrinsics, or cooperative matrices and vectors. Ray queries are supported.
+    /// glkiln does not compile this family of extensions: most are one vendor's own form of what Khronos has
+/// an extension for. `docs/language.md` lists them.
     REFUSED_EXTENSION = "E0133" {
         command: "check a.frag --dialect vulkan",
-        wrong: "#version 460\n#extension GL_EXT_ray_tracing : enable\n",
+        wrong: "#version 460\n#extension GL_NV_ray_tracing : enable\n",
         fixed: "#version 460\n#extension GL_EXT_ray_query : enable\n",
     }
 
@@ -189,7 +189,31 @@ codes! {
         fixed: "//// a.frag\n#version 330\n#include \"lib/fog.glsl\"\n//// lib/fog.glsl\nuniform float density;\n",
     }
 
-    /// Includes nest more deeply than the limit allows. Most likely a file includes itself, perhaps through
+    /// A module cannot be found or read. `import a.b;` is the file `a/b.glsl`, beside the importing file or in an
+/// include folder.
+IMPORT_FAILED = "E0143" {
+    command: "check a.frag -w",
+    wrong: "//// a.frag\n#version 330\nimport fog;\n//// lib/fog.glsl\nuniform float density;\n",
+    fixed: "//// a.frag\n#version 330\nimport lib.fog;\n//// lib/fog.glsl\nuniform float density;\n",
+}
+
+/// A module imports itself, perhaps through others. Where a module needs something of its importer's, it
+/// declares that `virtual`.
+IMPORT_CYCLE = "E0144" {
+    command: "check a.frag -w",
+    wrong: "//// a.frag\n#version 330\nimport fog;\n//// fog.glsl\nimport sky;\n//// sky.glsl\nimport fog;\n",
+    fixed: "//// a.frag\n#version 330\nimport fog;\n//// fog.glsl\nimport sky;\n//// sky.glsl\nvirtual float haze();\n",
+}
+
+/// A program has the version of the file that was given. A module may state that version or an earlier one of
+/// the same kind, desktop or ES, or none.
+MODULE_VERSION = "E0145" {
+    command: "check a.frag -w",
+    wrong: "//// a.frag\n#version 330\nimport fog;\n//// fog.glsl\n#version 450\n",
+    fixed: "//// a.frag\n#version 450\nimport fog;\n//// fog.glsl\n#version 450\n",
+}
+
+/// Includes nest more deeply than the limit allows. Most likely a file includes itself, perhaps through
     /// others.
     INCLUDE_DEPTH = "E0141" {
         command: "check a.frag",

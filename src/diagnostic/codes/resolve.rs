@@ -86,6 +86,13 @@ codes! {
         wrong: "void main() { gl_FragColor = vec4(gl_FragCoord.xy, 1.0); }",
         fixed: "void main() { gl_FragColor = vec4(gl_FragCoord.xy, 0.0, 1.0); }",
     }
+    /// A type such as `vector<float, 8>` or `coopmat<...>` takes a scalar type and constants, each within its
+    /// range. A `spirv_` intrinsic takes literals, and constants where SPIR-V takes an id.
+    TYPE_ARGUMENTS = "E0324" {
+        command: "check a.comp --dialect vulkan -w",
+        wrong: "#version 450\n#extension GL_EXT_long_vector : require\nvoid main() { vector<8> v; }",
+        fixed: "#version 450\n#extension GL_EXT_long_vector : require\nvoid main() { vector<float, 8> v; }",
+    }
     /// A list in braces has exactly one entry for each element, column, component or member of its type.
     BAD_INITIALIZER_LIST = "E0311" {
         command: "check a.frag -w",
@@ -173,7 +180,26 @@ codes! {
             #pragma stage(fragment)\n\
             void main() {}",
     }
-    /// In a program file a stage can name the inputs and outputs of the stages before it, and the declarations
+    /// Two imported modules declare this name, and neither imports the other. Say which is meant, by the last part
+/// of its path.
+AMBIGUOUS_NAME = "E0325" {
+    command: "check a.frag -w",
+    wrong: "//// a.frag\nimport fog; import sky;\nvoid main() { gl_FragColor = tint; }\n\
+        //// fog.glsl\nconst vec4 tint = vec4(0.5);\n//// sky.glsl\nconst vec4 tint = vec4(1.0);\n",
+    fixed: "//// a.frag\nimport fog; import sky;\nvoid main() { gl_FragColor = sky::tint; }\n\
+        //// fog.glsl\nconst vec4 tint = vec4(0.5);\n//// sky.glsl\nconst vec4 tint = vec4(1.0);\n",
+}
+/// `override` replaces a `virtual` function of the same signature, or a `virtual const` of the same type. Of
+/// two overrides of one thing, one must import the other. A `virtual const` with no value must be overridden if
+/// it is used.
+BAD_OVERRIDE = "E0326" {
+    command: "check a.frag -w",
+    wrong: "//// a.frag\nimport fog;\noverride float density(vec2 at) { return at.y; }\n\
+        //// fog.glsl\nvirtual float density(vec3 at) { return 1.0; }\n",
+    fixed: "//// a.frag\nimport fog;\noverride float density(vec3 at) { return at.y; }\n\
+        //// fog.glsl\nvirtual float density(vec3 at) { return 1.0; }\n",
+}
+/// In a program file a stage can name the inputs and outputs of the stages before it, and the declarations
     /// between are generated. A `bool` cannot pass between stages, tessellation evaluation must say how it
     /// interpolates each value, and a geometry stage must call `passthrough(i)` for each vertex that it emits.
     CANNOT_FORWARD = "E0323" {

@@ -4,7 +4,7 @@ use BuiltinVariable::*;
 
 use super::varyings::matched_qualifiers;
 use super::{declarations, is_written, place_of, start_of};
-use crate::ast::{Ast, StmtId, StmtKind, SyntaxStmt, UnitId, VarId};
+use crate::ast::{Ast, UnitId, VarId};
 use crate::builtins::BuiltinVariable;
 use crate::diagnostic::codes::link::{BUILTIN_MISMATCH, EXCLUSIVE_OUTPUTS, UNWRITTEN_OUTPUT};
 use crate::diagnostic::codes::preprocess::REFUSED_EXTENSION;
@@ -88,19 +88,14 @@ fn redeclared_alike(ast: &Ast, builtin: BuiltinVariable, here: VarId, there: Var
     }
 }
 
-/// Setting `gl_EnableOpacityMicromapEXT` is valid GLSL, but no target would carry the setting to the driver.
+/// `gl_EnableOpacityMicromapEXT` becomes a specialisation constant only after its uses have been folded.
 pub(super) fn check_micromap_mode(ast: &Ast, unit: UnitId, reports: &mut Reports) {
-    let Some(variable) = ast.find_builtin(unit, EnableOpacityMicromapEXT) else { return };
-    let sets_it = |stmt: &StmtId| match ast[*stmt].kind {
-        StmtKind::Declare(declared) => declared == variable,
-        StmtKind::Syntax(SyntaxStmt::Requalify(id)) => {
-            ast[id].requalified_variables.contains(&Some(variable))
-        }
-        _ => false,
-    };
-    if let Some(stmt) = ast.statements(ast[unit].root).find(sets_it) {
-        let message = "glkiln checks, but does not compile, a shader that sets `gl_EnableOpacityMicromapEXT`";
-        reports.push(Report::new(REFUSED_EXTENSION, ast[stmt].origin, message));
+    let open =
+        ast.find_builtin(unit, EnableOpacityMicromapEXT).filter(|it| !ast[*it].qualifiers.layout.is_empty());
+    if let Some(read) = open.and_then(|variable| ast.uses(variable).next()) {
+        let message =
+            "glkiln does not compile a shader that reads a specialised `gl_EnableOpacityMicromapEXT`";
+        reports.push(Report::new(REFUSED_EXTENSION, ast[read].origin, message));
     }
 }
 

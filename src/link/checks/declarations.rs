@@ -49,6 +49,18 @@ pub(super) fn check_globals(ast: &Ast, units: &[UnitId], reports: &mut Reports) 
     check_member_names(ast, units.iter().copied(), reports);
 }
 
+/// Two modules of one stage.
+pub(in crate::link) fn agree_within_stage(ast: &Ast, here: VarId, there: VarId) -> Result<(), Box<Report>> {
+    within_stage(ast, &mut Comparison::new(ast), here, there).map_err(|difference| {
+        let message = format!("two modules declare `{}` differently", ast.interface_name(here));
+        Box::new(difference.report(
+            DECLARATION_MISMATCH,
+            message,
+            (place_of(ast, here), place_of(ast, there)),
+        ))
+    })
+}
+
 /// All the stages. Vulkan knows a resource by its binding, so there its name and form are each stage's own.
 pub(super) fn check_uniforms(ast: &Ast, reports: &mut Reports) {
     if ast.units.len() < 2 || ast.units[0].language.is_vulkan() {

@@ -85,7 +85,13 @@ pub(super) fn check_definitions(ast: &Ast, units: &[UnitId], reports: &mut Repor
                 let message = format!("`{name}` is called, but the {stage} stage has no body for it");
                 let report = Report::new(MISSING_BODY, ast[call].origin, message)
                     .related(prototype.origin, "declared here");
-                reports.push(report.help("define it, or add the file that does"));
+                let is_virtual = ast.modifiers(prototype.specifier).contains(crate::ast::Modifiers::VIRTUAL);
+                let help = if is_virtual {
+                    "it is `virtual` with no body, so `override` it"
+                } else {
+                    "define it, or add the file that does"
+                };
+                reports.push(report.help(help));
             }
         }
     }

@@ -147,6 +147,21 @@ pub(super) fn check_required(ast: &Ast, units: &[UnitId], reports: &mut Reports)
                 "layout(max_vertices = 3) out;",
             ),
         ],
+        Stage::Mesh => &[
+            (Storage::Out, LayoutKey::is_primitive, "its output primitive", "layout(triangles) out;"),
+            (
+                Storage::Out,
+                |key| key == LayoutKey::MaxVertices,
+                "how many vertices it emits",
+                "layout(max_vertices = 3) out;",
+            ),
+            (
+                Storage::Out,
+                |key| key == LayoutKey::MaxPrimitives,
+                "how many primitives it emits",
+                "layout(max_primitives = 1) out;",
+            ),
+        ],
         // Vulkan's work groups have one invocation unless the shader says otherwise.
         Stage::Compute if !language.is_vulkan() => &[(
             Storage::In,

@@ -5,6 +5,7 @@ mod declarations;
 mod functions;
 mod layouts;
 mod locations;
+mod payloads;
 mod program;
 mod resources;
 mod varyings;
@@ -14,17 +15,23 @@ use smallvec::SmallVec;
 use crate::ast::{Ast, UnitId, VarId};
 use crate::diagnostic::Reports;
 use crate::language::Stage;
-use crate::source::{Place, Span};
+use crate::source::{Name, Place, Span};
+pub(super) use declarations::agree_within_stage;
 
 /// Checks that the units of each stage agree. The tree is resolved and valid, and not yet linked.
 pub(crate) fn check_units(ast: &Ast, reports: &mut Reports) {
     program::check_languages(ast, reports);
     program::check_stage_set(ast, reports);
-    for stage in Stage::all() {
-        let units: SmallVec<[UnitId; 4]> = ast.unit_ids().filter(|unit| ast[*unit].stage == stage).collect();
-        if units.is_empty() {
-            continue;
+    let mut shaders: SmallVec<[(Stage, Name); 4]> = SmallVec::new();
+    for shader in ast.units.iter().map(|unit| (unit.stage, unit.label)) {
+        if !shaders.contains(&shader) {
+            shaders.push(shader);
         }
+    }
+    shaders.sort_by_key(|shader| shader.0);
+    for shader in shaders {
+        let units: SmallVec<[UnitId; 4]> =
+            ast.unit_ids().filter(|unit| (ast[*unit].stage, ast[*unit].label) == shader).collect();
         functions::check_definitions(ast, &units, reports);
         if units.len() > 1 {
             declarations::check_globals(ast, &units, reports);
@@ -52,6 +59,7 @@ pub(crate) fn check_stages(ast: &Ast, reports: &mut Reports) {
         varyings::check_interface(ast, producer, consumer, reports);
         builtins::check_interface(ast, producer, consumer, reports);
     }
+    payloads::check_payloads(ast, reports);
     declarations::check_uniforms(ast, reports);
     locations::check_uniforms(ast, reports);
 }

@@ -1,5 +1,7 @@
 //! Which stages and languages can make one program.
 
+use itertools::Itertools;
+
 use super::start_of;
 use crate::ast::{Ast, UnitId};
 use crate::diagnostic::codes::link::{LANGUAGE_MIX, STAGE_SET};
@@ -38,10 +40,15 @@ pub(super) fn check_stage_set(ast: &Ast, reports: &mut Reports) {
         return;
     }
     if ProgramKind::of(stages).is_none() {
-        let compute = unit_of(Stage::Compute).expect("the other stages fit each other");
-        let message = "a compute stage cannot be in one program with other stages";
+        let clash = |pair: &(UnitId, UnitId)| {
+            ast[pair.0].stage.row().kinds.is_disjoint(ast[pair.1].stage.row().kinds)
+        };
+        let pairs = ast.unit_ids().cartesian_product(ast.unit_ids()).filter(clash);
+        let (unit, other) = pairs.max_by_key(|pair| ast[pair.0].stage).expect("some two stages do not fit");
+        let message =
+            format!("a {} stage cannot be in one program with a {} stage", ast[unit].stage, ast[other].stage);
         return reports
-            .push(Report::new(STAGE_SET, start_of(ast, compute), message).help("compile it by itself"));
+            .push(Report::new(STAGE_SET, start_of(ast, unit), message).help("compile it by itself"));
     }
     let is_strict = ast.units[0].language.is_es() || ast.units[0].language.is_vulkan();
     let needs = stages.iter().flat_map(|stage| stage.row().needs.iter().map(move |needed| (stage, *needed)));

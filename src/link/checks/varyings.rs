@@ -123,6 +123,8 @@ fn agree(
 ) -> Agreement {
     let describe = |is_patch| if is_patch { "`patch`" } else { "no `patch`" }.to_owned();
     same(ast.is_patch(input), ast.is_patch(output), describe)?;
+    let [here, there] = [input, output].map(|it| ast.is_per_primitive(it, ast.type_of(it)));
+    same(here, there, |is_so| if is_so { "`perprimitiveEXT`" } else { "no `perprimitiveEXT`" }.to_owned())?;
     if ast.first_slot(input).is_some() && ast.first_slot(output).is_none() && !ast[consumer].program_file {
         return differ("a `location`", "none");
     }

@@ -153,12 +153,14 @@ fn replace(
             convert_operands(ast, call, |_| result);
             return true;
         }
-        Standin::Section32(_) if arguments[0].scalar().is_some_and(|it| it.bits() < 32) && op != Op::Frexp => {
-let widened = |ty: Type| match ty.scalar() {
-Some(Scalar::Float16) => ty.with_scalar(Scalar::Float),
-Some(scalar) if scalar.bits() < 32 => ty.with_scalar(Scalar::integer(scalar.is_signed(), 32)),
-_ => ty,
-};
+        Standin::Section32(_)
+            if arguments[0].scalar().is_some_and(|it| it.bits() < 32) && op != Op::Frexp =>
+        {
+            let widened = |ty: Type| match ty.scalar() {
+                Some(Scalar::Float16) => ty.with_scalar(Scalar::Float),
+                Some(scalar) if scalar.bits() < 32 => ty.with_scalar(Scalar::integer(scalar.is_signed(), 32)),
+                _ => ty,
+            };
             ast.wrap_expr(call, |ast, call| ast.construct(result, &[call]));
             convert_operands(ast, call, widened);
             return true;

@@ -13,11 +13,13 @@ use crate::lower::prelude::*;
 
 pub(crate) fn defuse_constants(ast: &mut Ast, _: &mut Converter<'_>) -> Changes {
     // In GLSL 1.10 no call is a constant expression, but here it is one.
-let is_call = |it: &ExprId| matches!(ast[*it].kind, ExprKind::Builtin(op) if op.flags().contains(OpFlags::FOLDS));
-let has_constants = |it: &ExprId| ast[*it].operands.iter().all(|operand| ast[*operand].constness == Constness::Constant);
-let calls: Vec<ExprId> = ast.exprs.keys().filter(is_call).filter(has_constants).collect();
-calls.into_iter().for_each(|call| ast.invalidate(call));
-let changes = release_infinite_variables(ast);
+    let is_call =
+        |it: &ExprId| matches!(ast[*it].kind, ExprKind::Builtin(op) if op.flags().contains(OpFlags::FOLDS));
+    let has_constants =
+        |it: &ExprId| ast[*it].operands.iter().all(|operand| ast[*operand].constness == Constness::Constant);
+    let calls: Vec<ExprId> = ast.exprs.keys().filter(is_call).filter(has_constants).collect();
+    calls.into_iter().for_each(|call| ast.invalidate(call));
+    let changes = release_infinite_variables(ast);
     let folded = rewrite_rare(ast, needs_folding, |ast, expr| {
         // What has no value, such as `1 / 0`, is left to run time.
         fold(ast, expr) || ast.can_hoist(expr) && hide(ast, ast[expr].operands[0])

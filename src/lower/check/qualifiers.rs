@@ -9,10 +9,8 @@ pub(super) fn refuse_qualifiers(ast: &Ast, to: &mut Converter<'_>, unit: UnitId)
     let start = ast.main(unit).map_or(ast[unit].origin, |main| ast[main].origin);
     let is_lacked = |key: LayoutKey| {
         use LayoutKey::*;
-        matches!(
-            key,
-            XfbOffset | NumViews  | PostDepthCoverage | Yuv | FullQuads | QuadDerivatives
-        ) || key.is_interlock()
+        matches!(key, XfbOffset | NumViews | PostDepthCoverage | Yuv | FullQuads | QuadDerivatives)
+            || key.is_interlock()
             || key.name().starts_with("blend_support")
     };
     for (key, _) in

@@ -47,7 +47,7 @@ pub(super) fn check_limits(ast: &Ast, to: &mut Converter<'_>, unit: UnitId) {
             }
             (_, Some(_)) => ("maxStorageBuffersPerShaderStage", 8, Need::Sum, 1),
             _ if ast[variable].uses.is_empty() => continue,
-(Storage::Shared, _) => (
+            (Storage::Shared, _) => (
                 "maxComputeWorkgroupStorageSize",
                 16384,
                 Need::Sum,

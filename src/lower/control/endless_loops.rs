@@ -20,10 +20,13 @@ pub(crate) fn bound_endless_loops(ast: &mut Ast, _: &mut Converter<'_>) -> Chang
     };
     let loops: Vec<_> = ast.stmts.iter().filter_map(stalling).collect();
     for &(stmt, body) in &loops {
-        let [start, end] = [(); 2].map(|()| ast.literal(Constant::scalar(Scalar::Uint, Value::Uint(0)), Origin::NONE));
+        let [start, end] =
+            [(); 2].map(|()| ast.literal(Constant::scalar(Scalar::Uint, Value::Uint(0)), Origin::NONE));
         let rounds = add_local(ast, "rounds", Type::UINT, Some(start), stmt);
-        let (counted, tested, leave) = (read(ast, rounds), read(ast, rounds), ast.add_stmt(StmtKind::Break, Origin::NONE));
-        let (step, has_wrapped) = (ast.unary(UnaryOp::PostIncrement, counted), ast.binary(BinaryOp::Equal, tested, end));
+        let (counted, tested, leave) =
+            (read(ast, rounds), read(ast, rounds), ast.add_stmt(StmtKind::Break, Origin::NONE));
+        let (step, has_wrapped) =
+            (ast.unary(UnaryOp::PostIncrement, counted), ast.binary(BinaryOp::Equal, tested, end));
         for added in [ast.if_stmt(has_wrapped, &[leave]), ast.expr_stmt(step)] {
             ast.prepend(body, added);
         }
@@ -35,23 +38,29 @@ pub(crate) fn bound_endless_loops(ast: &mut Ast, _: &mut Converter<'_>) -> Chang
 fn makes_progress(ast: &Ast, stmt: StmtId, header: Loop) -> bool {
     let condition = header.condition.filter(|it| ast[*it].constness != Constness::Constant);
     let leaves = |exits: Exits| exits.intersects(Exits::BREAK | Exits::RETURN);
-    let runs_once = header.condition.is_some_and(|it| constant_value(ast, it).and_then(|it| it.as_bool()) == Some(false));
-let scales = |expr: ExprId| matches!(ast[expr].kind, ExprKind::Assign(Some(BinaryOp::Multiply | BinaryOp::Divide)));
-let counts = ast.loop_counter(header).is_some() && !header.step.is_some_and(scales);
-if runs_once || counts || !ast.block_exits(header.body).intersects(Exits::NEXT | Exits::CONTINUE) {
-return true;
-} else if condition.is_none() && !leaves(ast.block_exits(header.body)) {
-return false;
-}
+    let runs_once =
+        header.condition.is_some_and(|it| constant_value(ast, it).and_then(|it| it.as_bool()) == Some(false));
+    let scales = |expr: ExprId| {
+        matches!(ast[expr].kind, ExprKind::Assign(Some(BinaryOp::Multiply | BinaryOp::Divide)))
+    };
+    let counts = ast.loop_counter(header).is_some() && !header.step.is_some_and(scales);
+    if runs_once || counts || !ast.block_exits(header.body).intersects(Exits::NEXT | Exits::CONTINUE) {
+        return true;
+    } else if condition.is_none() && !leaves(ast.block_exits(header.body)) {
+        return false;
+    }
     let inside = |stmt: StmtId| ast.inner_blocks(stmt).flat_map(|it| ast.all_statements(it)).chain([stmt]);
     let exprs = |stmt: StmtId| ast.root_exprs(stmt).flat_map(|root| ast.post_order(root));
     // A test may read a local of the body, and so what that is made of.
-    let tests = inside(stmt).filter(|it| !matches!(ast[*it].kind, StmtKind::Expr(_)) && (*it == stmt || matches!(ast[*it].kind, StmtKind::Declare(_)) || leaves(ast.exits(*it))));
+    let tests = inside(stmt).filter(|it| {
+        !matches!(ast[*it].kind, StmtKind::Expr(_))
+            && (*it == stmt || matches!(ast[*it].kind, StmtKind::Declare(_)) || leaves(ast.exits(*it)))
+    });
     let tested: FxHashSet<VarId> = tests.flat_map(exprs).filter_map(|it| ast.root_variable(it)).collect();
     let always = ast.statements(header.body).take_while(|it| !ast.exits(*it).contains(Exits::CONTINUE));
     always.flat_map(inside).chain([stmt]).flat_map(exprs).any(|expr| match ast[expr].kind {
         ExprKind::Call(_) => true,
-_ if scales(expr) => false,
+        _ if scales(expr) => false,
         ExprKind::Builtin(_) if ast.has_side_effects(expr) => true,
         _ => ast.written_operands(expr).filter_map(|it| ast.root_variable(it)).any(|it| tested.contains(&it)),
     })

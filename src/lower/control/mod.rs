@@ -2,9 +2,9 @@
 
 pub(super) mod copy_arguments;
 pub(super) mod discards;
+pub(super) mod endless_loops;
 pub(super) mod open_indices;
 pub(super) mod sequence_effects;
 pub(super) mod shallow_code;
 pub(super) mod stores;
 pub(super) mod uniform_barriers;
-pub(super) mod endless_loops;

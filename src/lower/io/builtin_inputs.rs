@@ -15,7 +15,7 @@ use crate::lower::prelude::*;
 
 /// The first of each pair is written as the second.
 const SYNONYMS: [(BuiltinVariable, BuiltinVariable); 7] = [
-(DrawIDARB, DrawID),
+    (DrawIDARB, DrawID),
     (InstanceIDARB, InstanceID),
     (BaseVertexARB, BaseVertex),
     (BaseInstanceARB, BaseInstance),
@@ -100,17 +100,19 @@ pub(crate) fn derive_inputs(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
                 combined(ast, InstanceIndex, BinaryOp::Subtract, BaseInstance)
             });
         }
-        replace(ast, DrawID, &mut |ast| to.add_uniform(ast, unit, "draw_index", Type::INT, Purpose::DrawIndex));
-replace(ast, SamplePosition, &mut |ast| {
-let id = input(ast, SampleID);
-if !to.lacks(Ability::SamplePositions) {
-return ast.builtin(Op::SamplePosition, &[id]);
-}
-let count = to.add_uniform(ast, unit, "sample_count", Type::INT, Purpose::SampleCount);
-let function = Polyfills::default().get(ast, unit, "sample position", Type::VEC2, &[Type::INT]);
-function.map_or(id, |function| ast.call(function, &[id, count]))
-});
-if to.lacks(Ability::DrawParameters) {
+        replace(ast, DrawID, &mut |ast| {
+            to.add_uniform(ast, unit, "draw_index", Type::INT, Purpose::DrawIndex)
+        });
+        replace(ast, SamplePosition, &mut |ast| {
+            let id = input(ast, SampleID);
+            if !to.lacks(Ability::SamplePositions) {
+                return ast.builtin(Op::SamplePosition, &[id]);
+            }
+            let count = to.add_uniform(ast, unit, "sample_count", Type::INT, Purpose::SampleCount);
+            let function = Polyfills::default().get(ast, unit, "sample position", Type::VEC2, &[Type::INT]);
+            function.map_or(id, |function| ast.call(function, &[id, count]))
+        });
+        if to.lacks(Ability::DrawParameters) {
             replace(ast, BaseVertex, &mut |ast| {
                 to.add_uniform(ast, unit, "base_vertex", Type::INT, Purpose::BaseVertex)
             });
@@ -119,22 +121,22 @@ if to.lacks(Ability::DrawParameters) {
             });
         }
         if let Some(center) = ast.find_builtin(unit, FragCoord)
-&& ast[center].qualifiers.layout.remove(LayoutKey::PixelCenterInteger).is_some()
-{
-replace(ast, FragCoord, &mut |ast| {
-let (place, parts) = (read(ast, center), [0.5, 0.5, 0.0, 0.0].map(|part| float(ast, part)));
-let shift = ast.construct(Type::VEC4, &parts);
-ast.binary(BinaryOp::Subtract, place, shift)
-});
-}
-// The depth has been tested and stored by then.
-if ast[unit].input_layout.has(LayoutKey::EarlyFragmentTests)
-&& let Some(depth) = ast.find_builtin(unit, FragDepth).filter(|it| !ast[*it].uses.is_empty())
-{
-private_copy(ast, unit, depth, "unused_depth");
-any = true;
-}
-any |= to.lacks(Ability::PointSizes) && drop_unit_point_size(ast, unit);
+            && ast[center].qualifiers.layout.remove(LayoutKey::PixelCenterInteger).is_some()
+        {
+            replace(ast, FragCoord, &mut |ast| {
+                let (place, parts) = (read(ast, center), [0.5, 0.5, 0.0, 0.0].map(|part| float(ast, part)));
+                let shift = ast.construct(Type::VEC4, &parts);
+                ast.binary(BinaryOp::Subtract, place, shift)
+            });
+        }
+        // The depth has been tested and stored by then.
+        if ast[unit].input_layout.has(LayoutKey::EarlyFragmentTests)
+            && let Some(depth) = ast.find_builtin(unit, FragDepth).filter(|it| !ast[*it].uses.is_empty())
+        {
+            private_copy(ast, unit, depth, "unused_depth");
+            any = true;
+        }
+        any |= to.lacks(Ability::PointSizes) && drop_unit_point_size(ast, unit);
     }
     changed(any, Changes::INTERFACE)
 }

@@ -8,10 +8,16 @@
 use crate::lower::prelude::*;
 
 pub(crate) fn pass_distances(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
-    let Some(fragment) = ast.unit_ids().find(|unit| ast[*unit].stage == Stage::Fragment) else { return Changes::empty() };
+    let Some(fragment) = ast.unit_ids().find(|unit| ast[*unit].stage == Stage::Fragment) else {
+        return Changes::empty();
+    };
     let (before, mut any) = (last_before_raster(ast), false);
-    for (builtin, wish) in [(BuiltinVariable::ClipDistance, "clip_distances"), (BuiltinVariable::CullDistance, "cull_distances")] {
-        let Some(input) = ast.find_builtin(fragment, builtin).filter(|it| !ast[*it].uses.is_empty()) else { continue };
+    for (builtin, wish) in
+        [(BuiltinVariable::ClipDistance, "clip_distances"), (BuiltinVariable::CullDistance, "cull_distances")]
+    {
+        let Some(input) = ast.find_builtin(fragment, builtin).filter(|it| !ast[*it].uses.is_empty()) else {
+            continue;
+        };
         // Only reflection can tell the stage before where to write them.
         if before.is_none() && !to.options.reflect {
             continue;

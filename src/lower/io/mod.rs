@@ -1,5 +1,5 @@
 //! Rewrites of inputs and outputs.
 
 pub(super) mod builtin_inputs;
-pub(super) mod pack_varyings;
 pub(super) mod distance_varyings;
+pub(super) mod pack_varyings;

@@ -18,9 +18,14 @@ pub(crate) fn reshape_textures(ast: &mut Ast, to: &mut Converter<'_>) -> Changes
     };
     let textures = find_globals(ast, |_, it| it.qualifiers.storage == Storage::Uniform);
     let is_lacked = |variable: &VarId| {
-        let has_offset = |name| call_of(ast, name).is_some_and(|(_, op)| op.lookup().is_some_and(|it| it.contains(Lookup::OFFSET)));
+        let has_offset = |name| {
+            call_of(ast, name)
+                .is_some_and(|(_, op)| op.lookup().is_some_and(|it| it.contains(Lookup::OFFSET)))
+        };
         match opaque_of(ast, *variable) {
-            Some((Opaque::Image(_), Image { dim: Dim::Cube, .. })) => to.lacks(Ability::LayeredLinesAndCubeImages),
+            Some((Opaque::Image(_), Image { dim: Dim::Cube, .. })) => {
+                to.lacks(Ability::LayeredLinesAndCubeImages)
+            }
             Some((_, Image { dim: Dim::D1, arrayed, .. })) => {
                 arrayed && to.lacks(Ability::LayeredLinesAndCubeImages)
                     || ast[*variable].flags.contains(VariableFlags::COMPARED)
@@ -30,16 +35,29 @@ pub(crate) fn reshape_textures(ast: &mut Ast, to: &mut Converter<'_>) -> Changes
         }
     };
     // Every stage must see one shape.
-    let lacked: FxHashSet<_> = textures.iter().map(|it| it.1).filter(is_lacked).map(|it| ast.binding_of(it)).collect();
+    let lacked: FxHashSet<_> =
+        textures.iter().map(|it| it.1).filter(is_lacked).map(|it| ast.binding_of(it)).collect();
     for (_, variable) in textures {
-        let Some((opaque, image)) = opaque_of(ast, variable).filter(|_| lacked.contains(&ast.binding_of(variable))) else { continue };
+        let Some((opaque, image)) =
+            opaque_of(ast, variable).filter(|_| lacked.contains(&ast.binding_of(variable)))
+        else {
+            continue;
+        };
         for name in ast.uses(variable).collect::<Vec<ExprId>>() {
             if let Some((call, op)) = call_of(ast, name) {
                 adapt(ast, call, op);
             }
         }
         let (old, flat) = (ast.type_of(variable), flattened(image));
-        let new = with_innermost(ast, old, Type::Opaque(if let Opaque::Image(_) = opaque { Opaque::Image(flat) } else { Opaque::Texture(flat) }));
+        let new = with_innermost(
+            ast,
+            old,
+            Type::Opaque(if let Opaque::Image(_) = opaque {
+                Opaque::Image(flat)
+            } else {
+                Opaque::Texture(flat)
+            }),
+        );
         to.record.note(variable).source_type.get_or_insert(old);
         ast.retype_variable(variable, new);
         resolve(ast);
@@ -60,7 +78,9 @@ fn call_of(ast: &Ast, name: ExprId) -> Option<(ExprId, Op)> {
 
 fn adapt(ast: &mut Ast, call: ExprId, op: Op) {
     let (texture, result) = (ast[call].operands[0], ast.ty(call));
-    let Some(image) = (if let Type::Opaque(opaque) = ast.ty(texture) { opaque.image() } else { None }) else { return };
+    let Some(image) = (if let Type::Opaque(opaque) = ast.ty(texture) { opaque.image() } else { None }) else {
+        return;
+    };
     if matches!(op, Op::TextureSize | Op::ImageSize) {
         ast.wrap_expr(call, |ast, size| match (image.dim, image.arrayed) {
             (Dim::D1, arrayed) => ast.swizzle(size, &[0, 2][..1 + usize::from(arrayed)]),

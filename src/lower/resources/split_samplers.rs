@@ -12,7 +12,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::gather_uniforms::unused_name;
-use crate::ast::{Ast, Changes, ExprId, ExprKind,  VariableFlags};
+use crate::ast::{Ast, Changes, ExprId, ExprKind, VariableFlags};
 use crate::builtins::{Lookup, Op};
 use crate::interface::registers::SAMPLER_DISTANCE;
 use crate::language::LayoutKey;
@@ -29,7 +29,8 @@ pub(crate) fn split_samplers(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
     let bound = find_globals(ast, |_, variable| {
         matches!(variable.qualifiers.storage, Storage::Uniform | Storage::Buffer)
     });
-    let mut taken: FxHashSet<(u32, u32)> = bound.iter().map(|(_, variable)| ast.binding_of(*variable)).collect();
+    let mut taken: FxHashSet<(u32, u32)> =
+        bound.iter().map(|(_, variable)| ast.binding_of(*variable)).collect();
     let mut states: FxHashMap<(u32, u32), (Name, u32)> = FxHashMap::default();
     for (_, texture) in bound {
         let ty = ast.type_of(texture);

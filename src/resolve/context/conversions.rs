@@ -39,7 +39,7 @@ impl Context<'_> {
             self.ast[expr].ty = Some(to);
             return;
         }
-        let is_float = |ty: Type| ty.scalar().is_some_and(|scalar| scalar.is_float());
+        let is_float = |ty: Type| ty.component().is_some_and(|scalar| scalar.is_float());
         let constness = match self.ast[expr].constness {
             Constness::Specialization if is_float(to) != is_float(self.ast.ty(expr)) => Constness::Runtime,
             constness => constness,

@@ -2,6 +2,7 @@
 
 mod agenda;
 mod conversions;
+mod modules;
 mod operations;
 mod sizes;
 mod trace;
@@ -80,11 +81,13 @@ impl<'a> Context<'a> {
     }
 
     /// Whether `expr` is, or starts, the callee of a call: the `S` of `S[2](a, b)`.
+    /// So does an argument of a type, since a type may stand there too.
     pub fn is_callee(&self, mut expr: ExprId) -> bool {
-        while let Parent::Expr(parent, 0) = self.ast[expr].parent {
+        while let Parent::Expr(parent, index) = self.ast[expr].parent {
             match self.ast[parent].kind {
-                ExprKind::Index => expr = parent,
-                kind => return kind == ExprKind::Invoke,
+                ExprKind::Index if index == 0 => expr = parent,
+                ExprKind::Generic(_) | ExprKind::Intrinsic(_) => return true,
+                kind => return kind == ExprKind::Invoke && index == 0,
             }
         }
         false

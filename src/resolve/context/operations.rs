@@ -37,7 +37,7 @@ impl Context<'_> {
 
     /// Specialisation constants have integer and boolean operations. Floats can only be gathered and chosen.
     fn can_specialize(&self, expr: ExprId, result: Type) -> bool {
-        let is_float = |ty: Type| ty.scalar().is_some_and(Scalar::is_float);
+        let is_float = |ty: Type| ty.component().is_some_and(Scalar::is_float);
         let mut open = self.ast[expr]
             .operands
             .iter()
@@ -45,6 +45,10 @@ impl Context<'_> {
         match self.ast[expr].kind {
             ExprKind::Select | ExprKind::InitializerList => true,
             ExprKind::Construct(_) if result.scalar().is_none() => true,
+            ExprKind::Construct(_) if result.is_matrix() => {
+                let is_column = |ty| matches!((result, ty), (Type::Matrix(a, _, rows), Type::Vector(b, size)) if (a, rows) == (b, size));
+                self.ast[expr].operands.iter().all(|operand| is_column(self.ast.ty(*operand)))
+            }
             ExprKind::Construct(_) | ExprKind::Convert(_) => {
                 !result.is_matrix() && open.all(|operand| is_float(self.ast.ty(*operand)) == is_float(result))
             }

@@ -4,7 +4,7 @@ use super::Context;
 use crate::ast::{Ast, Constness, ExprId, Parent};
 use crate::constant::evaluate;
 use crate::diagnostic::Report;
-use crate::diagnostic::codes::resolve::{ARRAY_SIZE, TOO_LARGE};
+use crate::diagnostic::codes::resolve::{ARRAY_SIZE, TOO_LARGE, TYPE_ARGUMENTS};
 use crate::resolve::resolver::{Fact, Stop};
 use crate::source::Origin;
 use crate::target::Limits;
@@ -47,7 +47,33 @@ impl Context<'_> {
         if self.ast[expr].constness == Constness::Constant {
             return Ok(ArraySize::Known(size));
         }
-        // Arrays that are sized by the same expression have the same type.
+        Ok(ArraySize::Specialized { default: size, expression: self.keep_expression(expr) })
+    }
+
+    /// A number or a `bool` among the arguments of a type.
+    pub fn type_argument(&mut self, expr: ExprId) -> Result<ArraySize, Stop> {
+        let refuse = |why: String| {
+            Report::new(
+                TYPE_ARGUMENTS,
+                self.ast[expr].origin,
+                format!("this argument of a type must be {why}"),
+            )
+        };
+        let flag =
+            (self.ast[expr].constness != Constness::Runtime).then(|| evaluate(self.ast, expr)?.as_bool());
+        let value =
+            flag.flatten().map_or_else(|| self.integer_constant(expr, refuse), |flag| Ok(flag.into()))?;
+        let limit = self.ast.options.limits.array_size;
+        if self.ast[expr].constness == Constness::Specialization {
+            let default = value.clamp(0, limit.into()) as u32;
+            return Ok(ArraySize::Specialized { default, expression: self.keep_expression(expr) });
+        }
+        let known = u32::try_from(value).ok().filter(|value| *value <= limit);
+        known.map(ArraySize::Known).ok_or_else(|| refuse(format!("from 0 to {limit}")).into())
+    }
+
+    /// Makes an expression outlive its declaration. Equal ones share a key, so the types that they size are equal.
+    pub fn keep_expression(&mut self, expr: ExprId) -> SizeId {
         let index =
             self.ast.size_expressions.iter().position(|other| same_expression(self.ast, *other, expr));
         let index = index.unwrap_or_else(|| {
@@ -56,7 +82,7 @@ impl Context<'_> {
             self.ast.size_expressions.push(copy);
             self.ast.size_expressions.len() - 1
         });
-        Ok(ArraySize::Specialized { default: size, expression: SizeId(index as u32) })
+        SizeId(index as u32)
     }
 
     /// The value of an expression that must be a constant integer. `refuse` words the error.

@@ -45,6 +45,18 @@ impl Context<'_> {
         if std::mem::replace(&mut self.trace.headed, (round, resolver)) != (round, resolver) {
             self.ast.trace += &format!("round {round}, {resolver}:\n");
         }
+        let file = self.ast.sources.file(span.file).name.to_string();
+        let (start, end, outcome_text) = (span.start, span.end, outcome.to_owned());
+        let stage = self.ast[self.unit()].stage;
+        self.ast.settled.push(crate::ast::Settled {
+            stage,
+            round,
+            resolver,
+            file,
+            start,
+            end,
+            outcome: outcome_text,
+        });
         let first_line = self.ast.sources.text(span).lines().next().unwrap_or("");
         let text: String = first_line.chars().take(SHOWN_CHARACTERS).collect();
         self.ast.trace += &format!("    {text}: {outcome}\n");

@@ -4,6 +4,7 @@
 //! weights[i] * 2   // `float`, not constant, and the `2` becomes `2.0`
 //! ```
 
+mod generics;
 mod operators;
 mod parts;
 mod statements;
@@ -11,8 +12,6 @@ mod statements;
 use super::Context;
 use super::resolver::{Resolver, Stop, Task, Worklist};
 use crate::ast::{Changes, Constness, ExprFlags, ExprId, ExprKind, FnId, StmtId, VarId, VariableFlags};
-use crate::diagnostic::Report;
-use crate::diagnostic::codes::resolve::NOT_A_VALUE;
 use crate::language::Availability;
 use crate::types::Type;
 use operators::{type_assignment, type_binary, type_select, type_unary};
@@ -99,10 +98,10 @@ fn type_expression(cx: &mut Context<'_>, expr: ExprId) -> Result<(), Stop> {
         ExprKind::Constant(constant) => cx.settle(expr, cx.ast[constant].ty, Constness::Constant, None),
         ExprKind::String(_) => cx.settle(expr, Type::String, Constness::Runtime, None),
         ExprKind::TypeName(ty) if cx.is_callee(expr) => cx.settle(expr, ty, Constness::Constant, None),
-        ExprKind::TypeName(ty) => {
-            let message = format!("{} is a type, and a value is needed here", cx.quoted(ty));
-            return Err(Report::new(NOT_A_VALUE, cx.ast[expr].origin, message).into());
-        }
+        ExprKind::TypeName(ty) => return Err(generics::not_a_value(cx, expr, ty)),
+        ExprKind::Generic(family) => generics::settle_generic(cx, expr, family)?,
+        ExprKind::Intrinsic(template) => generics::settle_intrinsic(cx, expr, template)?,
+        ExprKind::Callback(_) => cx.settle(expr, Type::Function, Constness::Runtime, None),
         _ => return Err(Stop::Silent),
     }
     Ok(())

@@ -21,8 +21,15 @@ pub(super) fn type_unary(cx: &mut Context<'_>, expr: ExprId, op: UnaryOp) -> Res
     let ty = cx.ast.ty(operand);
     let (fits, needs) = match op {
         UnaryOp::Not => (ty == Type::BOOL, "a scalar `bool`; for a vector, use `not()`"),
-        UnaryOp::BitNot => (ty.scalar().is_some_and(Scalar::is_integer), "an integer, or a vector of them"),
-        _ => (ty.scalar().is_some_and(|scalar| scalar != Scalar::Bool), "a number, a vector or a matrix"),
+        _ if ty.component().is_some_and(Scalar::is_small_float) => (
+            op == UnaryOp::Negate && cx.ast.constant(operand).is_some(),
+            "a wider type: convert it to `float`",
+        ),
+        _ if ty.is_cooperative_matrix() => (matches!(op, UnaryOp::Negate | UnaryOp::Plus), "a number"),
+        UnaryOp::BitNot => {
+            (ty.component().is_some_and(Scalar::is_integer), "an integer, or a vector of them")
+        }
+        _ => (ty.component().is_some_and(|scalar| scalar != Scalar::Bool), "a number, a vector or a matrix"),
     };
     if !fits {
         let message = format!("`{}` cannot be applied to {}", op.symbol(), cx.quoted(ty));
@@ -96,7 +103,7 @@ pub(super) fn type_select(cx: &mut Context<'_>, expr: ExprId) -> Result<(), Stop
 /// Whether `ty` can be copied and compared: it is not `void`, and every size in it is known.
 fn is_whole_value(cx: &Context<'_>, ty: Type) -> bool {
     let is_unsized = |size| matches!(size, ArraySize::Implicit | ArraySize::Runtime);
-    !matches!(ty, Type::Void | Type::String) && !cx.ast.types.dimensions(ty).any(is_unsized)
+    !matches!(ty, Type::Void | Type::String | Type::Function) && !cx.ast.types.dimensions(ty).any(is_unsized)
 }
 
 /// The one type that both convert to.
@@ -104,8 +111,9 @@ fn common_type(cx: &Context<'_>, expr: ExprId, first: Type, second: Type) -> Opt
     if first == second {
         return Some(first);
     }
-    let scalar = cx.conversions(expr).common(first.scalar()?, second.scalar()?)?;
-    Some(first.with_scalar(scalar)).filter(|ty| *ty == second.with_scalar(scalar))
+    let scalar = cx.conversions(expr).common(first.component()?, second.component()?)?;
+    Some(first.with_scalar(scalar))
+        .filter(|ty| *ty == second.with_scalar(scalar) && !ty.is_cooperative_matrix())
 }
 
 #[inline]
@@ -118,7 +126,12 @@ fn typing(cx: &Context<'_>, expr: ExprId, op: BinaryOp) -> Option<Typing> {
 fn typing_of(cx: &Context<'_>, expr: ExprId, op: BinaryOp, left: Type, right: Type) -> Option<Typing> {
     use BinaryOp::*;
     if let Equal | NotEqual = op {
-        let comparable = |ty: &Type| is_whole_value(cx, *ty) && !cx.ast.types.contains(*ty, &Type::is_opaque);
+        let has_no_equality = |part: Type| {
+            part.is_opaque()
+                || part.is_generic() && !part.is_long_vector()
+                || part.component().is_some_and(Scalar::is_small_float)
+        };
+        let comparable = |ty: &Type| is_whole_value(cx, *ty) && !cx.ast.types.contains(*ty, &has_no_equality);
         let ty = common_type(cx, expr, left, right).filter(comparable)?;
         return Some(Typing { left: ty, right: ty, result: Type::BOOL });
     }
@@ -129,15 +142,21 @@ fn typing_of(cx: &Context<'_>, expr: ExprId, op: BinaryOp, left: Type, right: Ty
             result: Type::BOOL,
         });
     }
-    let (Some(a), Some(b)) = (left.scalar(), right.scalar()) else {
+    let (Some(a), Some(b)) = (left.component(), right.component()) else {
         return reference_typing(cx, expr, op, left, right);
     };
+    if left.is_cooperative_matrix() || right.is_cooperative_matrix() {
+        return cooperative_typing(cx, expr, op, left, right);
+    }
     if let ShiftLeft | ShiftRight = op {
-        let fits = a.is_integer() && b.is_integer() && (right.is_scalar() || left.width() == right.width());
+        let fits = a.is_integer() && b.is_integer() && (right.is_scalar() || left.with_scalar(b) == right);
         return fits.then_some(Typing { left, right, result: left });
     }
     let scalar = if a == b { a } else { cx.conversions(expr).common(a, b)? };
-    if scalar == Scalar::Bool || matches!(op, Remainder | BitAnd | BitOr | BitXor) && !scalar.is_integer() {
+    if scalar == Scalar::Bool
+        || scalar.is_small_float()
+        || matches!(op, Remainder | BitAnd | BitOr | BitXor) && !scalar.is_integer()
+    {
         return None;
     }
     let (left, right) = (left.with_scalar(scalar), right.with_scalar(scalar));
@@ -155,6 +174,26 @@ fn typing_of(cx: &Context<'_>, expr: ExprId, op: BinaryOp, left: Type, right: Ty
             (inner == other).then_some(Type::Matrix(scalar, columns, rows))?
         }
         _ => (left == right).then_some(left)?,
+    };
+    Some(Typing { left, right, result })
+}
+
+/// Cooperative matrices of one type combine element by element, and a scalar can scale one.
+fn cooperative_typing(
+    cx: &Context<'_>,
+    expr: ExprId,
+    op: BinaryOp,
+    left: Type,
+    right: Type,
+) -> Option<Typing> {
+    use BinaryOp::{Add, Divide, Multiply, Subtract};
+    let result = if left.is_cooperative_matrix() { left } else { right };
+    let component = Type::Scalar(result.component().filter(|scalar| !scalar.is_small_float())?);
+    let scales = |factor: Type| op == Multiply && cx.conversions(expr).allows(factor, component);
+    let (left, right) = match (left, right) {
+        _ if left == right && matches!(op, Add | Subtract | Multiply | Divide) => (left, right),
+        _ if scales(left) => (component, right),
+        _ => scales(right).then_some((left, component))?,
     };
     Some(Typing { left, right, result })
 }

@@ -86,7 +86,7 @@ fn with_inner_dimension(cx: &mut Context<'_>, ty: Type, size: ArraySize) -> Type
 pub(super) fn type_length(cx: &mut Context<'_>, expr: ExprId) -> Result<(), Stop> {
     let (base, origin) = (cx.ast[expr].operands[0], cx.ast[expr].origin);
     let ty = cx.ast.ty(base);
-    let constness = match cx.ast.types.as_array(ty).map(|array| array.1) {
+    let constness = match cx.ast.types.outer_size(ty) {
         Some(ArraySize::Known(_)) => Constness::Constant,
         Some(ArraySize::Specialized { .. }) => Constness::Specialization,
         Some(ArraySize::Runtime) => Constness::Runtime,
@@ -98,7 +98,7 @@ pub(super) fn type_length(cx: &mut Context<'_>, expr: ExprId) -> Result<(), Stop
                 cx.ast.root_variable(base).map(|variable| cx.ast[variable].origin).unwrap_or_default();
             return Err(report.related(declared, "declared with no size here").into());
         }
-        None if ty.is_vector() || ty.is_matrix() => Constness::Constant,
+        None if ty.is_cooperative_matrix() => Constness::Runtime,
         None => {
             return Err(
                 Report::new(NO_LENGTH, origin, format!("{} has no `.length()`", cx.quoted(ty))).into()

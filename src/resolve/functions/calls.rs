@@ -4,10 +4,12 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::constructors::type_constructor;
+use super::long_vectors::long_overload;
 use super::overloads::{Callee, Candidate, best_candidate, no_overload, user_candidate};
+use super::own_rules::own_signature;
 use super::signatures::need_signature;
 use super::{ArgumentTypes, FunctionResolver};
-use crate::ast::{Constness, ExprId, ExprKind, FnId, Operands};
+use crate::ast::{Constness, ExprId, ExprKind, FnId, Intrinsic, Operands, Passing};
 use crate::builtins::{self, FunctionRow, Op, OpFlags, Signature};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::resolve::NOT_A_FUNCTION;
@@ -16,7 +18,7 @@ use crate::resolve::Context;
 use crate::resolve::resolver::Stop;
 use crate::resolve::scopes::{Seen, Symbol};
 use crate::source::{Name, Origin};
-use crate::types::{Direction, Precision, Type};
+use crate::types::{Constant, Conversions, Direction, Precision, Scalar, Type, Value};
 
 /// Where a function of the user's overloads the built-ins of its name. Elsewhere it hides them.
 const BUILTINS_STAY_VISIBLE: Availability = Availability::since(130, 100);
@@ -41,7 +43,17 @@ impl FunctionResolver {
         let seen = cx.scopes.seen_by(expr);
         let named = Origin::token(cx.ast[expr].origin.first);
         match cx.scopes.symbol(seen) {
-            None => self.choose_overload(cx, expr, name, None),
+            None if matches!(seen, Seen::Ambiguous(..)) => {
+                cx.unbound.push(expr);
+                Err(Stop::Silent)
+            }
+            None => match self.overrides.of_super(cx, expr, name)? {
+                Some(replaced) => {
+                    cx.bind(expr, ExprKind::Call(replaced));
+                    Ok(())
+                }
+                None => self.choose_overload(cx, expr, name, None),
+            },
             Some(Symbol::Function(latest)) => self.choose_overload(cx, expr, name, Some(latest)),
             Some(Symbol::Struct(id)) => {
                 cx.bind(expr, ExprKind::Construct(Type::Struct(id)));
@@ -85,8 +97,9 @@ impl FunctionResolver {
             need_signature(cx, latest)?;
             let visible =
                 |function: &FnId| unit.program_file || cx.ast[*function].origin.first < origin.first;
-            if let Some(function) = self.signatures.get(&(name, arguments.clone())).copied().filter(visible) {
-                return call_function(cx, expr, function);
+            let key = (cx.ast[latest].name, cx.module_at(cx.ast[latest].origin), arguments.clone());
+            if let Some(function) = self.signatures.get(&key).copied().filter(visible) {
+                return call_function(cx, expr, self.overrides.last(cx, function)?);
             }
         }
         let (language, stage) = (unit.language_at(origin), unit.stage);
@@ -101,6 +114,13 @@ impl FunctionResolver {
         }
 
         let rows = rows.filter(|row| row.availability.allows(&language));
+        let conversions = cx.conversions(expr);
+        if arguments.iter().any(|argument| argument.is_long_vector())
+            && let Some(found) =
+                rows.clone().find_map(|row| long_overload(row, &arguments, &cx.ast.types, conversions))
+        {
+            return call_builtin(cx, expr, &found);
+        }
         let available =
             |signature: Signature| signature.is_available(&language).then(|| Candidate::builtin(signature));
         let mut candidates: Vec<Candidate> =
@@ -109,7 +129,6 @@ impl FunctionResolver {
         candidates.extend(
             rows.clone().flat_map(|row| row.candidates(&arguments, &cx.ast.types)).filter_map(available),
         );
-        let conversions = cx.conversions(expr);
         if !candidates.iter().any(|candidate| candidate.accepts(&arguments, conversions)) {
             // The error lists the nearest of all the overloads.
             candidates.truncate(own);
@@ -120,7 +139,7 @@ impl FunctionResolver {
             return Err(Stop::Silent);
         }
         match best_candidate(cx, expr, name, &arguments, &candidates)?.callee.clone() {
-            Callee::Function(function) => call_function(cx, expr, function),
+            Callee::Function(function) => call_function(cx, expr, self.overrides.last(cx, function)?),
             Callee::Builtin(signature) => call_builtin(cx, expr, &signature),
         }
     }
@@ -174,7 +193,11 @@ fn call_exactly(cx: &mut Context<'_>, expr: ExprId, function: FnId, first: usize
 /// A pass names an operation, and any version's overloads of it will do.
 fn type_generated_builtin(cx: &mut Context<'_>, expr: ExprId, op: Op) -> Result<(), Stop> {
     let arguments = argument_types(cx, expr);
-    if let Some(signature) = builtins::functions_of(op).find_map(|row| row.exact(&arguments, &cx.ast.types)) {
+    let find = |row: &'static FunctionRow| {
+        row.exact(&arguments, &cx.ast.types)
+            .or_else(|| long_overload(row, &arguments, &cx.ast.types, Conversions::all()))
+    };
+    if let Some(signature) = builtins::functions_of(op).find_map(find) {
         return call_builtin(cx, expr, &signature);
     }
     let signatures = builtins::functions_of(op).flat_map(|row| row.candidates(&arguments, &cx.ast.types));
@@ -187,7 +210,26 @@ fn type_generated_builtin(cx: &mut Context<'_>, expr: ExprId, op: Op) -> Result<
 
 fn call_function(cx: &mut Context<'_>, expr: ExprId, function: FnId) -> Result<(), Stop> {
     cx.ast.set_kind(expr, ExprKind::Call(function));
-    finish_call(cx, expr, function, 0)
+    finish_call(cx, expr, function, 0)?;
+    if let Some(index) = cx.ast[function].instruction {
+        let op = if is_pure(cx, cx.ast.intrinsic(index)) { Op::PureInstruction } else { Op::Instruction };
+        let number = cx.ast.add_constant(Constant::scalar(Scalar::Uint, Value::Uint(index.into())));
+        let number = cx.ast.parsed_expr(ExprKind::Constant(number), Operands::new(), cx.ast[expr].origin);
+        let operands = std::iter::once(number).chain(cx.ast[expr].operands.iter().copied()).collect();
+        cx.ast.reshape(expr, ExprKind::Builtin(op), operands);
+    }
+    Ok(())
+}
+
+/// Whether an instruction is known to compute its result from its operands, and to do nothing else.
+fn is_pure(cx: &Context<'_>, instruction: &Intrinsic) -> bool {
+    let mut parameters = instruction.prototype.iter().flat_map(|prototype| &prototype.parameters);
+    parameters.all(|(ty, passing)| *passing != Passing::Reference && !ty.is_handle())
+        && match instruction.set {
+            Some(set) => cx.text(set) == "GLSL.std.450",
+            // Conversions, arithmetic, comparisons and bits; then dot products.
+            None => matches!(instruction.number, 109..=116 | 124..=205 | 4450..=4455 | 6916..=6918),
+        }
 }
 
 fn finish_call(cx: &mut Context<'_>, expr: ExprId, function: FnId, first: usize) -> Result<(), Stop> {
@@ -201,6 +243,9 @@ fn finish_call(cx: &mut Context<'_>, expr: ExprId, function: FnId, first: usize)
 
 fn call_builtin(cx: &mut Context<'_>, expr: ExprId, signature: &Signature) -> Result<(), Stop> {
     let op = signature.row.op;
+    let own =
+        op.flags().contains(OpFlags::OWN_RULE).then(|| own_signature(cx, expr, signature.row)).transpose()?;
+    let signature = own.as_ref().unwrap_or(signature);
     cx.ast.set_kind(expr, ExprKind::Builtin(op));
     for (index, parameter) in signature.parameters.iter().enumerate().take(cx.ast[expr].operands.len()) {
         convert_argument(cx, expr, index, *parameter);
@@ -210,6 +255,7 @@ fn call_builtin(cx: &mut Context<'_>, expr: ExprId, signature: &Signature) -> Re
     }
     let folds = op.flags().contains(OpFlags::FOLDS)
         && cx.operand_constness(expr) == Constness::Constant
+        && !signature.parameters.iter().any(|ty| ty.is_generic())
         && (cx.unit.is_none() || CONSTANT_CALLS.allows(&cx.language(cx.ast[expr].origin)));
     let precisions = cx.ast[expr].operands.iter().map(|argument| cx.ast[*argument].precision);
     // In desktop GLSL nothing has a precision, so neither has a result that would be `highp`.

@@ -6,10 +6,11 @@ use super::addresses::constant_address;
 use crate::ast::{Constness, ExprId, ExprKind, Operands};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::resolve::BAD_CONSTRUCTOR;
-use crate::language::Feature;
+use crate::language::{Extension, Feature};
 use crate::resolve::Context;
 use crate::resolve::resolver::Stop;
-use crate::types::{ArraySize, Constant, Image, Opaque, Scalar, Type, Value};
+use crate::types::generic::{ACCUMULATOR, MATRIX_USE};
+use crate::types::{ArraySize, Constant, Family, Image, Opaque, Scalar, Type, Value};
 
 /// The two integer forms of a buffer reference or a bindless handle.
 const HANDLE: Type = Type::Vector(Scalar::Uint, 2);
@@ -23,7 +24,11 @@ pub(super) fn type_constructor(cx: &mut Context<'_>, expr: ExprId, ty: Type) -> 
     }
     let ty = match ty {
         _ if count == 0 => return Err(bad_constructor(cx, expr, ty, "it has no arguments")),
-        Type::Scalar(_) | Type::Vector(..) | Type::Matrix(..) => {
+        Type::Generic(..) if ty.component().is_some() && cx.ast.types.fixed_length(ty).is_none() => {
+            convert_whole(cx, expr, ty)?;
+            ty
+        }
+        Type::Scalar(_) | Type::Vector(..) | Type::Matrix(..) | Type::Generic(Family::LongVector, ..) => {
             gather_components(cx, expr, ty)?;
             if ty == ADDRESS && fold_address(cx, expr)? {
                 return Ok(());
@@ -44,9 +49,46 @@ pub(super) fn type_constructor(cx: &mut Context<'_>, expr: ExprId, ty: Type) -> 
         }
         _ => return construct_handle(cx, expr, ty),
     };
+    if ty.component().is_some_and(Scalar::is_microscaling) {
+        refuse_runtime_conversion(cx, expr, ty)?;
+    }
     cx.ast.set_kind(expr, ExprKind::Construct(ty));
     cx.settle_operation(expr, ty);
     Ok(())
+}
+
+/// A type whose size is not known is made from one scalar, or from another of its shape.
+fn convert_whole(cx: &Context<'_>, expr: ExprId, ty: Type) -> Result<(), Stop> {
+    require_count(cx, expr, ty, 1)?;
+    let from = cx.ast.ty(cx.ast[expr].operands[0]);
+    if from.is_scalar() || from.component().is_some_and(|scalar| ty.with_scalar(scalar) == from) {
+        return Ok(());
+    }
+    if from.is_cooperative_matrix() && ty.is_cooperative_matrix() && changes_use(cx, expr, from, ty) {
+        return Ok(());
+    }
+    Err(bad_constructor(cx, expr, ty, &format!("{} is neither a scalar nor of its shape", cx.quoted(from))))
+}
+
+/// Whether two cooperative matrices differ in nothing but their components and a use that may change.
+pub(super) fn changes_use(cx: &Context<'_>, expr: ExprId, from: Type, to: Type) -> bool {
+    let (from, to) = (cx.ast.types.arguments(from), cx.ast.types.arguments(to));
+    let has =
+        |extension| cx.unit.is_none() || cx.language(cx.ast[expr].origin).extensions.contains(extension);
+    let leaves_accumulator = from[MATRIX_USE].known() == Some(ACCUMULATOR);
+    from[..MATRIX_USE] == to[..MATRIX_USE]
+        && (has(Extension::EXT_cooperative_matrix_maintenance1)
+            || leaves_accumulator && has(Extension::NV_cooperative_matrix2))
+}
+
+fn refuse_runtime_conversion(cx: &Context<'_>, expr: ExprId, ty: Type) -> Result<(), Stop> {
+    let converts = |it: &&ExprId| {
+        cx.ast.ty(**it).component() != ty.component() && cx.ast[**it].constness != Constness::Constant
+    };
+    match cx.ast[expr].operands.iter().find(converts) {
+        Some(argument) => Err(bad_constructor(cx, *argument, ty, "only a constant converts to this type")),
+        None => Ok(()),
+    }
 }
 
 /// Makes `uint64_t(reference)` a constant if its address is one.
@@ -69,7 +111,7 @@ fn gather_components(cx: &Context<'_>, expr: ExprId, ty: Type) -> Result<(), Sto
     let mut given = 0;
     for argument in arguments {
         let from = cx.ast.ty(*argument);
-        if from.scalar().is_none() {
+        if from.scalar().is_none() && !(from.is_long_vector() && cx.ast.types.fixed_length(from).is_some()) {
             if arguments.len() == 1 && has_bits(cx, expr, from, ty) {
                 return Ok(());
             }
@@ -136,6 +178,7 @@ fn construct_handle(cx: &mut Context<'_>, expr: ExprId, ty: Type) -> Result<(), 
             [Type::Opaque(Opaque::Texture(texture)), Type::Opaque(Opaque::SamplerState { .. })],
         ) => *texture == Image { shadow: false, ..image },
         (Type::Reference(_), [Type::Reference(_)]) => true,
+        (Type::Generic(..), [from]) => ty == *from,
         (Type::Opaque(Opaque::AccelerationStructure), [HANDLE | ADDRESS]) => true,
         (_, [from]) => has_bits(cx, expr, ty, *from) || ty == *from && has_bits(cx, expr, ty, HANDLE),
         _ => false,

@@ -8,7 +8,10 @@
 mod addresses;
 mod calls;
 mod constructors;
+mod long_vectors;
 mod overloads;
+mod overrides;
+mod own_rules;
 mod signatures;
 
 use rustc_hash::FxHashMap;
@@ -16,7 +19,7 @@ use smallvec::SmallVec;
 
 use super::Context;
 use super::resolver::{Resolver, Stop, Task, Worklist};
-use crate::ast::{Changes, ExprId, FnId};
+use crate::ast::{Changes, ExprId, FnId, ModuleId};
 use crate::source::Name;
 use crate::types::Type;
 
@@ -40,7 +43,8 @@ pub(super) struct FunctionResolver {
     /// The overload that was visible where each function was declared. Following these gives them all.
     earlier_overloads: FxHashMap<FnId, FnId>,
     /// The first declaration of each signature, so that an exact call looks at no other overload.
-    signatures: FxHashMap<(Name, ArgumentTypes), FnId>,
+    signatures: FxHashMap<(Name, ModuleId, ArgumentTypes), FnId>,
+    overrides: overrides::Overrides,
 }
 
 impl FunctionResolver {
@@ -79,5 +83,6 @@ impl Resolver for FunctionResolver {
 
     fn finish(&mut self, cx: &mut Context<'_>) {
         self.join_prototypes(cx);
+        self.overrides.finish(cx);
     }
 }

@@ -1,14 +1,14 @@
 //! The signatures of functions, and the joining of prototypes to their definitions.
 
 use super::{ArgumentTypes, FunctionResolver};
-use crate::ast::{FnId, QualifierKeyword, VarId};
+use crate::ast::{FnId, Intrinsic, IntrinsicKind, Passing, Prototype, QualifierKeyword, VarId};
 use crate::builtins;
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::resolve::{PROTOTYPE_MISMATCH, REDEFINED_BUILTIN};
 use crate::language::{LayoutKey, Version};
 use crate::resolve::Context;
 use crate::resolve::resolver::{Fact, Stop};
-use crate::types::{QualifierFlags, Type};
+use crate::types::{Direction, QualifierFlags, Storage, Type};
 
 impl FunctionResolver {
     /// It waits for the overload before it, so the first declaration of a signature is first in any order of
@@ -20,8 +20,14 @@ impl FunctionResolver {
         let parameters = parameters.collect::<Result<ArgumentTypes, Stop>>()?;
         self.earlier_overloads.get(&function).map(|earlier| need_signature(cx, *earlier)).transpose()?;
 
+        let is_override = self.overrides.await_candidates(cx, function)?;
         let written = &cx.ast[specifier].qualifiers;
         let (precise, index) = (written.has(QualifierFlags::PRECISE), written.layout.get(LayoutKey::Index));
+        let is_instruction = |it: &u32| cx.ast.intrinsic(*it).kind == IntrinsicKind::Instruction;
+        let instruction = written.layout.intrinsics().find(is_instruction);
+        if let Some(template) = instruction {
+            cx.ast[function].instruction = Some(declare_instruction(cx, function, template, result));
+        }
         let node = &mut cx.ast[function];
         (node.result, node.precise, node.subroutine_index) = (Some(result), precise, index);
         cx.trace(cx.ast[function].origin, |cx| format!("returns {}", cx.ast.type_name(result)));
@@ -30,8 +36,14 @@ impl FunctionResolver {
             return Ok(());
         }
 
+        if is_override {
+            return Ok(self.overrides.settle(cx, function)?);
+        }
         cx.faults.extend(check_against_builtins(cx, function, &parameters));
-        let first = *self.signatures.entry((cx.ast[function].name, parameters)).or_insert(function);
+        let first = *self
+            .signatures
+            .entry((cx.ast[function].name, cx.module_at(cx.ast[function].origin), parameters))
+            .or_insert(function);
         if first != function {
             cx.ast[function].redeclares = Some(first);
             cx.faults.extend(check_redeclaration(cx, first, function));
@@ -53,6 +65,20 @@ impl FunctionResolver {
             }
         }
     }
+}
+
+fn declare_instruction(cx: &mut Context<'_>, function: FnId, template: u32, result: Type) -> u32 {
+    let parameter = |it: &VarId| {
+        let passing = match &cx.ast[*it].qualifiers {
+            qualifiers if qualifiers.has(QualifierFlags::LITERAL) => Passing::Literal,
+            qualifiers if qualifiers.storage == Storage::Parameter(Direction::In) => Passing::Value,
+            _ => Passing::Reference,
+        };
+        (cx.ast.type_of(*it), passing)
+    };
+    let parameters = cx.ast[function].parameters.iter().map(parameter).collect();
+    let prototype = Some(Prototype { name: cx.ast[function].name, result, parameters });
+    cx.ast.add_intrinsic(Intrinsic { prototype, ..cx.ast.intrinsic(template).clone() })
 }
 
 /// A function's result type, once its whole signature and those of earlier overloads have settled.

@@ -1,6 +1,7 @@
 //! What is left at the fixed point, as diagnostics: faults, unknown names and cycles.
 
 mod cycles;
+mod modules;
 mod unknown_names;
 
 use rustc_hash::FxHashSet;
@@ -14,6 +15,7 @@ use crate::diagnostic::codes::resolve::UNAVAILABLE_BUILTIN;
 use crate::diagnostic::{Report, Reports};
 use crate::source::{Origin, Place};
 use cycles::cycles;
+pub(super) use modules::{ambiguous_name, nothing_to_override};
 pub(super) use unknown_names::{Wanted, unknown_name};
 
 pub(super) fn report_leftovers(cx: &Context<'_>, reports: &mut Reports) {

@@ -62,7 +62,11 @@ pub(in crate::resolve) fn unknown_name(
         }
         Seen::Nothing(latest) => latest,
         Seen::Builtin(_) => None,
+        Seen::Ambiguous(first, second) => return super::ambiguous_name(cx, named, [first, second]),
     };
+    if let Some(report) = super::modules::out_of_sight(cx, named) {
+        return report;
+    }
     if wanted != Wanted::Variable && BuiltinVariable::from_name(text).is_some() {
         return Report::new(NOT_A_VALUE, named.origin, format!("`{text}` is a variable, not a {wanted}"));
     }

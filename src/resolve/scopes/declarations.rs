@@ -17,6 +17,10 @@ use crate::types::{QualifierFlags, Storage, Struct, StructId, SubroutineId};
 impl Walk<'_, '_> {
     /// Declares ahead what a program file may use before it defines it.
     pub(super) fn hoist(&mut self, stmt: StmtId) {
+        self.enter_module(stmt);
+        if self.has_modules && self.modifiers_of(stmt).contains(crate::ast::Modifiers::OVERRIDE) {
+            return;
+        }
         let specifier = match self.cx.ast[stmt].kind {
             StmtKind::Function(function) => return self.declare_function(function),
             StmtKind::Declare(variable) if self.is_constant(variable) => {
@@ -53,7 +57,7 @@ impl Walk<'_, '_> {
                 self.specifier(specifier);
             }
             self.cx.ast[variable].qualifiers.storage = written_storage(self.cx, specifier, storage);
-            self.cx.ast[variable].qualifiers.precision = self.precisions.of(&self.cx.ast[specifier]);
+            self.cx.ast[variable].qualifiers.precision = self.precision_of(specifier);
             if self.hoisted && storage == Storage::Local && self.cx.ast[specifier].has(QualifierKeyword::Out)
             {
                 self.cx.ast[variable].flags |= VariableFlags::DECLARED_IN_PLACE;
@@ -84,6 +88,7 @@ impl Walk<'_, '_> {
                 self.resolvers.types.add_type_name(id, seen);
             }
             BaseType::Record(record) => deeper(|| self.record(record, id)),
+            BaseType::Generic(expr) => self.syntax_expression(expr),
             BaseType::None | BaseType::Builtin(_) => {}
         }
         self.dimensions(&self.cx.ast[id].dimensions.clone());
@@ -104,7 +109,7 @@ impl Walk<'_, '_> {
                 }
                 (*self.cx.ast[record].id.insert(id), None)
             }
-            None if is_block => {
+            None if is_block && !self.has_key(specifier, LayoutKey::BufferType) => {
                 let storage = written_storage(self.cx, specifier, Storage::Global);
                 (self.new_struct(record), Some(Symbol::Block(storage)))
             }
@@ -120,6 +125,7 @@ impl Walk<'_, '_> {
                 self.resolvers.types.add_block_member(member, specifier, index + 1 == members.len());
             }
             let (name, origin) = (self.cx.ast[member].name, self.cx.ast[member].origin);
+            self.refuse_qualified(name, origin);
             if let Some(first) = self
                 .resolvers
                 .variables
@@ -142,7 +148,11 @@ impl Walk<'_, '_> {
     }
 
     pub(super) fn declares_reference(&self, specifier: SpecifierId) -> bool {
-        self.cx.ast[specifier].layout_items().any(|item| item.key == Some(LayoutKey::BufferReference))
+        self.has_key(specifier, LayoutKey::BufferReference)
+    }
+
+    pub(super) fn has_key(&self, specifier: SpecifierId, key: LayoutKey) -> bool {
+        self.cx.ast[specifier].layout_items().any(|item| item.key == Some(key))
     }
 
     /// The block type of a `buffer_reference`, which may be declared before it is defined.
@@ -158,18 +168,23 @@ impl Walk<'_, '_> {
     /// Brings a variable into scope or, for a block with no instance name, its members.
     pub(super) fn declare_variable(&mut self, variable: VarId) {
         let (name, origin) = (self.cx.ast[variable].name, self.cx.ast[variable].origin);
+        let twin = if self.has_modules { self.first_twin(variable) } else { None };
+        let variable = twin.unwrap_or(variable);
         if !name.is_none() {
-            self.redeclare_builtin(variable);
+            if twin.is_none() {
+                self.redeclare_builtin(variable);
+            }
             return self.declare(name, Symbol::Variable(variable), origin);
         }
-        let Some(specifier) = self.cx.ast[variable].specifier.filter(|id| !self.declares_reference(*id))
-        else {
+        let is_type =
+            |id: &SpecifierId| self.declares_reference(*id) || self.has_key(*id, LayoutKey::BufferType);
+        let Some(specifier) = self.cx.ast[variable].specifier.filter(|id| !is_type(id)) else {
             return;
         };
         let BaseType::Record(record) = self.cx.ast[specifier].base else { return };
         let builtin_block = self.cx.ast[record].id.is_some_and(|id| self.cx.ast.types[id].builtin);
         for (index, member) in self.cx.ast[record].members.clone().into_iter().enumerate() {
-            let symbol = match builtin_block && self.redeclare_builtin(member) {
+            let symbol = match builtin_block && (twin.is_some() || self.redeclare_builtin(member)) {
                 true => Symbol::Variable(member),
                 false => Symbol::Member(variable, index as u32),
             };
@@ -187,7 +202,10 @@ impl Walk<'_, '_> {
             return self.declare(name, Symbol::Subroutine(id), origin);
         }
         let earlier = self.lookup_callee(name);
-        if let Some(Symbol::Function(earlier)) = self.cx.scopes.symbol(earlier) {
+        if let Seen::Entry(entry) = earlier
+            && let Symbol::Function(earlier) = self.cx.scopes[entry].symbol
+            && self.cx.scopes[entry].module == self.cx.scopes.owner.0
+        {
             self.resolvers.functions.add_overload(function, earlier);
         }
         self.declare(name, Symbol::Function(function), origin);

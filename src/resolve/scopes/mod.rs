@@ -2,7 +2,9 @@
 //! see, and gives every node to its resolver. It settles nothing, since that may need any later declaration.
 
 mod declarations;
+mod modules;
 mod names;
+mod overrides;
 mod precisions;
 mod symbols;
 
@@ -10,12 +12,14 @@ use super::resolver::Resolver;
 use super::types::TypeTask;
 use super::{Context, Resolvers};
 use crate::ast::{
-    BlockId, ExprId, ExprKind, FnId, LoopKind, Parent, SpecifierId, StmtId, StmtKind, SyntaxStmt, deeper,
+    BlockId, ExprId, ExprKind, FnId, Hints, LoopKind, Parent, SpecifierId, StmtId, StmtKind, SyntaxStmt,
+    deeper,
 };
 use crate::language::Version;
 use crate::types::{Direction, Storage};
+use modules::ModuleWalk;
 use precisions::DefaultPrecisions;
-pub(super) use symbols::{Scopes, Seen, Symbol};
+pub(super) use symbols::{EntryId, Scopes, Seen, Symbol};
 
 /// Where the walk stands.
 struct Walk<'w, 'a> {
@@ -29,6 +33,8 @@ struct Walk<'w, 'a> {
     separate_functions: bool,
     /// In a program file, file scope's functions, structs and constants are declared before the walk.
     hoisted: bool,
+    has_modules: bool,
+    module_walk: ModuleWalk,
 }
 
 pub(super) fn walk_unit(cx: &mut Context<'_>, resolvers: &mut Resolvers) {
@@ -36,6 +42,7 @@ pub(super) fn walk_unit(cx: &mut Context<'_>, resolvers: &mut Resolvers) {
     let (root, hoisted) = (unit.root, unit.program_file);
     let separate_functions = unit.language.version == Version::desktop(110);
     let precisions = DefaultPrecisions::new(cx.ast, unit);
+    let has_modules = unit.modules.is_some();
     cx.scopes = Scopes::with_room_for(cx.ast);
 
     // A unit has about one expression for every two tokens, and one declaration for every ten.
@@ -46,12 +53,31 @@ pub(super) fn walk_unit(cx: &mut Context<'_>, resolvers: &mut Resolvers) {
     resolvers.functions.worklist().reserve(tokens / 8);
     cx.agenda.reserve(tokens / 3);
 
-    let mut walk =
-        Walk { cx, resolvers, precisions, function: None, specifier: None, separate_functions, hoisted };
+    let mut walk = Walk {
+        cx,
+        resolvers,
+        precisions,
+        function: None,
+        specifier: None,
+        separate_functions,
+        hoisted,
+        has_modules,
+        module_walk: ModuleWalk::default(),
+    };
     if hoisted {
         walk.each_statement(root, Walk::hoist);
     }
-    walk.each_statement(root, Walk::statement);
+    if has_modules {
+        walk.hoist_overrides(root);
+        walk.each_statement(root, |walk, stmt| {
+            walk.enter_module(stmt);
+            walk.statement(stmt);
+        });
+        walk.check_fixed_names();
+        walk.choose_main();
+    } else {
+        walk.each_statement(root, Walk::statement);
+    }
     resolvers.types.queue(TypeTask::StageLayout(Storage::In));
     resolvers.types.queue(TypeTask::StageLayout(Storage::Out));
 }
@@ -84,6 +110,12 @@ impl Walk<'_, '_> {
             (kind, self.function)
         {
             self.resolvers.expressions.add_statement(stmt, function);
+        }
+        if self.cx.ast[stmt].hints.contains(Hints::COUNTS) {
+            self.cx.ast.loop_counts[&stmt]
+                .clone()
+                .iter()
+                .for_each(|count| self.syntax_expression(count.written));
         }
         match kind {
             StmtKind::Declare(variable) => {
@@ -119,7 +151,7 @@ impl Walk<'_, '_> {
         let id = syntax.specifier();
         self.specifier(id);
         match syntax {
-            SyntaxStmt::Precision(_) => self.precisions.set(&self.cx.ast[id]),
+            SyntaxStmt::Precision(_) => self.precisions.set(&self.cx.ast[id], self.cx.scopes.owner.0),
             SyntaxStmt::Requalify(_) => {
                 for named in self.cx.ast[id].requalified.clone() {
                     let variable = if self.declares_reference(id) {
@@ -139,7 +171,7 @@ impl Walk<'_, '_> {
     fn function(&mut self, function: FnId) {
         if let Some(specifier) = self.cx.ast[function].specifier {
             self.specifier(specifier);
-            self.cx.ast[function].result_precision = self.precisions.of(&self.cx.ast[specifier]);
+            self.cx.ast[function].result_precision = self.precision_of(specifier);
             self.subroutine_list(function, specifier);
         }
         if !self.was_hoisted() {
@@ -181,7 +213,10 @@ impl Walk<'_, '_> {
             next = self.cx.ast.next_in_post_order(expr, root);
             let seen = match self.cx.ast[expr].kind {
                 ExprKind::Constant(_) => continue,
-                ExprKind::Name(name) => Some(self.lookup_value(name, self.cx.ast[expr].origin)),
+                ExprKind::Name(name) => {
+                    let seen = self.lookup_value(name, self.cx.ast[expr].origin);
+                    Some(if self.has_modules { self.settle_virtual_use(expr, name, seen) } else { seen })
+                }
                 ExprKind::NamedCall(name) => Some(self.lookup_callee(name)),
                 _ => None,
             };

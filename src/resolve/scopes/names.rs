@@ -12,9 +12,11 @@ impl Walk<'_, '_> {
         if name.is_none() {
             return;
         }
+        self.refuse_qualified(name, origin);
         let scopes = &self.cx.scopes;
         let rival = (scopes.chain(scopes.lookup(name)).map(|id| scopes[id]))
             .take_while(|entry| entry.depth == scopes.depth)
+            .filter(|entry| entry.module == scopes.owner.0)
             .find(|entry| match (entry.symbol, symbol) {
                 (Symbol::Block(first), Symbol::Block(second)) => first == second,
                 (Symbol::Function(_), other) | (other, Symbol::Function(_)) => {
@@ -64,6 +66,11 @@ impl Walk<'_, '_> {
     pub(super) fn lookup(&self, name: Name, wanted: impl Fn(Symbol) -> bool) -> Seen {
         let scopes = &self.cx.scopes;
         let found = scopes.chain(scopes.lookup(name)).find(|id| wanted(scopes[*id].symbol));
+        if self.has_modules && found.is_none_or(|id| scopes[id].depth == 0) {
+            return self.unhidden(
+                self.visible_entries(name).into_iter().filter(|id| wanted(scopes[*id].symbol)).collect(),
+            );
+        }
         found.map_or(Seen::Nothing(scopes.latest), Seen::Entry)
     }
 

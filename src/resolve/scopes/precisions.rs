@@ -1,13 +1,15 @@
 //! Default precisions, which have scopes as names do.
 
-use crate::ast::{Ast, BaseType, QualifierKeyword, Specifier, Unit};
+use crate::ast::{Ast, BaseType, ModuleId, QualifierKeyword, Specifier, SpecifierId, Unit};
 use crate::language::Stage;
 use crate::types::{Dim, Image, Opaque, Precision, Scalar, Type};
 
 /// The `precision` statements in force.
 pub(super) struct DefaultPrecisions {
-    /// Later entries outrank earlier ones.
-    stack: Vec<(Type, Precision)>,
+    /// Those of the language.
+    defaults: Vec<(Type, Precision)>,
+    /// The statements, which outrank those, each with its module.
+    stack: Vec<(Type, Precision, ModuleId)>,
     /// Desktop OpenGL accepts precision qualifiers and ignores them.
     meaningful: bool,
     /// The precision of what no statement covers. On desktop it is `highp`, where anything has less.
@@ -37,7 +39,8 @@ impl DefaultPrecisions {
         let heeded = unit.language.is_vulkan() || unit.language.both_dialects || ast.options.no_highp;
         let relaxed = heeded && !unit.language.is_es() && ast.specifiers.values().any(lowers);
         DefaultPrecisions {
-            stack,
+            defaults: stack,
+            stack: Vec::new(),
             meaningful: relaxed || unit.language.is_es(),
             fallback: relaxed.then_some(Precision::High),
         }
@@ -52,16 +55,27 @@ impl DefaultPrecisions {
     }
 
     /// Applies a `precision` statement.
-    pub fn set(&mut self, statement: &Specifier) {
-        self.stack.extend(family(statement).zip(written_precision(statement)));
+    pub fn set(&mut self, statement: &Specifier, module: ModuleId) {
+        self.stack.extend(
+            family(statement)
+                .zip(written_precision(statement))
+                .map(|(ty, precision)| (ty, precision, module)),
+        );
     }
+}
 
-    /// The precision of what a specifier declares.
-    pub fn of(&self, specifier: &Specifier) -> Option<Precision> {
-        let family = family(specifier).filter(|_| self.meaningful)?;
-        written_precision(specifier)
-            .or_else(|| self.stack.iter().rev().find(|entry| entry.0 == family).map(|entry| entry.1))
-            .or(self.fallback)
+impl super::Walk<'_, '_> {
+    /// The precision of what a specifier declares. A module's own statements outrank those that it imports.
+    pub(super) fn precision_of(&self, specifier: SpecifierId) -> Option<Precision> {
+        let (all, specifier, own) = (&self.precisions, &self.cx.ast[specifier], self.cx.scopes.owner.0);
+        let family = family(specifier).filter(|_| all.meaningful)?;
+        let is_seen =
+            |module| module == own || self.cx.modules().is_some_and(|modules| modules.imports(own, module));
+        let stated = || {
+            all.stack.iter().filter(|it| it.0 == family && is_seen(it.2)).max_by_key(|it| it.2).map(|it| it.1)
+        };
+        let default = || all.defaults.iter().find(|it| it.0 == family).map(|it| it.1);
+        written_precision(specifier).or_else(stated).or_else(default).or(all.fallback)
     }
 }
 

@@ -5,7 +5,7 @@
 
 use slotmap::SecondaryMap;
 
-use crate::ast::{Ast, ExprId, FnId, VarId};
+use crate::ast::{Ast, ExprId, FnId, ModuleId, VarId};
 use crate::source::{Name, Origin};
 use crate::types::{Storage, StructId, SubroutineId, Type};
 
@@ -48,7 +48,7 @@ impl Symbol {
 }
 
 /// An entry of [`Scopes`], numbered in the order of declaration.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(in crate::resolve) struct EntryId(u32);
 
 /// One declaration of a name.
@@ -59,6 +59,8 @@ pub(in crate::resolve) struct Entry {
     pub origin: Origin,
     /// How many scopes lie around it. File scope is 0.
     pub depth: u32,
+    pub module: ModuleId,
+    pub is_private: bool,
     hides: Option<EntryId>,
     previous: Option<EntryId>,
 }
@@ -71,6 +73,8 @@ pub(in crate::resolve) struct Scopes {
     visible: Vec<Option<EntryId>>,
     pub(super) latest: Option<EntryId>,
     pub(super) depth: u32,
+    /// The module whose text the walk is in, and whether the declaration there is `private`.
+    pub(super) owner: (ModuleId, bool),
     /// `None` for what passes have built, since even an empty map allocates.
     uses: Option<SecondaryMap<ExprId, Seen>>,
 }
@@ -101,7 +105,7 @@ impl Scopes {
         match seen {
             Seen::Entry(entry) => Some(self[entry].symbol),
             Seen::Builtin(variable) => Some(Symbol::Variable(variable)),
-            Seen::Nothing(_) => None,
+            Seen::Nothing(_) | Seen::Ambiguous(..) => None,
         }
     }
 
@@ -113,10 +117,21 @@ impl Scopes {
             symbol,
             origin,
             depth: self.depth,
+            module: self.owner.0,
+            is_private: self.owner.1,
             hides,
             previous: self.latest.replace(id),
         });
         id
+    }
+
+    /// Makes all who see an entry see an override in its place.
+    pub(super) fn replace(&mut self, entry: EntryId, symbol: Symbol) {
+        self.entries[entry.0 as usize].symbol = symbol;
+    }
+
+    pub(super) fn at_file_scope(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(|entry| entry.depth == 0)
     }
 
     pub(super) fn enter(&mut self) {
@@ -160,6 +175,8 @@ impl std::ops::Index<EntryId> for Scopes {
 pub(in crate::resolve) enum Seen {
     Entry(EntryId),
     Builtin(VarId),
+    /// Two imported modules declare it.
+    Ambiguous(EntryId, EntryId),
     /// No declaration of the user's. It holds the latest entry, for suggestions.
     Nothing(Option<EntryId>),
 }

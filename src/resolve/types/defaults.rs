@@ -4,6 +4,7 @@
 //! No type depends on these, so they are applied once, at the fixed point.
 
 use crate::ast::{Ast, BaseType, SpecifierId, StmtKind, SyntaxStmt, VarId};
+use crate::builtins::BuiltinVariable;
 use crate::language::LayoutKey;
 use crate::resolve::Context;
 use crate::types::{Layout, Opaque, QualifierFlags, Storage, Type};
@@ -60,6 +61,9 @@ fn requalify(ast: &mut Ast) {
             if let Some(variable) = ast.variables.get_mut(*variable) {
                 variable.qualifiers.flags |=
                     specifier.qualifiers.flags & (QualifierFlags::INVARIANT | QualifierFlags::PRECISE);
+                if variable.builtin == Some(BuiltinVariable::EnableOpacityMicromapEXT) {
+                    variable.qualifiers.layout = specifier.qualifiers.layout.clone();
+                }
             }
         }
     }

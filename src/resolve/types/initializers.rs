@@ -45,6 +45,9 @@ fn type_list(cx: &mut Context<'_>, list: ExprId, declared: Type) -> Result<Type,
     let expected = match declared {
         _ if count == 0 && cx.ast.types.dimensions(declared).all(|size| size != ArraySize::Implicit) => 0,
         Type::Struct(id) => cx.ast.types[id].members.len(),
+        Type::Generic(..) if cx.ast.types.fixed_length(declared).is_some() => {
+            cx.ast.types.component_count(declared)
+        }
         Type::Array(_) | Type::Vector(..) | Type::Matrix(..) => {
             cx.ast.types.length(declared).map_or(count.max(1), |n| n as usize)
         }

@@ -43,6 +43,8 @@ pub(super) struct TypeResolver {
     /// Kept for each struct, so that measuring one does not walk those inside it.
     extents: FxHashMap<StructId, Extent>,
     stage: StageLayouts,
+    /// Each `virtual const` and `override const`, with the one that it replaces.
+    virtuals: Vec<(VarId, Option<VarId>)>,
 }
 
 /// Where a member stands in an interface block.
@@ -61,6 +63,10 @@ impl TypeResolver {
 
     pub fn add_block_member(&mut self, member: VarId, block: SpecifierId, is_last: bool) {
         self.block_members.insert(member, BlockMember { block, is_last });
+    }
+
+    pub fn add_virtual(&mut self, variable: VarId, replaced: Option<VarId>) {
+        self.virtuals.push((variable, replaced));
     }
 
     /// Takes back the type of a built-in variable that depends on the stage's layout, until that is known.
@@ -97,5 +103,8 @@ impl Resolver for TypeResolver {
 
     fn finish(&mut self, cx: &mut Context<'_>) {
         defaults::apply_defaults(cx);
+        self.virtuals
+            .iter()
+            .for_each(|(variable, replaced)| variables::check_virtual(cx, *variable, *replaced));
     }
 }

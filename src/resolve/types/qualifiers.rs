@@ -5,8 +5,8 @@ use crate::diagnostic::Report;
 use crate::diagnostic::codes::resolve::LAYOUT_VALUE;
 use crate::language::{LayoutKey, Stage};
 use crate::resolve::Context;
-use crate::resolve::resolver::Stop;
-use crate::types::{Direction, QualifierFlags, Qualifiers, Storage};
+use crate::resolve::resolver::{Fact, Stop};
+use crate::types::{Direction, QualifierFlags, Qualifiers, Storage, Type};
 
 /// The storage of a declaration that would have `unqualified` if it named none.
 pub(in crate::resolve) fn written_storage(
@@ -20,6 +20,9 @@ pub(in crate::resolve) fn written_storage(
         return unqualified;
     }
     if let Storage::Parameter(_) = unqualified {
+        if specifier.has(QualifierKeyword::Flag(QualifierFlags::BY_REFERENCE)) {
+            return Storage::Parameter(Direction::InOut);
+        }
         return Storage::Parameter(match (specifier.has(In), specifier.has(Out), specifier.has(InOut)) {
             (true, true, _) | (.., true) => Direction::InOut,
             (_, true, _) => Direction::Out,
@@ -34,19 +37,21 @@ pub(in crate::resolve) fn written_storage(
         Uniform => Some(Storage::Uniform),
         Buffer => Some(Storage::Buffer),
         Shared => Some(Storage::Shared),
+        QualifierKeyword::Special(class) => Some(Storage::Special(class)),
         _ => None,
     });
     storage.unwrap_or(unqualified)
 }
 
 /// What a specifier's qualifiers come to. It waits for the values of layout keys.
-pub(super) fn written_qualifiers(cx: &Context<'_>, id: SpecifierId) -> Result<Qualifiers, Stop> {
+pub(super) fn written_qualifiers(cx: &mut Context<'_>, id: SpecifierId) -> Result<Qualifiers, Stop> {
     let specifier = &cx.ast[id];
     let mut qualifiers = Qualifiers::default();
     if specifier.written.is_empty() {
         return Ok(qualifiers);
     }
     qualifiers.storage = written_storage(cx, id, Storage::Local);
+    let mut heap_offset = None;
     for (qualifier, _) in &specifier.written {
         match qualifier {
             WrittenQualifier::Keyword(QualifierKeyword::Flag(flag)) => qualifiers.flags |= *flag,
@@ -57,6 +62,10 @@ pub(super) fn written_qualifiers(cx: &Context<'_>, id: SpecifierId) -> Result<Qu
             WrittenQualifier::Subroutine(_) => qualifiers.flags |= QualifierFlags::SUBROUTINE,
             WrittenQualifier::Layout(items) => {
                 for (item, key) in items.iter().filter_map(|item| Some((item, item.key?))) {
+                    if key == LayoutKey::HeapOffset {
+                        heap_offset = item.value;
+                        continue;
+                    }
                     let value = item.value.map(|value| layout_value(cx, value, key)).transpose()?;
                     qualifiers.layout.set(key, value.unwrap_or(0));
                 }
@@ -67,6 +76,15 @@ pub(super) fn written_qualifiers(cx: &Context<'_>, id: SpecifierId) -> Result<Qu
     if !language.is_vulkan() && !language.both_dialects {
         // OpenGL has one set, which a shader may name.
         qualifiers.layout.remove(LayoutKey::Set);
+    }
+    // The host may choose it for each draw, so it stays an expression.
+    if let Some(offset) = heap_offset {
+        let ty = cx.ast[offset].ty.ok_or(Stop::Wait(Fact::Expr(offset)))?;
+        if !matches!(ty, Type::INT | Type::UINT) || cx.ast.has_side_effects(offset) {
+            let message = "the value of `heap_offset` must be an integer with no side effects";
+            return Err(Report::new(LAYOUT_VALUE, cx.ast[offset].origin, message).into());
+        }
+        qualifiers.layout.set(LayoutKey::HeapOffset, cx.keep_expression(offset).0);
     }
     Ok(qualifiers)
 }

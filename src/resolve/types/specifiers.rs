@@ -16,6 +16,7 @@ impl TypeResolver {
         let base = match cx.ast[id].base {
             BaseType::None => Type::Void,
             BaseType::Builtin(ty) => ty,
+            BaseType::Generic(expr) => cx.ast[expr].ty.ok_or(Stop::Wait(Fact::Expr(expr)))?,
             BaseType::Named(name) => {
                 self.named_type(cx, id, Identifier { name, origin: cx.ast[id].base_origin })?
             }

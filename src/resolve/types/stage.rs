@@ -66,7 +66,7 @@ impl StageLayouts {
         if cx.ast[unit].stage == Stage::Geometry || storage == Storage::Out {
             self.need_stage_layout(storage)?;
         }
-        let Some(count) = cx.ast.vertex_count(unit, storage) else { return Ok(ty) };
+        let Some(count) = cx.ast.element_count(unit, variable, ty) else { return Ok(ty) };
         cx.ast[variable].flags |= VariableFlags::SIZED_BY_STAGE;
         Ok(cx.ast.types.array(element, ArraySize::Known(count)))
     }

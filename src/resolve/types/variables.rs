@@ -6,8 +6,8 @@ use super::{BlockMember, TypeResolver, written_storage};
 use crate::ast::{Ast, Constness, ExprKind, QualifierKeyword, VarId, VariableFlags};
 use crate::constant::evaluate;
 use crate::diagnostic::Report;
-use crate::diagnostic::codes::resolve::TOO_LARGE;
-use crate::language::LayoutKey;
+use crate::diagnostic::codes::resolve::{BAD_OVERRIDE, TOO_LARGE};
+use crate::language::{Extension, LayoutKey};
 use crate::resolve::Context;
 use crate::resolve::resolver::{Fact, Stop};
 use crate::types::{ArraySize, QualifierFlags, Storage, Type};
@@ -65,15 +65,30 @@ impl TypeResolver {
             let storage = written_storage(cx, block, Storage::Global);
             cx.ast[variable].qualifiers.storage = storage;
             return Ok(match cx.ast.types.as_array(ty) {
-                Some((element, ArraySize::Implicit)) if is_last && storage == Storage::Buffer => {
+                Some((element, ArraySize::Implicit))
+                    if is_last && has_runtime_size(cx, variable, storage) =>
+                {
                     cx.ast.types.array(element, ArraySize::Runtime)
                 }
                 _ => ty,
             });
         }
         inherit_from_builtin(cx, variable);
+        if cx.ast[variable].qualifiers.layout.has(LayoutKey::DescriptorHeap)
+            && let Some((element, ArraySize::Implicit)) = cx.ast.types.as_array(ty)
+        {
+            return Ok(cx.ast.types.array(element, ArraySize::Runtime));
+        }
         self.stage.size_by_stage(cx, variable, ty)
     }
+}
+
+/// Whether the last member of a block of this storage may have as many elements as the host gives it.
+fn has_runtime_size(cx: &Context<'_>, member: VarId, storage: Storage) -> bool {
+    let has = |extension| cx.language(cx.ast[member].origin).extensions.contains(extension);
+    storage == Storage::Buffer
+        || storage.is_heap()
+        || storage == Storage::Uniform && has(Extension::EXT_uniform_buffer_unsized_array)
 }
 
 /// The first time, it wakes the variable's uses.
@@ -104,6 +119,25 @@ fn evaluate_constant(cx: &mut Context<'_>, variable: VarId, ty: Type) -> Result<
     Ok(())
 }
 
+/// An override has the type of what it replaces, and the host may set either.
+pub(super) fn check_virtual(cx: &mut Context<'_>, variable: VarId, replaced: Option<VarId>) {
+    let (name, origin) = (cx.ast[variable].name, cx.ast[variable].origin);
+    let Some(ty) = cx.ast[variable].ty else { return };
+    match replaced.and_then(|replaced| Some((cx.ast[replaced].ty?, cx.ast[replaced].origin))) {
+        Some((theirs, there)) if theirs != ty => {
+            let message = format!(
+                "`{}` is {}, and what it overrides is {}",
+                cx.text(name),
+                cx.quoted(ty),
+                cx.quoted(theirs)
+            );
+            cx.faults.push(Report::new(BAD_OVERRIDE, origin, message).related(there, "declared here"));
+        }
+        Some(_) => {}
+        None => cx.modules_mut().into_iter().for_each(|modules| modules.constants.push((name, ty))),
+    }
+}
+
 /// A redeclaration keeps the storage and precision that it does not state.
 fn inherit_from_builtin(cx: &mut Context<'_>, variable: VarId) {
     let Some(builtin) = cx.ast[variable].builtin else { return };
@@ -112,6 +146,7 @@ fn inherit_from_builtin(cx: &mut Context<'_>, variable: VarId) {
     let qualifiers = &mut variables[variable].qualifiers;
     if let Some(original) = builtin.instantiate(stage, &language, &options.resources, types, names) {
         qualifiers.precision = qualifiers.precision.or(original.qualifiers.precision);
+        qualifiers.flags |= original.qualifiers.flags & QualifierFlags::PER_PRIMITIVE;
         if qualifiers.storage == Storage::Global {
             qualifiers.storage = original.qualifiers.storage;
         }

@@ -16,6 +16,7 @@ use super::Context;
 use super::resolver::{Resolver, Stop, Task, Worklist};
 use super::scopes::Symbol;
 use crate::ast::{Changes, ExprId, ExprKind, Operands, VarId};
+use crate::builtins::{Op, functions_named};
 use crate::source::Name;
 use crate::types::StructId;
 
@@ -92,10 +93,23 @@ fn bind_name(cx: &mut Context<'_>, expr: ExprId) -> Result<(), Stop> {
             cx.queue_if_ready(base);
         }
         (_, Some(ty)) if cx.is_callee(expr) => cx.bind(expr, ExprKind::TypeName(ty)),
+        (Some(Symbol::Function(function)), _) if is_passed_to_builtin(cx, expr) => {
+            cx.ast[function].is_callback = true;
+            cx.bind(expr, ExprKind::Callback(function));
+        }
         _ => {
             cx.unbound.push(expr);
             return Err(Stop::Silent);
         }
     }
     Ok(())
+}
+
+/// Whether a name is an argument of one of the built-ins that take a function.
+fn is_passed_to_builtin(cx: &Context<'_>, expr: ExprId) -> bool {
+    let Some(ExprKind::NamedCall(callee)) = cx.ast.parent_expr(expr).map(|call| cx.ast[call].kind) else {
+        return false;
+    };
+    functions_named(cx.text(callee))
+        .any(|row| matches!(row.op, Op::CoopMatLoadTensor | Op::CoopMatReduce | Op::CoopMatPerElement))
 }

@@ -88,8 +88,12 @@ const OF_WIDTHS: &[&str] = &[
 
 pub fn generate_kernel(seed: u64) -> Kernel {
     let mut random = fastrand::Rng::with_seed(!seed);
-    let extra = [Extra::Subgroups, Extra::Widths, Extra::ScalarLayout].get(random.usize(..8)).copied().unwrap_or(Extra::None);
-    let (mut structs, mut cells, mut code, mut calls) = (String::new(), String::new(), String::new(), String::new());
+    let extra = [Extra::Subgroups, Extra::Widths, Extra::ScalarLayout]
+        .get(random.usize(..8))
+        .copied()
+        .unwrap_or(Extra::None);
+    let (mut structs, mut cells, mut code, mut calls) =
+        (String::new(), String::new(), String::new(), String::new());
     for index in 0..PROGRAMS {
         let features = Features { extra: Some(extra), es: false, ..Features::choose(&mut random) };
         let mut generator = Generator { random: random.fork(), features, ..Generator::default() };
@@ -101,7 +105,15 @@ pub fn generate_kernel(seed: u64) -> Kernel {
     }
     let (extensions, packing): (&[&str], _) = match extra {
         Extra::ScalarLayout => (&["EXT_scalar_block_layout"], "scalar"),
-        Extra::Subgroups => (&["KHR_shader_subgroup_arithmetic", "KHR_shader_subgroup_ballot", "KHR_shader_subgroup_shuffle", "KHR_shader_subgroup_vote"], "std430"),
+        Extra::Subgroups => (
+            &[
+                "KHR_shader_subgroup_arithmetic",
+                "KHR_shader_subgroup_ballot",
+                "KHR_shader_subgroup_shuffle",
+                "KHR_shader_subgroup_vote",
+            ],
+            "std430",
+        ),
         Extra::Widths => (&["EXT_shader_explicit_arithmetic_types"], "std430"),
         Extra::None => (&[], ["std140", "std430"][random.usize(..2)]),
     };
@@ -139,7 +151,13 @@ impl Generator {
         self.keep(&format!("shared {} slots0[8];", super::type_name(&slot)));
         for (name, ty) in [("cells0[ID]", &cell), ("slots0[ID]", &slot)] {
             self.ids += 1;
-            self.variables.push(Variable { id: self.ids, name: name.into(), ty: ty.clone(), role: Role::Mutable, hides: None });
+            self.variables.push(Variable {
+                id: self.ids,
+                name: name.into(),
+                ty: ty.clone(),
+                role: Role::Mutable,
+                hides: None,
+            });
         }
         self.private_code(3);
         self.start_main("void run0()");

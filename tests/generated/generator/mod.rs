@@ -45,24 +45,24 @@ struct Features {
     constants: u8,
     /// The percentage of statements that are branches, loops or jumps.
     nesting: u8,
-/// Set in a compute stage.
-extra: Option<kernels::Extra>,
+    /// Set in a compute stage.
+    extra: Option<kernels::Extra>,
 }
 
 impl Features {
-fn choose(random: &mut fastrand::Rng) -> Features {
-Features {
-es: random.u8(..4) == 0,
-free_loops: random.bool(),
-free_indices: random.bool(),
-switches: random.bool(),
-matrices: random.bool(),
-varying_block: random.u8(..3) == 0,
-constants: random.u8(5..45),
-nesting: random.u8(10..45),
-extra: None,
-}
-}
+    fn choose(random: &mut fastrand::Rng) -> Features {
+        Features {
+            es: random.u8(..4) == 0,
+            free_loops: random.bool(),
+            free_indices: random.bool(),
+            switches: random.bool(),
+            matrices: random.bool(),
+            varying_block: random.u8(..3) == 0,
+            constants: random.u8(5..45),
+            nesting: random.u8(10..45),
+            extra: None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -180,17 +180,17 @@ impl Generator {
         self.keep("uniform vec4 reals, table[3]; uniform ivec4 integers;");
         self.keep("layout(std140) uniform Inputs { float gain; int count; };");
         self.inputs();
-let varyings = self.interface(varyings, is_vertex);
-self.keep("vec4 trace = vec4(1.0);");
-self.types();
-self.private_code(if is_vertex { 3 } else { 5 });
-self.main(&varyings, is_vertex);
-std::mem::take(&mut self.text)
-}
+        let varyings = self.interface(varyings, is_vertex);
+        self.keep("vec4 trace = vec4(1.0);");
+        self.types();
+        self.private_code(if is_vertex { 3 } else { 5 });
+        self.main(&varyings, is_vertex);
+        std::mem::take(&mut self.text)
+    }
 
-/// Brings the uniforms into scope.
-fn inputs(&mut self) {
-for (name, ty) in [
+    /// Brings the uniforms into scope.
+    fn inputs(&mut self) {
+        for (name, ty) in [
             ("gain", Ty::Float(1)),
             ("count", Ty::Int(1)),
             ("reals", Ty::Float(4)),
@@ -206,10 +206,10 @@ for (name, ty) in [
                 hides: None,
             });
         }
-        }
+    }
 
-fn types(&mut self) {
-for index in 0..self.random.usize(..3) {
+    fn types(&mut self) {
+        for index in 0..self.random.usize(..3) {
             let members: Vec<Ty> = (0..self.random.usize(1..4)).map(|_| self.any_type()).collect();
             let declarations = members
                 .iter()
@@ -220,15 +220,15 @@ for index in 0..self.random.usize(..3) {
             self.structs.push(members);
         }
         self.palette = (0..self.random.usize(1..4)).map(|_| self.any_type()).collect();
-        }
+    }
 
-fn private_code(&mut self, most_functions: usize) {
-for _ in 0..self.random.usize(..5) {
-self.global();
-}
-for _ in 0..self.random.usize(..most_functions) {
-self.function();
-}
+    fn private_code(&mut self, most_functions: usize) {
+        for _ in 0..self.random.usize(..5) {
+            self.global();
+        }
+        for _ in 0..self.random.usize(..most_functions) {
+            self.function();
+        }
     }
 
     /// Declares the varyings, and gives how each is named. The last carries the vertex stage's trace.
@@ -306,26 +306,26 @@ self.function();
     }
 
     fn start_main(&mut self, header: &str) {
-(self.scope, self.steps, self.repeats, self.result) = (self.variables.len(), 1, 1, None);
-(self.may_return, self.may_trace) = (false, true);
-self.open(header);
-}
+        (self.scope, self.steps, self.repeats, self.result) = (self.variables.len(), 1, 1, None);
+        (self.may_return, self.may_trace) = (false, true);
+        self.open(header);
+    }
 
-fn main_statements(&mut self, most: usize) {
-let count = self.random.usize(3..most);
-self.statements(count, 3);
-for function in self.functions.clone() {
-self.steps = 0;
-self.call_and_observe(function.result);
-self.observe_some(0, 15);
-}
-self.observe_some(0, 100);
-}
+    fn main_statements(&mut self, most: usize) {
+        let count = self.random.usize(3..most);
+        self.statements(count, 3);
+        for function in self.functions.clone() {
+            self.steps = 0;
+            self.call_and_observe(function.result);
+            self.observe_some(0, 15);
+        }
+        self.observe_some(0, 100);
+    }
 
-fn main(&mut self, varyings: &[(String, Ty)], is_vertex: bool) {
-let ((vertex_trace, _), varyings) = varyings.split_last().expect("the trace is passed");
-self.start_main("void main()");
-if !is_vertex {
+    fn main(&mut self, varyings: &[(String, Ty)], is_vertex: bool) {
+        let ((vertex_trace, _), varyings) = varyings.split_last().expect("the trace is passed");
+        self.start_main("void main()");
+        if !is_vertex {
             self.line(&format!("trace = floor({vertex_trace} + 0.5);"));
             let column = self.declare(&Ty::Float(1), Role::Mutable);
             self.line(&format!("{column} = mod(floor(gl_FragCoord.x), 8.0) - 3.0;"));

@@ -14,11 +14,13 @@ impl Generator {
                 self.control(depth, nests.then(|| nesting - 1));
                 continue;
             }
-            if let Some(extra) = self.features.extra.filter(|_| self.may_trace) && self.chance(30) {
-self.kernel_statement(extra);
-continue;
-}
-match self.random.u8(..16) {
+            if let Some(extra) = self.features.extra.filter(|_| self.may_trace)
+                && self.chance(30)
+            {
+                self.kernel_statement(extra);
+                continue;
+            }
+            match self.random.u8(..16) {
                 0..=3 => self.declaration(depth),
                 4 => self.update(depth),
                 5 => self.observe(),

@@ -139,7 +139,7 @@ impl Writer<'_> {
             capability.into_iter().for_each(|capability| self.module.require(capability));
             let mut values = self.values(arguments);
             // Derivatives are of 32 bits only.
-            if result.scalar() == Some(Scalar::Float16) {
+            if result.component() == Some(Scalar::Float16) {
                 values[0] = self.convert(values[0], result, Scalar::Float);
                 let wide = self.op(opcode, result.with_scalar(Scalar::Float), &values);
                 return Some(self.convert(wide, result.with_scalar(Scalar::Float), Scalar::Float16));
@@ -195,7 +195,7 @@ impl Writer<'_> {
     fn interpolate(&mut self, instruction: GlslStd450Op, call: Call<'_>) -> Id {
         let ast = self.ast;
         self.module.require(Capability::InterpolationFunction);
-        if call.result.scalar() == Some(Scalar::Float16) {
+        if call.result.component() == Some(Scalar::Float16) {
             self.refuse(&format!("`{}` of 16 bits", call.op.name()), "declare the input with 32 bits");
         }
         let chooses_components = |expr: &ExprId| {
@@ -223,7 +223,7 @@ impl Writer<'_> {
     }
 
     fn subgroup(&mut self, call: Call<'_>) -> Option<Id> {
-        let reduction = call.first.scalar().and_then(|scalar| reduction(call.op, scalar));
+        let reduction = call.first.component().and_then(|scalar| reduction(call.op, scalar));
         let (mut opcode, mut capability) =
             exchange(call.op).or(reduction.map(|(opcode, _, capability)| (opcode, capability)))?;
         let mut operands = Words::from_slice(&[self.scope(Scope::Subgroup as u32)]);

@@ -75,8 +75,14 @@ fn core(op: Op, scalar: Scalar) -> Option<Opcode> {
 impl Writer<'_> {
     pub(super) fn math(&mut self, call: Call<'_>) -> Option<Id> {
         let Call { op, arguments, first, result } = call;
-        let scalar = first.scalar()?;
+        let scalar = first.component()?;
         if let Some(instruction) = standard(op, scalar, arguments.len()) {
+            let instruction = match instruction {
+                Std::FMin if self.options.spirv.nan_clamp => Std::NMin,
+                Std::FMax if self.options.spirv.nan_clamp => Std::NMax,
+                Std::FClamp if self.options.spirv.nan_clamp => Std::NClamp,
+                other => other,
+            };
             let values = self.widened_arguments(call);
             return Some(self.glsl(instruction, result, &values));
         }
@@ -96,12 +102,15 @@ impl Writer<'_> {
         }
         Some(match op {
             Op::Dot => {
+                if scalar == Scalar::BFloat16 {
+                    self.module.require(Capability::BFloat16DotProductKHR);
+                }
                 let values = self.values(arguments);
                 self.arithmetic(if first.is_scalar() { Opcode::FMul } else { Opcode::Dot }, result, &values)
             }
             Op::Mix => {
                 let values = self.widened_arguments(call);
-                match self.ast.ty(arguments[2]).scalar() {
+                match self.ast.ty(arguments[2]).component() {
                     Some(Scalar::Bool) => self.op(Opcode::Select, result, &[values[2], values[1], values[0]]),
                     _ => self.glsl(Std::FMix, result, &values),
                 }
@@ -141,7 +150,7 @@ impl Writer<'_> {
                 } else {
                     self.scan_bits(op, value, first)
                 };
-                self.convert(found, first.with_scalar(Scalar::Int), result.scalar()?)
+                self.convert(found, first.with_scalar(Scalar::Int), result.component()?)
             }
             Op::IntegerDot | Op::DotAccSat | Op::DotPacked4x8 | Op::DotPacked4x8AccSat => {
                 self.integer_dot(call)
@@ -204,7 +213,7 @@ impl Writer<'_> {
             }
             None => {
                 let found = self.scan_bits(op, values[0], word);
-                self.convert(found, word.with_scalar(Scalar::Int), result.scalar()?)
+                self.convert(found, word.with_scalar(Scalar::Int), result.component()?)
             }
         })
     }
@@ -223,7 +232,7 @@ impl Writer<'_> {
     /// The same of 64 bits, which Vulkan's instructions do not take.
     fn scan_halves(&mut self, op: Op, mut value: Id, ty: Type) -> Id {
         let (word, int) = (ty.with_scalar(Scalar::Uint), ty.with_scalar(Scalar::Int));
-        if op == Op::FindMSB && ty.scalar() == Some(Scalar::Int64) {
+        if op == Op::FindMSB && ty.component() == Some(Scalar::Int64) {
             let all = self.filled(int, Value::Int(63));
             let sign = self.op(Opcode::ShiftRightArithmetic, ty, &[value, all]);
             value = self.op(Opcode::BitwiseXor, ty, &[value, sign]);
@@ -247,7 +256,7 @@ impl Writer<'_> {
     fn integer_dot(&mut self, call: Call<'_>) -> Id {
         let mut operands = self.values(call.arguments);
         let signs =
-            [0, 1].map(|side| self.ast.ty(call.arguments[side]).scalar().is_some_and(Scalar::is_signed));
+            [0, 1].map(|side| self.ast.ty(call.arguments[side]).component().is_some_and(Scalar::is_signed));
         if signs == [false, true] {
             operands.swap(0, 1);
         }

@@ -48,6 +48,16 @@ fn opcode_of(op: Op) -> Option<Opcode> {
 }
 
 impl Writer<'_> {
+    /// Flags are values, so only the extension that names them shows which may be set.
+    pub(super) fn require_ray_flags(&mut self) {
+        let extensions = self.ast[self.unit].language.extensions;
+        let flags = [
+            (Extension::EXT_ray_flags_primitive_culling, Capability::RayTraversalPrimitiveCullingKHR),
+            (Extension::EXT_opacity_micromap, Capability::RayTracingOpacityMicromapEXT),
+        ];
+        flags.into_iter().filter(|row| extensions.contains(row.0)).for_each(|row| self.module.require(row.1));
+    }
+
     pub(super) fn ray_query(&mut self, call: Call<'_>) -> Option<Id> {
         let (ast, opcode) = (self.ast, opcode_of(call.op)?);
         let (mut inputs, mut output) = (&call.arguments[1..], None);
@@ -56,16 +66,7 @@ impl Writer<'_> {
             (inputs, output) = (&inputs[..1], inputs.get(1).copied());
         }
         if call.op == Op::RayQueryInitialize {
-            // Flags are values, so only the extension that names them shows which may be set.
-            let extensions = ast[self.unit].language.extensions;
-            let flags = [
-                (Extension::EXT_ray_flags_primitive_culling, Capability::RayTraversalPrimitiveCullingKHR),
-                (Extension::EXT_opacity_micromap, Capability::RayTracingOpacityMicromapEXT),
-            ];
-            flags
-                .into_iter()
-                .filter(|row| extensions.contains(row.0))
-                .for_each(|row| self.module.require(row.1));
+            self.require_ray_flags();
         }
         let mut query = self.place(call.arguments[0]);
         let mut operands = Words::from_slice(&[self.pointer(&mut query)]);

@@ -208,7 +208,7 @@ impl Writer<'_> {
 
     fn atomic(&mut self, call: Call<'_>) -> Option<Id> {
         let image = if let Type::Opaque(Opaque::Image(image)) = call.first { Some(image) } else { None };
-        let scalar = image.map(|image| image.scalar).or(call.first.scalar()).unwrap_or(Scalar::Uint);
+        let scalar = image.map(|image| image.scalar).or(call.first.component()).unwrap_or(Scalar::Uint);
         let (opcode, count) = atomic_opcode(call.op, scalar)?;
         let ty = Type::Scalar(scalar);
         let mut place = self.handle(call.arguments[0]).place;
@@ -219,9 +219,15 @@ impl Writer<'_> {
             let mut operands = self.values(located);
             operands.extend((!image.multisampled).then(|| self.uint(0)));
             operands.insert(0, pointer);
-            let pointee = self.ty(ty);
-            let pointer_type = self.pointer_to(pointee, StorageClass::Image);
-            pointer = self.op_as(Opcode::ImageTexelPointer, pointer_type, &operands);
+            pointer = if place.untyped == 0 {
+                let pointee = self.ty(ty);
+                let pointer_type = self.pointer_to(pointee, StorageClass::Image);
+                self.op_as(Opcode::ImageTexelPointer, pointer_type, &operands)
+            } else {
+                operands.insert(0, place.untyped);
+                let pointer_type = self.untyped_pointer(StorageClass::Image);
+                self.op_as(Opcode::UntypedImageTexelPointerEXT, pointer_type, &operands)
+            };
             self.inherit_nonuniform(pointer, place.flags);
         }
         atomic_capability(opcode, scalar).into_iter().for_each(|capability| self.module.require(capability));
@@ -238,7 +244,13 @@ impl Writer<'_> {
         let implied = if is_volatile { MemorySemantics::VOLATILE } else { MemorySemantics::RELAXED };
         let scope = match written.first() {
             Some(scope) => self.written_scope(*scope),
-            None if place.class == StorageClass::Workgroup => self.scope(Scope::Workgroup as u32),
+            None if matches!(
+                place.class,
+                StorageClass::Workgroup | StorageClass::TaskPayloadWorkgroupEXT
+            ) =>
+            {
+                self.scope(Scope::Workgroup as u32)
+            }
             None => self.scope(self.widest_scope() as u32),
         };
         let mut operands = Words::from_slice(&[pointer, scope]);

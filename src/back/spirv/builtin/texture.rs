@@ -172,7 +172,7 @@ impl Writer<'_> {
         }
     }
 
-    pub(super) fn constant_or_value(&mut self, expr: ExprId) -> Id {
+    pub fn constant_or_value(&mut self, expr: ExprId) -> Id {
         self.constant_operand(expr).unwrap_or_else(|| self.value(expr))
     }
 

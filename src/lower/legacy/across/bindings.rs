@@ -30,13 +30,13 @@ impl Row {
 }
 
 /// The row, set and binding, then what tells combined samplers at one binding apart: a name, and a stage.
-type Slot = (Row, u32, u32, String, Option<u32>);
+type Claim = (Row, u32, u32, String, Option<u32>);
 
 pub(crate) fn flatten_sets(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
     if !ast.units.iter().any(|unit| unit.language.is_vulkan() || unit.language.both_dialects) {
         return Changes::empty();
     }
-    let mut slots: BTreeMap<Slot, Vec<VarId>> = BTreeMap::new();
+    let mut slots: BTreeMap<Claim, Vec<VarId>> = BTreeMap::new();
     for (unit, variable) in
         find_globals(ast, |_, it| matches!(it.qualifiers.storage, Storage::Uniform | Storage::Buffer))
     {

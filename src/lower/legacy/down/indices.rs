@@ -60,12 +60,13 @@ pub(crate) fn unmet_demand(ast: &Ast, to: &Converter<'_>, unit: UnitId, expr: Ex
         let stays =
             ast.root_variable(base).is_some_and(|root| ast[root].flags.contains(VariableFlags::STAYS_ARRAY));
         let mut path = std::iter::successors(Some(base), |it| ast[*it].operands.first().copied());
-let is_part = !ast.ty(base).is_array() || storage != Some(Storage::Shared) && path.any(|it| matches!(ast[it].kind, ExprKind::Field(_)));
-let is_stored = || {
-to.lacks(Ability::ComponentIndexStores)
-&& (is_part && storage != Some(Storage::Buffer) && ast.access(expr).writes()
-|| stage == Stage::Fragment && storage == Some(Storage::In) && ast.ty(base).is_array())
-};
+        let is_part = !ast.ty(base).is_array()
+            || storage != Some(Storage::Shared) && path.any(|it| matches!(ast[it].kind, ExprKind::Field(_)));
+        let is_stored = || {
+            to.lacks(Ability::ComponentIndexStores)
+                && (is_part && storage != Some(Storage::Buffer) && ast.access(expr).writes()
+                    || stage == Stage::Fragment && storage == Some(Storage::In) && ast.ty(base).is_array())
+        };
         return (ast.is_resource_type(ty) && !stays || is_stored()).then_some(Demand::Choice);
     }
     let holds = |test: fn(Opaque) -> bool| {

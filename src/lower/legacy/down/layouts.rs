@@ -116,7 +116,10 @@ pub(crate) fn can_tell_test_order(ast: &Ast, unit: UnitId) -> bool {
     let leaves = |stmt: StmtId| {
         matches!(ast[stmt].kind, StmtKind::Discard | StmtKind::Demote | StmtKind::TerminateInvocation)
     };
-    [FragDepth, FragDepthEXT, SampleMask].iter().filter_map(|it| ast.find_builtin(unit, *it)).any(|it| !ast[it].uses.is_empty())
+    [FragDepth, FragDepthEXT, SampleMask]
+        .iter()
+        .filter_map(|it| ast.find_builtin(unit, *it))
+        .any(|it| !ast[it].uses.is_empty())
         || ast.globals(unit).any(is_memory)
         || ast.all_statements(ast[unit].root).any(leaves)
 }

@@ -1,15 +1,14 @@
 //! `glkiln glslc`: the command line of shaderc's glslc, with its defaults and its file names.
 
-mod arguments;
-
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use arguments::{Arguments, Format, Mode};
 use glkiln::cook::depfile;
-use glkiln::{Compiler, FileLoader, MessageFormat, Shader, Source, SourceText, Stage};
+use glkiln::{Compiler, MessageFormat, Shader, Source, Stage};
 use itertools::Itertools;
 
+use super::glslc_flags::{Arguments, Format, Mode};
+use super::{disassembly, write};
 use crate::Failure;
 use crate::files::{self, Recorder, STANDARD_STREAM};
 use crate::terminal::{Messages, print};
@@ -24,6 +23,7 @@ A FILE of `-` is standard input.
 Options:
   -c                      Compile each file by itself, to NAME.spv in the current folder
   -o FILE                 Write to FILE, or with `-` to standard output [default: a.spv]
+  -S                      Write assembly text, to NAME.spvasm
   -E                      Only preprocess
   -O, -Os, -O0            Optimise, or do not [default: -O0]
   -g                      Put the source and its lines in the output
@@ -32,13 +32,24 @@ Options:
   -std=VERSION            Read the files as this version, such as 450 or 310es
   -fshader-stage=STAGE    The stage of the files that follow
   -finvert-y              Negate the Y of the position
-  --target-env=ENV        vulkan, vulkan1.0 to vulkan1.3, opengl or opengl4.5
+  -fauto-bind-uniforms    Give a binding to each resource that states none
+  -fauto-map-locations    Give a location to each input and output that states none
+  -fauto-combined-image-sampler
+                          Make each texture a combined sampler, and drop the samplers
+  -fKIND-binding-base [STAGE] N
+                          Start bindings at N, for image, texture, sampler, ubo, cbuffer or ssbo
+  -fpreserve-bindings     Keep unused resources when optimising
+  -fnan-clamp             Make min, max and clamp prefer a number to a NaN
+  -flimit='NAME N ...'    Set limits of the device, as --show-limits lists them
+  -flimit-file FILE       Read them from a file
+  --target-env=ENV        vulkan, vulkan1.0 to vulkan1.4, opengl or opengl4.5
+  --target-spv=VERSION    spv1.0 to spv1.6 [default: the latest that ENV must take]
   -mfmt=FORMAT            bin, num (a list of words) or c (an initialiser)
   -M, -MM                 Only print the dependencies
   -MD                     Also write the dependencies, to the output's name with .d added
   -MF FILE, -MT TARGET    The file for -MD, and the target of their rule
   -w, -Werror             Silence warnings, or make them errors
-  -x glsl, -fentry-point=main, --version, --help
+  -x glsl, -fentry-point=NAME, --version, --help
 ";
 
 pub(crate) fn run(words: &[String]) -> Result<(), Failure> {
@@ -46,7 +57,13 @@ pub(crate) fn run(words: &[String]) -> Result<(), Failure> {
     match arguments.mode {
         Mode::Help => print(HELP),
         Mode::Version => print(concat!("glkiln ", env!("CARGO_PKG_VERSION"), "\n")),
-        Mode::Link | Mode::Compile => {
+        Mode::Limits => {
+            let limits = arguments.input.resources.iter();
+            print(
+                limits.map(|(name, value)| format!("{} {value}\n", name.trim_start_matches("gl_"))).join(""),
+            )
+        }
+        Mode::Link | Mode::Compile | Mode::Assemble => {
             // One file's errors do not stop the others.
             let results =
                 arguments.files.iter().map(|(file, stage)| Unit::open(&arguments, file, *stage)?.compile());
@@ -76,13 +93,9 @@ struct Unit<'a> {
 
 impl<'a> Unit<'a> {
     fn open(arguments: &'a Arguments, file: &'a Path, stage: Option<Stage>) -> Result<Unit<'a>, Failure> {
-        let mut text = files::read(file, arguments.input.limits.source_bytes)?;
-        if let Some(version) = &arguments.version {
-            text = SourceText::new(text.name, force_version(&text.text, version));
-        }
+        let text = files::read(file, arguments.input.limits.source_bytes)?;
         let source = stage.into_iter().fold(text.into(), Source::with_stage);
-        let includes = Arc::new(Recorder::new(Box::new(FileLoader::new(&arguments.include))));
-        let compiler = Compiler::new(arguments.input.clone()).with_loader(includes.clone());
+        let (compiler, includes) = super::compiler(&arguments.input, &arguments.include);
         Ok(Unit { arguments, file, source, compiler, includes })
     }
 
@@ -102,7 +115,9 @@ impl<'a> Unit<'a> {
             )));
         };
         let out = if *mode == Mode::Link && out.is_none() { "a.spv".into() } else { self.object() };
-        let files = [(out, spell(shader, *format))].into_iter().chain(self.dependency_file()?);
+        let code =
+            if *mode == Mode::Assemble { disassembly(shader)?.into_bytes() } else { spell(shader, *format) };
+        let files = [(out, code)].into_iter().chain(self.dependency_file()?);
         write(files.collect(), &self.inputs())
     }
 
@@ -117,14 +132,20 @@ impl<'a> Unit<'a> {
         Ok(text)
     }
 
-    /// What `-c` writes: `a.frag.spv` for `a.frag`, but `a.spv` for `a.glsl`.
+    /// What `-c` writes: `a.frag.spv` for `a.frag`, but `a.spv` for `a.glsl` and for the newer stages, as glslc has it.
     fn object(&self) -> PathBuf {
         let out = self.arguments.out.clone().filter(|_| self.arguments.mode != Mode::Dependencies);
         out.unwrap_or_else(|| {
             let name = self.file.file_name().unwrap_or_default().to_string_lossy();
-            let ends_in_stage =
-                Stage::from_file_name(&name).is_some() && !name.to_ascii_lowercase().ends_with(".glsl");
-            if ends_in_stage { format!("{name}.spv").into() } else { Path::new(&*name).with_extension("spv") }
+            let ends_in_stage = ["vert", "tesc", "tese", "geom", "frag", "comp"]
+                .iter()
+                .any(|it| name.ends_with(&format!(".{it}")));
+            let ending = if self.arguments.mode == Mode::Assemble { "spvasm" } else { "spv" };
+            if ends_in_stage {
+                format!("{name}.{ending}").into()
+            } else {
+                Path::new(&*name).with_extension(ending)
+            }
         })
     }
 
@@ -145,16 +166,8 @@ impl<'a> Unit<'a> {
     }
 }
 
-/// The one-line form, which is glslc's too.
 fn messages() -> Messages {
-    Messages::new(MessageFormat::Short)
-}
-
-fn write(outputs: Vec<(PathBuf, Vec<u8>)>, inputs: &[PathBuf]) -> Result<(), Failure> {
-    let (printed, written): (Vec<_>, Vec<_>) =
-        outputs.into_iter().partition(|(path, _)| path == Path::new(STANDARD_STREAM));
-    files::write_all(&written, inputs)?;
-    printed.iter().try_for_each(|(_, bytes)| print(bytes))
+    Messages::new(MessageFormat::Glslc)
 }
 
 fn spell(shader: &Shader, format: Format) -> Vec<u8> {
@@ -166,15 +179,4 @@ fn spell(shader: &Shader, format: Format) -> Vec<u8> {
         Format::Numbers => format!("{}\n", list()).into_bytes(),
         Format::C => format!("{{{}}}\n", list()).into_bytes(),
     }
-}
-
-/// `-std` outranks the file's own `#version`, so its number and profile are replaced.
-fn force_version(text: &str, version: &str) -> String {
-    let force = |line: &str| {
-        let directive = line.trim_start_matches([' ', '\t']).strip_prefix('#')?;
-        let old = directive.trim_start().strip_prefix("version")?;
-        let rest = old.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == ' ' || c == '\t');
-        Some(format!("#version {version}{rest}"))
-    };
-    text.split_inclusive('\n').map(|line| force(line).unwrap_or_else(|| line.to_owned())).collect()
 }

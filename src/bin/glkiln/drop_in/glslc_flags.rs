@@ -1,9 +1,11 @@
-//! glslc's command line. Its flags are GCC's kind (`-std=450`, `-MD`, `-Os`), which clap cannot parse.
+//! glslc's flags.
 
 use std::path::PathBuf;
 
-use glkiln::{Dialect, InputOptions, Optimization, OutputOptions, Stage, Target, Version};
+use glkiln::{InputOptions, MissingBindings, Optimization, OutputOptions, Stage, Target};
+use itertools::Itertools;
 
+use super::{Words, binding_kind, fix_dialect, lacking, spirv_minor_version};
 use crate::Failure;
 use crate::options::define;
 
@@ -14,10 +16,14 @@ pub(super) enum Mode {
     Link,
     /// `-c`
     Compile,
+    /// `-S`
+    Assemble,
     /// `-E`
     Preprocess,
     /// `-M`
     Dependencies,
+    /// `--show-limits`
+    Limits,
     /// `--help`
     Help,
     /// `--version`
@@ -41,8 +47,6 @@ pub(super) struct Arguments {
     pub out: Option<PathBuf>,
     pub format: Format,
     pub include: Vec<PathBuf>,
-    /// `-std`, as it follows `#version`.
-    pub version: Option<String>,
     /// `-MD`
     pub write_dependencies: bool,
     /// `-MF`
@@ -55,23 +59,22 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn parse(words: &[String]) -> Result<Arguments, Failure> {
-        let mut all = Arguments { output: OutputOptions::new(Target::Spirv), ..Arguments::default() };
-        all.output.optimization = Optimization::Off;
-        all.output.missing_bindings = glkiln::MissingBindings::Refuse;
+        let (input, output) = (InputOptions::like_glslang(), OutputOptions::like_glslang());
+        let mut all = Arguments { input, output, ..Arguments::default() };
         let mut stage = None;
-        let mut words = words.iter();
+        let mut words = Words::new(words);
         while let Some(word) = words.next() {
-            // The value of `-I dir` or `-Idir`.
-            let mut value = |flag: &str| match &word[flag.len()..] {
-                "" => words
-                    .next()
-                    .map(String::as_str)
-                    .ok_or_else(|| Failure::usage(format!("`{flag}` needs a value"))),
-                joined => Ok(joined),
-            };
+            let based = word.strip_prefix("-f").and_then(|rest| rest.strip_suffix("-binding-base"));
+            if let Some(kind) = based.and_then(binding_kind) {
+                all.output.spirv.binding_bases.push(words.binding_base(word, kind)?);
+                continue;
+            }
+            let mut value = |flag: &str| words.joined_value(word, flag);
             match word.split_once('=').unwrap_or((word, "")) {
                 _ if word == "-" || !word.starts_with('-') => all.files.push((word.into(), stage)),
                 ("-c", "") => all.raise(Mode::Compile),
+                ("-S", "") => all.raise(Mode::Assemble),
+                ("--show-limits", "") => all.raise(Mode::Limits),
                 ("-E", "") => all.raise(Mode::Preprocess),
                 ("-M" | "-MM", "") => all.raise(Mode::Dependencies),
                 ("-h" | "--help", "") => all.raise(Mode::Help),
@@ -83,12 +86,29 @@ impl Arguments {
                 ("-Werror", "") => all.input.warnings.deny_all = true,
                 ("-MD", "") => all.write_dependencies = true,
                 ("-finvert-y", "") => all.output.flip_y = true,
-                ("-fentry-point", "main") => {}
+                ("-fauto-bind-uniforms", "") => all.output.missing_bindings = MissingBindings::Assign,
+                ("-fauto-map-locations", "") => all.input.assign_locations = true,
+                ("-fauto-combined-image-sampler", "") => all.output.spirv.combine_samplers = true,
+                ("-fpreserve-bindings", "") => all.output.spirv.preserve_bindings = true,
+                ("-fnan-clamp", "") => all.output.spirv.nan_clamp = true,
+                // It names HLSL's entry point, and glslc keeps `main` for GLSL.
+                ("-fentry-point", name) if !name.is_empty() => {}
+                ("-flimit", limits) => all.set_limits(limits)?,
+                ("-flimit-file", "") => {
+                    let file = crate::files::read(value(word)?.as_ref(), all.input.limits.source_bytes)?;
+                    all.set_limits(&file.text)?;
+                }
+                ("--target-spv", name) => {
+                    all.output.spirv.minor_version =
+                        Some(spirv_minor_version(name.trim_start_matches("spv"))?)
+                }
                 ("-mfmt", "bin") => all.format = Format::Binary,
                 ("-mfmt", "num") => all.format = Format::Numbers,
                 ("-mfmt", "c") => all.format = Format::C,
                 ("-fshader-stage", name) => stage = Some(name.parse().map_err(Failure::usage)?),
-                ("-std", version) => all.set_version(version)?,
+                ("-std", version) => {
+                    all.input.forced_version = Some(version.parse().map_err(Failure::usage)?)
+                }
                 ("--target-env", "opengl" | "opengl4.5") => all.output.target = Target::SpirvGl,
                 ("--target-env", name) => {
                     let name = if name == "vulkan" { "vulkan1.0" } else { name };
@@ -102,18 +122,14 @@ impl Arguments {
                 _ if word.starts_with("-D") => all.input.defines.push(define(value("-D")?, "")?),
                 _ if word.starts_with("-x") => match value("-x")? {
                     "glsl" => {}
-                    language => return Err(lacking(&format!("-x {language}"))),
+                    language => return Err(lacking("glslc", &format!("-x {language}"))),
                 },
-                _ => return Err(lacking(word)),
+                _ => return Err(lacking("glslc", word)),
             }
         }
-        // Each file is compiled alone, so slots that glkiln chose for OpenGL's GLSL would not meet the next stage's.
-        all.input.dialect = (all.output.target == Target::Spirv).then_some(Dialect::Vulkan);
+        fix_dialect(&mut all.input, &all.output);
         // As glslc has it, optimising drops the names unless `-g` asks for them.
         all.output.strip = all.output.optimization == Optimization::On && !all.output.debug_info;
-        // A build that passes with glslc and `-Werror` must not fail on warnings that glslc lacks.
-        let lints = glkiln::explanations().filter(|code| code.code().starts_with("W00"));
-        all.input.warnings.allow.extend(lints.filter_map(|code| code.warning()).map(str::to_owned));
         all.check()
     }
 
@@ -123,10 +139,15 @@ impl Arguments {
         }
     }
 
-    fn set_version(&mut self, text: &str) -> Result<(), Failure> {
-        self.input.default_version = Some(text.parse::<Version>().map_err(Failure::usage)?);
-        let (number, profile) = text.split_at(3);
-        self.version = Some(format!("{number} {profile}").trim_end().to_owned());
+    /// Reads pairs such as `MaxDrawBuffers 4`.
+    fn set_limits(&mut self, text: &str) -> Result<(), Failure> {
+        for mut pair in &text.split_whitespace().chunks(2) {
+            let name = pair.next().unwrap_or_default();
+            let value = pair.next().and_then(|value| value.parse().ok());
+            let value =
+                value.ok_or_else(|| Failure::usage(format!("the limit `{name}` needs a whole number")))?;
+            self.input.resources.set_as_glslang(name, value).map_err(Failure::usage)?;
+        }
         Ok(())
     }
 
@@ -134,10 +155,10 @@ impl Arguments {
         let names_dependencies = self.dependency_file.is_some() || self.dependency_target.is_some();
         let several = self.files.len() > 1;
         Err(Failure::usage(match self.mode {
-            Mode::Help | Mode::Version => return Ok(self),
+            Mode::Limits | Mode::Help | Mode::Version => return Ok(self),
             _ if self.files.is_empty() => "no input files",
             Mode::Link if several => "several files need `-c`; `glkiln compile` links them as one program",
-            Mode::Compile if several && self.out.is_some() => {
+            Mode::Compile | Mode::Assemble if several && self.out.is_some() => {
                 "`-o` names one file, and there are several to write"
             }
             Mode::Dependencies if self.write_dependencies => "`-M` and `-MD` exclude each other",
@@ -145,14 +166,10 @@ impl Arguments {
                 "`-MF` and `-MT` need `-M` or `-MD`"
             }
             _ if names_dependencies && several => "`-MF` and `-MT` serve one input file",
-            Mode::Preprocess | Mode::Dependencies if self.format != Format::Binary => {
+            Mode::Assemble | Mode::Preprocess | Mode::Dependencies if self.format != Format::Binary => {
                 "`-mfmt` needs SPIR-V to format"
             }
             _ => return Ok(self),
         }))
     }
-}
-
-fn lacking(flag: &str) -> Failure {
-    Failure::usage(format!("`{flag}` is not supported: `glkiln glslc --help` lists the flags that are"))
 }

@@ -1,0 +1,18 @@
+// Builds js/glkiln.wasm. It needs Rust with the target wasm32-unknown-unknown, and binaryen's wasm-opt.
+
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+
+const here = import.meta.dirname;
+const target = "wasm32-unknown-unknown";
+// The stack lies first in memory, so that overflowing it traps and damages nothing.
+const stack = ["-C", "link-arg=-zstack-size=8388608", "-C", "link-arg=--stack-first"];
+execFileSync("cargo", ["rustc", "--profile", "wasm", "--target", target, "--", ...stack], { cwd: here, stdio: "inherit" });
+
+const built = join(process.env.CARGO_TARGET_DIR ?? join(here, "../../target"), target, "wasm/glkiln_wasm.wasm");
+const out = join(here, "js/glkiln.wasm");
+const features = ["bulk-memory", "sign-ext", "nontrapping-float-to-int", "mutable-globals", "multivalue", "reference-types"];
+execFileSync("wasm-opt", ["-Oz", ...features.map((name) => `--enable-${name}`), built, "-o", out], { stdio: "inherit" });
+console.log(`glkiln.wasm: ${Math.round(gzipSync(readFileSync(out), { level: 9 }).length / 1000)} kB gzipped`);
