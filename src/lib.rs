@@ -50,6 +50,7 @@ mod lower;
 pub mod lsp;
 mod names;
 mod optimize;
+mod order;
 mod parse;
 mod preprocess;
 mod reflect;

@@ -6,7 +6,7 @@ use common::{read_tree, repository};
 
 /// Each may use those in the rows above it, and those in its own row.
 const LAYERS: &[&[&str]] = &[
-    &["source", "diagnostic"],
+    &["order", "source", "diagnostic"],
     &["language", "target"],
     &["types"],
     &["builtins"],

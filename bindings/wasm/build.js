@@ -1,9 +1,11 @@
 // Builds js/glkiln.wasm. It needs Rust with the target wasm32-unknown-unknown, and binaryen's wasm-opt.
 
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
+
+import { snipPanics } from "./snip.js";
 
 const here = import.meta.dirname;
 const target = "wasm32-unknown-unknown";
@@ -14,5 +16,11 @@ execFileSync("cargo", ["rustc", "--profile", "wasm", "--target", target, "--", .
 const built = join(process.env.CARGO_TARGET_DIR ?? join(here, "../../target"), target, "wasm/glkiln_wasm.wasm");
 const out = join(here, "js/glkiln.wasm");
 const features = ["bulk-memory", "sign-ext", "nontrapping-float-to-int", "mutable-globals", "multivalue", "reference-types"];
-execFileSync("wasm-opt", ["-Oz", ...features.map((name) => `--enable-${name}`), built, "-o", out], { stdio: "inherit" });
+// Functions that stay small and lie beside their like compress best.
+const passes = ["-Oz", "--one-caller-inline-max-function-size=0", "--skip-pass=merge-similar-functions", "--skip-pass=memory-packing"];
+passes.push("--low-memory-unused", "--reorder-functions-by-name", "--strip-debug");
+const module = new Uint8Array(readFileSync(built));
+snipPanics(module);
+writeFileSync(out, module);
+execFileSync("wasm-opt", [...features.map((name) => `--enable-${name}`), ...passes, out, "-o", out], { stdio: "inherit" });
 console.log(`glkiln.wasm: ${Math.round(gzipSync(readFileSync(out), { level: 9 }).length / 1000)} kB gzipped`);

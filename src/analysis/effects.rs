@@ -181,7 +181,7 @@ impl Summaries {
     }
 
     /// What one node does to state that its operands do not name.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn unnamed(&self, ast: &Ast, expr: ExprId) -> Effects {
         match ast[expr].kind {
             ExprKind::Call(function) => self.of_function(function),

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::call_graph::CallGraph;
 use crate::ast::{Ast, ExprKind, FnId, UnitId, VarId};
+use crate::order::Order;
 
 pub(crate) struct Reach {
     /// The functions that can run, each after those that it calls.
@@ -27,11 +28,11 @@ impl Reach {
                 ExprKind::Call(callee) => callees.push(callee),
                 _ => {}
             });
-            callees.sort_unstable();
+            callees.order_by(Ord::cmp);
             callees.dedup();
             let inherited = callees.iter().filter_map(|callee| globals.get(callee)).flatten();
             named.extend(inherited.map(|variable| (ranks[variable], *variable)));
-            named.sort_unstable();
+            named.order_by(Ord::cmp);
             named.dedup();
             globals.insert(*function, named.into_iter().map(|(_, variable)| variable).collect());
         }

@@ -24,7 +24,7 @@ struct PostOrder<'a> {
 impl Iterator for PostOrder<'_> {
     type Item = ExprId;
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn next(&mut self) -> Option<ExprId> {
         let expr = self.next?;
         self.next = self.ast.next_in_post_order(expr, self.root);
@@ -107,7 +107,7 @@ impl Ast {
     }
 
     /// The step of a post-order walk. Take it before replacing `expr`, and a pass can edit as it goes.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn next_in_post_order(&self, expr: ExprId, root: ExprId) -> Option<ExprId> {
         match self[expr].parent {
             Parent::Expr(parent, index) if expr != root => Some(

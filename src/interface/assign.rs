@@ -18,6 +18,7 @@ use super::matching::{LinkName, matched_varyings};
 use crate::ast::{Ast, UnitId, VarId, VariableFlags};
 use crate::diagnostic::Report;
 use crate::language::LayoutKey;
+use crate::order::Order;
 use crate::target::{Ability, BindingBase, BindingKind, Target};
 use crate::types::{Layout, Opaque, Storage, Type};
 
@@ -109,7 +110,7 @@ impl Allocator {
 
     fn take(&mut self, count: u32) -> u32 {
         if !std::mem::replace(&mut self.is_sorted, true) {
-            self.taken.sort_by_key(|run| std::cmp::Reverse(run.start));
+            self.taken.order_by_key(|run| std::cmp::Reverse(run.start));
         }
         while let Some(run) = self.taken.pop_if(|run| run.start < self.next.saturating_add(count)) {
             self.next = self.next.max(run.end);

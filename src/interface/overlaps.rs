@@ -7,6 +7,7 @@ use crate::ast::{Ast, UnitId};
 use crate::diagnostic::codes::link::LOCATION_OVERLAP;
 use crate::diagnostic::{Report, Reports};
 use crate::language::Stage;
+use crate::order::Order;
 use crate::types::{QualifierFlags, Scalar, Storage};
 
 /// The inputs or the outputs of one stage.
@@ -14,7 +15,7 @@ pub(crate) fn check_overlaps(ast: &Ast, unit: UnitId, storage: Storage, vulkan: 
     let (stage, mut claims) = (ast[unit].stage, Vec::new());
     ast.declared_with(unit, storage)
         .for_each(|it| Counting { stage, vulkan }.add_claims(ast, it, &mut claims));
-    claims.sort_by_key(|claim| (claim.index, claim.locations.start));
+    claims.order_by_key(|claim| (claim.index, claim.locations.start));
     let is_colour = stage == Stage::Fragment && storage == Storage::Out;
     for (position, first) in claims.iter().enumerate() {
         let mut sharing = (claims[position + 1..].iter())

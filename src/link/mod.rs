@@ -21,6 +21,7 @@ pub(crate) use specialize::declared_constants;
 pub(crate) use specialize::{OpenConstant, Settings, has_constants, open_constants, specialize};
 
 use crate::ast::{Ast, FnId, UnitId};
+use crate::order::Order;
 use crate::resolve::resolve;
 
 /// Where several files of a ray-tracing stage each have a `main`, makes each a shader, named after its file.
@@ -40,7 +41,7 @@ pub(crate) fn label_shaders(ast: &mut Ast) {
 
 /// Makes one unit of each stage. The units are valid, and agree with each other.
 pub(crate) fn link_units(ast: &mut Ast) {
-    ast.units.sort_by_key(|unit| unit.stage);
+    ast.units.order_by_key(|unit| unit.stage);
     if ast.options.lenient {
         lenient::allow_reads(ast);
     }

@@ -8,6 +8,7 @@ use super::merge::absorb_global;
 use crate::ast::{Ast, BaseType, FnId, Modifiers, ModuleId, Modules, StmtId, StmtKind, UnitId, VarId};
 use crate::diagnostic::Reports;
 use crate::language::LayoutKey;
+use crate::order::Ordered;
 use crate::source::{Name, Origin};
 use crate::types::{Storage, StructId};
 
@@ -46,7 +47,7 @@ pub(crate) fn dissolve_modules(ast: &mut Ast, unit: UnitId) {
     let replaced: FxHashSet<u32> = modules.replacements.iter().map(|it| it.earlier.first).collect();
     let statements = ast.statements(ast[unit].root).collect_vec();
     // An importer's first, since it may hold the only `super` of an earlier one.
-    for stmt in statements.into_iter().sorted_by_key(|stmt| modules.at(ast[*stmt].origin)).rev() {
+    for stmt in statements.into_iter().ordered_by_key(|stmt| modules.at(ast[*stmt].origin)).rev() {
         let is_idle = match ast[stmt].kind {
             StmtKind::Declare(it) => replaced.contains(&ast[it].origin.first) && ast[it].uses.is_empty(),
             StmtKind::Function(it) => replaced.contains(&ast[it].origin.first) && ast[it].calls.is_empty(),

@@ -11,6 +11,7 @@ use super::context::{Context, when};
 use crate::analysis::effects::Effects;
 use crate::ast::{Ast, Changes, ExprId, ExprKind, Operands, StmtId, VarId};
 use crate::language::Stage;
+use crate::order::Order;
 use crate::types::Storage;
 
 /// Longer values read better on lines of their own.
@@ -56,7 +57,7 @@ fn merge(ast: &mut Ast, context: &Context, start: StmtId) -> Option<()> {
         (next, filled) = (ast[part.stmt].next, filled + part.width);
         parts.push(part);
     }
-    parts.sort_by_key(|part| part.first);
+    parts.order_by_key(|part| part.first);
     let values: Operands = parts.iter().map(|part| part.value).collect();
     let precision = values.iter().map(|value| ast.carried_precision(*value)).max().flatten();
     let is_independent = |value: &ExprId| {

@@ -15,6 +15,7 @@ use self::constructs::{Children, Construct, Rule};
 use crate::ast::{Ast, Identifier, Modifiers, StmtId, UnitId, deeper};
 use crate::diagnostic::codes::parse as codes;
 use crate::diagnostic::{Report, Reports};
+use crate::order::Order;
 pub(crate) use crate::preprocess::Input;
 use crate::preprocess::{Meaning, Preprocessed, Token, Tokens, preprocess};
 use crate::source::Origin;
@@ -71,7 +72,7 @@ fn build(ast: &mut Ast, unit: UnitId, tokens: &Tokens, first: u32) -> Vec<(usize
         }
         None => builder.report_nesting(constructs::deepest(&tokens.kinds, limit)),
     }
-    builder.reports.sort_by_key(|(token, _)| *token);
+    builder.reports.order_by_key(|(token, _)| *token);
     builder.reports
 }
 

@@ -13,7 +13,7 @@ use crate::types::{Constant, QualifierFlags};
 const LONGEST_ES_NAME: usize = 1024;
 
 impl Preprocessor<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn emit(&mut self, lexeme: Lexeme) {
         let (kind, meaning) = match lexeme.class {
             Class::Word | Class::Number | Class::String => {

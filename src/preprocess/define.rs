@@ -38,7 +38,7 @@ pub(super) struct Macro {
 }
 
 impl Preprocessor<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn definition(&mut self, name: Name) -> Definition {
         match self.symbol(name).definition {
             Definition::Unknown => self.first_definition(name),

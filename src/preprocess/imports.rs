@@ -15,6 +15,7 @@ use super::{Begun, Importer, Input, Preprocessed, Preprocessor, Section, codes};
 use crate::ast::{Ast, ImportGraph, ModuleId, Modules, deeper};
 use crate::diagnostic::{Report, Reports};
 use crate::language::Version;
+use crate::order::{Order, Ordered};
 use crate::source::{Include, Name, SourceText};
 
 /// What a module counts for against the limit on source, at least, which so bounds their number too.
@@ -66,7 +67,7 @@ pub(super) fn read_program(
     let Reader { ast, reports, graph, mut modules, has_failed, .. } = reader;
     let stages = modules.iter().flat_map(|module| &module.stages).map(|begun| (begun.stage, begun.label));
     let stages = stages.filter(|(stage, _)| only.is_none_or(|only| only == *stage)).unique();
-    let stages = stages.sorted_by_key(|(stage, _)| *stage).collect_vec();
+    let stages = stages.ordered_by_key(|(stage, _)| *stage).collect_vec();
     let mut shared = (Section::default(), Modules { graph: Arc::new(graph), ..Modules::default() });
     for (id, module) in (0..).map(ModuleId).zip(&modules) {
         add_piece(ast, &mut shared, id, &module.shared, 0);
@@ -120,7 +121,7 @@ impl Reader<'_> {
             imports.extend(ModuleWords::find(section, &self.ast.names).imports(section, self.ast));
         }
         // In order of path, so that the order in which they are written cannot even change a binding.
-        imports.sort_by(|a, b| a.path.cmp(&b.path));
+        imports.order_by(|a, b| a.path.cmp(&b.path));
         imports.dedup_by(|a, b| a.path == b.path);
         self.known.insert(source.identity.clone(), None);
         self.chain.push((source.identity.clone(), import));

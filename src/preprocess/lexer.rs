@@ -123,7 +123,7 @@ impl<'t> Lexer<'t> {
         Lexer { text, cuts, file, position, at_line_start: true, in_directive: false, open_comment: None }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn next(&mut self, names: &mut Interner) -> Lexeme {
         let before = self.position;
         let first = self.skip_space();
@@ -220,7 +220,7 @@ impl<'t> Lexer<'t> {
     }
 
     /// Passes white space and comments, and returns the first byte of the next token.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn skip_space(&mut self) -> Option<u8> {
         let (bytes, mut position) = (self.text.as_bytes(), self.position);
         let first = loop {

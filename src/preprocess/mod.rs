@@ -124,7 +124,7 @@ struct Section {
 }
 
 impl Section {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn push(&mut self, kind: u8, token: Token, site: TokenSite) {
         self.tokens.kinds.push(kind);
         self.tokens.values.push(token);
@@ -310,7 +310,7 @@ impl<'a> Preprocessor<'a> {
         self.shared.as_ref().map_or(0, |(section, _)| section.sites.len())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn symbol(&mut self, name: Name) -> &mut Symbol {
         if name.index() >= self.symbols.len() {
             self.add_symbols();

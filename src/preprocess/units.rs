@@ -4,6 +4,7 @@ use super::{Begun, Input, Preprocessed, Section, brackets, classify, codes};
 use crate::ast::{Ast, Block, Unit};
 use crate::diagnostic::{Report, Reports};
 use crate::language::{Extension, Extensions, Language, Stage};
+use crate::order::Order;
 use crate::source::{FileId, Name, Origin, Span, TokenSite};
 use crate::types::Family;
 
@@ -37,7 +38,7 @@ impl Read {
     ) -> Vec<Preprocessed> {
         let mut stages = std::mem::take(&mut self.stages);
         match self.stage {
-            _ if !stages.is_empty() => stages.sort_by_key(|begun| begun.stage),
+            _ if !stages.is_empty() => stages.order_by_key(|begun| begun.stage),
             Some(stage) => {
                 let section = std::mem::take(&mut self.shared);
                 stages.push(Begun { stage, label: Name::NONE, section, symbols: Vec::new() });

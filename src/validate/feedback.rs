@@ -7,6 +7,7 @@ use crate::ast::{Specifier, VarId};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::declarations::{CONFLICTING_LAYOUT, TRANSFORM_FEEDBACK};
 use crate::language::LayoutKey;
+use crate::order::Order;
 use crate::source::Origin;
 use crate::types::{Layout, Type};
 
@@ -127,7 +128,7 @@ impl Checker<'_> {
     pub fn check_feedback_buffers(&mut self) {
         let ast = self.ast;
         for (index, Buffer { stride, mut captures }) in std::mem::take(&mut self.feedback.buffers) {
-            captures.sort_by_key(|capture| capture.start);
+            captures.order_by_key(|capture| capture.start);
             if let Some([first, second]) = captures.windows(2).find(|pair| pair[1].start < pair[0].end) {
                 let names = (self.name_of(first.variable), self.name_of(second.variable));
                 let message =

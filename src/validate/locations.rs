@@ -6,6 +6,7 @@ use crate::diagnostic::Report;
 use crate::diagnostic::codes::declarations::{LOCATION_COMPONENT, MISSING_LAYOUT_KEY};
 use crate::interface::locations::{component_bits, member_locations};
 use crate::language::{Availability, Extension, LayoutKey};
+use crate::order::Order;
 use crate::types::Type;
 use crate::types::memory::location_components;
 
@@ -93,7 +94,7 @@ impl Checker<'_> {
                 component_bits(&ast.types, ast.type_of(member), written(member, LayoutKey::Component));
             taken.push((run.start, run.end, components, member));
         }
-        taken.sort_by_key(|member| member.0);
+        taken.order_by_key(|member| member.0);
         let mut owners: [Option<(u32, VarId)>; 4] = [None; 4];
         for (first, end, components, member) in taken {
             for component in (0..4).filter(|component| components >> component & 1 == 1) {

@@ -5,6 +5,7 @@ use crate::ast::{Record, Specifier};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::declarations::MEMBER_OFFSET;
 use crate::language::LayoutKey;
+use crate::order::Order;
 use crate::types::memory::Rules;
 
 impl Checker<'_> {
@@ -47,7 +48,7 @@ impl Checker<'_> {
         // Vulkan takes members in any order.
         let any_order = !self.is_strictly_opengl();
         if any_order {
-            placed.sort_by_key(|(placement, _)| placement.offset);
+            placed.order_by_key(|(placement, _)| placement.offset);
         }
         for ((before, earlier), (placement, member)) in placed.iter().zip(placed.iter().skip(1)) {
             let written = member.qualifiers.layout.get(LayoutKey::Offset).filter(|_| !any_order);

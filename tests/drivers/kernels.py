@@ -10,6 +10,7 @@ Each kernel holds eight programs. Each target's judge sees the output too. A ker
 import argparse
 import json
 import os
+import re
 import struct
 import subprocess
 import sys
@@ -70,19 +71,36 @@ def difference(reflection: Json, expected: dict[str, bytes], found: dict[str, by
     return None
 
 
-def compile_kernel(source: Path, target: str, level: str) -> Compiled | str:
+def is_gl(target: str) -> bool:
+    return target.startswith(("glsl", "essl"))
+
+
+def as_modules(source: Path, seed: int) -> Path:
+    """The same kernel, with its programs in a module, and one of them overridden by a call of itself."""
+    head, main = source.read_text().split('#include "library.glsl"\n')
+    library = (source.parent / "library.glsl").read_text()
+    (source.parent / "programs.glsl").write_text(head + library.replace("void run0_", "virtual void run0_"))
+    macros = "".join(re.findall(r"#define ID .*\n", library))
+    # It hides a function of the module, which must go on calling its own.
+    own = f"float f1_0() {{ return 0.0; }}\noverride void run0_{seed % PROGRAMS}() {{ super(); }}\n"
+    (root := source.with_name("modules.comp")).write_text(f"{head}import programs;\n{macros}{own}{main}")
+    return root
+
+
+def compile_kernel(source: Path, target: str, level: str, uniform_indices: bool) -> Compiled | str:
+    flags = [level, "-w", "--dialect=vulkan", "--message-format=short", *["-DUNIFORM_INDICES"] * uniform_indices]
     try:
-        return compile_files([source], target, level, "-w", "--dialect=vulkan", "--message-format=short", *["--target-env=vulkan1.3"] * (target == "spirv"))
+        return compile_files([source], target, *flags, *["--target-env=vulkan1.3"] * (target == "spirv"))
     except (Refused, RuntimeError) as error:
         return f"glkiln {error}"
 
 
-def reference(devices: Devices, source: Path) -> tuple[Json, dict[str, bytes]] | str:
-    ours = compile_kernel(source, "spirv", "-O0")
+def reference(devices: Devices, source: Path, uniform_indices: bool) -> tuple[Json, dict[str, bytes]] | str:
+    ours = compile_kernel(source, "spirv", "-O0", uniform_indices)
     command = [str(TOOLS / "conda/bin/glslangValidator"), "--quiet", "--target-env", "vulkan1.3", str(source), "-o", f"{source}.spv"]
-    run = subprocess.run(command, capture_output=True, text=True)
+    run = subprocess.run(command + ["-DUNIFORM_INDICES"] * uniform_indices, capture_output=True, text=True)
     if run.returncode or isinstance(ours, str):
-        return run.stdout or str(ours)
+        return run.stdout + run.stderr or str(ours)
     theirs = Compiled({"comp": Path(f"{source}.spv").read_bytes()}, ours.reflection)
     # glslang's module is invalid where it compares a buffer's `bool`. Then the targets must agree with each other.
     expected = devices.run("spirv", dispatch, ours if JUDGES["spirv"]([theirs])[0] else theirs)
@@ -107,13 +125,16 @@ def main() -> int:
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "library.glsl").write_text(kernel["library"])
             (source := Path(folder, "a.comp")).write_text(kernel["comp"])
-            known = reference(devices, source)
+            # OpenGL has no `nonuniformEXT`, so it runs the kernels that have none.
+            uniform_indices = seed % 3 == 0
+            known = reference(devices, source, uniform_indices)
+            source = as_modules(source, seed) if seed % 5 < 2 else source
             faults = [f"seed {seed} as written: {known}"] if isinstance(known, str) else []
-            for target in (it for it in options.targets.split(",") if kernel["extra"] not in LACKS[it]):
+            for target in (it for it in options.targets.split(",") if kernel["extra"] not in LACKS[it] and (uniform_indices or not is_gl(it))):
                 for level in [f"-O{seed % 2}"] if options.one_level else ["-O0", "-O1"]:
                     if isinstance(known, str):
                         break
-                    label, compiled = f"seed {seed} {target} {level}", compile_kernel(source, target, level)
+                    label, compiled = f"seed {seed} {target} {level}", compile_kernel(source, target, level, uniform_indices)
                     found = compiled if isinstance(compiled, str) else devices.run(target, dispatch, compiled)
                     if fault := found if isinstance(found, str) else difference(*known, found):
                         faults.append(f"{label}: {fault.strip()[:500]}")

@@ -7,7 +7,7 @@ from typing import Any
 
 import scene
 import vulkan as vk
-from host import Compiled, Json, use_lavapipe
+from host import Compiled, DriverError, Json, use_lavapipe
 
 STAGES = {"vert": 1, "tesc": 2, "tese": 4, "geom": 8, "frag": 16, "comp": 32, "task": 64, "mesh": 128}
 STAGES |= {"rgen": 256, "rchit": 1024, "rmiss": 2048}
@@ -63,7 +63,10 @@ class Device:
                 self._wait(commands)
                 stage = self._stage("comp", compiled.stages["comp"], constants)
                 info = vk.VkComputePipelineCreateInfo(stage=stage, layout=layout)
-                (pipeline,) = vk.vkCreateComputePipelines(self._device, None, 1, [info], None)
+                try:
+                    (pipeline,) = vk.vkCreateComputePipelines(self._device, None, 1, [info], None)
+                except vk.VkError as error:
+                    raise DriverError(repr(error)) from error
                 self._made.callback(vk.vkDestroyPipeline, self._device, pipeline, None)
                 vk.vkCmdBindPipeline(commands, vk.VK_PIPELINE_BIND_POINT_COMPUTE, pipeline)
                 vk.vkCmdDispatch(commands, groups, 1, 1)

@@ -9,6 +9,7 @@ use crate::ast::UnitId;
 use crate::back::text::{Binding, Foreign, Port, ports};
 use crate::builtins::BuiltinVariable::{self, *};
 use crate::language::Stage;
+use crate::order::Order;
 use crate::types::{QualifierFlags, Scalar, Storage, Type};
 
 const REGISTERS: u32 = 32;
@@ -80,7 +81,7 @@ impl Writer<'_> {
             }
         }
         own.extend(wanted);
-        own.sort_by_key(|port| (!is_passed(port), rank(port), port.name.clone()));
+        own.order_by_key(|port| (!is_passed(port), rank(port), port.name.clone()));
         own
     }
 

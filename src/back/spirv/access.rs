@@ -21,6 +21,9 @@ impl Writer<'_> {
             place.swizzle = Some(swizzle);
             return self.shuffle(whole, place.ty, swizzle.components());
         }
+        if place.is_register {
+            return self.read_register(place);
+        }
         if self.moves_in_parts(place) {
             return deeper(|| self.load_parts(place));
         }
@@ -42,6 +45,9 @@ impl Writer<'_> {
     }
 
     pub fn store(&mut self, place: &mut Place, value: Id) {
+        if place.is_register {
+            return self.write_register(place, value);
+        }
         // Component by component, since another invocation may write the others.
         if let Some(swizzle) = place.swizzle {
             for (index, component) in (0..).zip(swizzle.components()) {

@@ -78,6 +78,9 @@ impl Writer<'_> {
                 self.decorate_aliasing(value, ty, Decoration::Aliased);
                 // An array is likely to be indexed, which takes a variable.
                 if ty.is_array() || ast.uses(parameter).any(|expr| ast.access(expr).writes()) {
+                    if self.try_register(parameter, Some(value)) {
+                        return;
+                    }
                     let copy = self.spill(value, ty);
                     self.describe(copy.base, parameter);
                     Binding::Pointer(copy.base, copy.class, Form::Plain)
@@ -131,6 +134,7 @@ impl Writer<'_> {
                 self.end_block(Opcode::ReturnValue, &[undefined])
             }
         };
+        self.body.registers.truncate(0);
         let functions = &mut self.module.functions;
         functions.push(Opcode::Label, &[first_label]);
         functions.append(&mut self.body.variables);

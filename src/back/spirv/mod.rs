@@ -21,6 +21,7 @@ mod module;
 mod opaque;
 mod operator;
 mod place;
+mod registers;
 mod statement;
 mod switch;
 #[cfg(test)]

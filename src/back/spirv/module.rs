@@ -68,6 +68,15 @@ impl Section {
         self.words.extend_from_slice(tail);
     }
 
+    pub fn len(&self) -> usize {
+        self.words.len()
+    }
+
+    /// Fills in two operands that were not known when their instruction was written.
+    pub fn patch(&mut self, at: usize, operands: [u32; 2]) {
+        self.words[at..at + 2].copy_from_slice(&operands);
+    }
+
     /// Moves all of `other` to the end.
     pub fn append(&mut self, other: &mut Section) {
         self.words.append(&mut other.words);

@@ -15,6 +15,8 @@ pub(super) enum Binding {
     /// A constant, or a parameter that is never written.
     Value(Id),
     Pointer(Id, StorageClass, Form),
+    /// A local that is kept as a value.
+    Register(u32),
 }
 
 /// Memory whose access chain is written only when it is read or written.
@@ -34,12 +36,25 @@ pub(super) struct Place {
     pub alignment: u32,
     /// If `base` is an untyped pointer, the type that lies there. Otherwise 0.
     pub untyped: Id,
+    /// Whether `base` is the number of a register, and `chain` holds literal indices.
+    pub is_register: bool,
 }
 
 impl Place {
     pub fn new(base: Id, class: StorageClass, ty: Type, form: Form) -> Place {
         let flags = QualifierFlags::empty();
-        Place { base, chain: Words::new(), class, ty, form, swizzle: None, flags, alignment: 0, untyped: 0 }
+        Place {
+            base,
+            chain: Words::new(),
+            class,
+            ty,
+            form,
+            swizzle: None,
+            flags,
+            alignment: 0,
+            untyped: 0,
+            is_register: false,
+        }
     }
 
     fn advance(&mut self, bytes: u32) {
@@ -160,7 +175,7 @@ impl Writer<'_> {
     }
 
     pub fn element_at(&mut self, place: Place, index: u32) -> Place {
-        let index = self.int(index as i32);
+        let index = if place.is_register { index } else { self.int(index as i32) };
         self.element(place, index)
     }
 
@@ -233,6 +248,10 @@ impl Writer<'_> {
             }
             (Source::Place(place), Some(index)) => return Source::Place(self.element_at(place, index)),
             (Source::Value(value), Some(index)) => return Source::Value(self.extract(ty, value, index)),
+            (Source::Place(mut vector), None) if vector.is_register => {
+                let operands = [self.load(&mut vector), self.value(subscript)];
+                return Source::Value(self.op(Opcode::VectorExtractDynamic, ty, &operands));
+            }
             (Source::Value(value), None) if base_type.is_vector() => {
                 let index = self.value(subscript);
                 return Source::Value(self.op(Opcode::VectorExtractDynamic, ty, &[value, index]));
@@ -330,6 +349,7 @@ impl Writer<'_> {
 
     /// Writes the access chain, which the place then starts from.
     pub fn pointer(&mut self, place: &mut Place) -> Id {
+        assert!(!place.is_register, "a local whose address is needed was kept as a value");
         if !place.chain.is_empty() {
             self.limit(place.chain.len(), 255, "indices in one access");
             let pointee = self.ty_as(place.ty, place.form);

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 use spirv::{Capability, LoopControl, Op as Opcode, SelectionControl};
 
 use super::module::{Id, Words};
-use super::place::{Binding, Place};
+use super::place::{Place, Source};
 use super::writer::Writer;
 use crate::ast::{
     BlockId, Hints, LOOP_COUNTS, Loop, LoopKind, StmtId, StmtKind, VarId, VariableFlags, deeper,
@@ -41,6 +41,13 @@ pub(super) fn selection_control(hints: Hints) -> u32 {
 impl Writer<'_> {
     /// Writes the statements of a block, up to the first that cannot be reached.
     pub fn statements(&mut self, block: BlockId) {
+        let outer = self.body.registers.count();
+        self.statements_in_scope(block);
+        self.body.registers.truncate(outer);
+    }
+
+    /// What they declare stays in scope.
+    fn statements_in_scope(&mut self, block: BlockId) {
         self.body.exits.depth += 1;
         for stmt in self.ast.statements(block) {
             if !self.is_open() {
@@ -58,7 +65,10 @@ impl Writer<'_> {
         }
         self.limit(self.body.exits.depth, 900, "levels of control flow");
         match node.kind {
-            StmtKind::Declare(variable) => self.initialize(variable),
+            StmtKind::Declare(variable) => {
+                self.try_register(variable, None);
+                self.initialize(variable);
+            }
             StmtKind::Expr(expr) => drop(self.stored_value(expr)),
             StmtKind::Block(block) => deeper(|| self.statements(block)),
             StmtKind::If { .. } => deeper(|| self.if_chain(stmt)),
@@ -101,10 +111,10 @@ impl Writer<'_> {
         // A constant is declared where it is used.
         let is_constant = declared.value.is_some() && !declared.flags.contains(VariableFlags::SPECIALIZATION);
         if let Some(initializer) = declared.initializer.filter(|_| !is_constant)
-            && let Binding::Pointer(base, class, form) = self.binding(variable)
+            && let Source::Place(mut place) = self.variable(variable)
         {
             let value = self.value(initializer);
-            self.store(&mut Place::new(base, class, self.ast.type_of(variable), form), value);
+            self.store(&mut place, value);
         }
     }
 
@@ -237,14 +247,17 @@ impl Writer<'_> {
 
     fn write_loop(&mut self, header: Loop, stmt: StmtId) {
         let Loop { kind, init, condition, step, body } = header;
+        let outer = self.body.registers.count();
         if let Some(init) = init {
-            self.statements(init);
+            self.statements_in_scope(init);
         }
         let (start, first, mut merge, next) = (self.module.id(), self.module.id(), self.exit(), self.exit());
         let mut operands = self.loop_control(stmt);
         operands.insert_from_slice(0, &[merge.label, next.label]);
+        let from = self.body.label;
         self.branch(start);
         self.start_block(start);
+        let phis = self.open_phis(from, header);
         self.effect(Opcode::LoopMerge, &operands);
         self.branch(first);
         self.start_block(first);
@@ -264,12 +277,15 @@ impl Writer<'_> {
         if let Some(step) = step.filter(|_| repeats) {
             self.stored_value(step);
         }
-        if let Some(condition) = condition.filter(|_| repeats && kind == LoopKind::DoWhile) {
-            let more = self.value(condition);
+        let more =
+            condition.filter(|_| repeats && kind == LoopKind::DoWhile).map(|condition| self.value(condition));
+        self.close_phis(phis);
+        if let Some(more) = more {
             self.end_block(Opcode::BranchConditional, &[more, start, merge.label]);
             merge.reached = true;
         }
         self.branch(start);
+        self.body.registers.truncate(outer);
         self.start_merge(merge);
     }
 }

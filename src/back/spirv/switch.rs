@@ -22,6 +22,7 @@ impl Writer<'_> {
         let cases = self.cases(body);
         let merge = self.dispatch(selector, &cases, hints);
         self.body.exits.breaks.push(merge);
+        let outer = self.body.registers.count();
         self.body.exits.depth += 1;
         for case in &cases {
             self.branch(case.block);
@@ -35,6 +36,7 @@ impl Writer<'_> {
         self.body.exits.depth -= 1;
         let mut merge = self.body.exits.breaks.pop().unwrap_or(merge);
         merge.reached |= self.branch(merge.label);
+        self.body.registers.truncate(outer);
         self.start_merge(merge);
     }
 
@@ -74,6 +76,8 @@ impl Writer<'_> {
             }
         }
         self.effect(Opcode::SelectionMerge, &[merge.label, selection_control(hints)]);
+        let targets = cases.iter().map(|case| case.block).chain(merge.reached.then_some(merge.label));
+        self.body.registers.note_branch(self.body.label, targets);
         self.end_block(Opcode::Switch, &operands);
         merge
     }

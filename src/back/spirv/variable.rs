@@ -46,6 +46,10 @@ impl Writer<'_> {
         }
         match self.binding(id) {
             Binding::Value(value) => Source::Value(value),
+            Binding::Register(register) => {
+                let place = Place::new(register, StorageClass::Function, self.ast.type_of(id), Form::Plain);
+                Source::Place(Place { is_register: true, ..place })
+            }
             Binding::Pointer(base, class, form) => {
                 let flags = self.ast[id].qualifiers.flags & QualifierFlags::MEMORY;
                 Source::Place(Place { flags, ..Place::new(base, class, self.ast.type_of(id), form) })

@@ -10,6 +10,7 @@ use super::debug::Lines;
 use super::debugger::Debugger;
 use super::module::{Code, Id, Module, Section, Words};
 use super::place::Binding;
+use super::registers::Registers;
 use super::statement::Exits;
 use super::types::TypeIds;
 use crate::ast::{Ast, FnId, UnitId, VarId};
@@ -17,7 +18,7 @@ use crate::diagnostic::{Report, codes};
 use crate::language::{Extension, Stage};
 use crate::names::Names;
 use crate::source::Origin;
-use crate::target::{OutputOptions, Target, VulkanVersion};
+use crate::target::{Optimization, OutputOptions, Target, VulkanVersion};
 use crate::types::Type;
 
 /// The function being written.
@@ -29,6 +30,9 @@ pub(super) struct Body {
     /// The open block, or 0 after a branch or a return.
     pub label: Id,
     pub exits: Exits,
+    pub registers: Registers,
+    /// The result of the last instruction, until a local has given it its name.
+    pub unnamed: Id,
 }
 
 pub(super) struct Writer<'a> {
@@ -95,6 +99,11 @@ impl<'a> Writer<'a> {
         let minor = options.spirv.minor_version.map_or(minor, |stated| stated.min(6).into());
         let expressions = ast.exprs.len() / ast.units.len();
         let (variables, code) = (Section::with_capacity(64), Section::with_capacity(32 + 4 * expressions));
+        // A debugger shows variables, so they stay in memory for it.
+        let mut registers = Registers::default();
+        registers.is_on = options.optimization == Optimization::On
+            && !options.debug_info
+            && !options.spirv.debug_instructions;
         Writer {
             ast,
             names,
@@ -108,7 +117,7 @@ impl<'a> Writer<'a> {
             types: TypeIds::default(),
             narrow: Narrow::default(),
             lines: Lines::new(options),
-            body: Body { variables, code, ..Body::default() },
+            body: Body { variables, code, registers, ..Body::default() },
             variables: SecondaryMap::with_capacity(ast.variables.len() + 8),
             functions: SecondaryMap::with_capacity(ast.functions.len() + 2),
             called: SmallVec::new(),
@@ -153,6 +162,7 @@ impl<'a> Writer<'a> {
             self.mark_line();
         }
         self.fresh = self.module.id();
+        self.body.unnamed = self.fresh;
         self.body.code.push_parts(opcode, &[type_id, self.fresh], operands);
         self.fresh
     }
@@ -193,6 +203,9 @@ impl<'a> Writer<'a> {
     pub fn start_block(&mut self, label: Id) {
         self.body.code.push(Opcode::Label, &[label]);
         self.body.label = label;
+        if self.body.registers.is_on {
+            self.join_registers(label);
+        }
         self.lines.forget();
     }
 
@@ -202,6 +215,10 @@ impl<'a> Writer<'a> {
 
     /// Ends the open block with this instruction, and returns its label.
     pub fn end_block(&mut self, opcode: impl Into<Code>, operands: &[u32]) -> Id {
+        let opcode = opcode.into();
+        if opcode == Opcode::Branch.into() || opcode == Opcode::BranchConditional.into() {
+            self.body.registers.note_branch(self.body.label, operands.iter().rev().take(2).copied());
+        }
         self.body.code.push(opcode, operands);
         std::mem::take(&mut self.body.label)
     }

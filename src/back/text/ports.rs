@@ -6,6 +6,7 @@ use crate::ast::{Ast, ExprKind, UnitId, VarId, deeper};
 use crate::builtins::BuiltinVariable;
 use crate::language::{LayoutKey, Stage};
 use crate::names::Names;
+use crate::order::Order;
 use crate::source::Origin;
 use crate::types::{Layout, QualifierFlags, Storage, Type};
 
@@ -111,7 +112,7 @@ pub(crate) fn ports(ast: &Ast, unit: UnitId, names: &Names, storage: Storage) ->
             port.ty = written.iter().find(is_partner).map_or(port.ty, |partner| partner.ty);
         }
     }
-    ports.sort_by_key(|port| match port.binding {
+    ports.order_by_key(|port| match port.binding {
         Binding::Location(location, index) => (0, location, index),
         Binding::Builtin(builtin) => (1, builtin as u32, 0),
     });

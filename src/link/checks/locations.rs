@@ -7,6 +7,7 @@ use crate::diagnostic::codes::link::{LOCATION_OVERLAP, MISSING_LAYOUT};
 use crate::diagnostic::{Report, Reports};
 use crate::interface::overlaps::{check_overlaps, describe};
 use crate::language::{Extension, LayoutKey, Stage};
+use crate::order::Order;
 use crate::types::{Storage, Type};
 
 pub(super) fn check_stage(ast: &Ast, unit: UnitId, reports: &mut Reports) {
@@ -45,7 +46,7 @@ pub(super) fn check_uniforms(ast: &Ast, reports: &mut Reports) {
             Some((space, first..first.saturating_add(ast.types.uniform_location_count(ty)), uniform))
         }));
     }
-    claims.sort_by_key(|claim| (claim.0, claim.1.start));
+    claims.order_by_key(|claim| (claim.0, claim.1.start));
     for ((space, taken, first), (next_space, next, second)) in claims.iter().zip(claims.iter().skip(1)) {
         let (first, second) = (&ast[*first], &ast[*second]);
         if space == next_space && next.start < taken.end && first.name != second.name {

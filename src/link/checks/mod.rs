@@ -15,6 +15,7 @@ use smallvec::SmallVec;
 use crate::ast::{Ast, UnitId, VarId};
 use crate::diagnostic::Reports;
 use crate::language::Stage;
+use crate::order::Order;
 use crate::source::{Name, Place, Span};
 pub(super) use declarations::agree_within_stage;
 
@@ -28,7 +29,7 @@ pub(crate) fn check_units(ast: &Ast, reports: &mut Reports) {
             shaders.push(shader);
         }
     }
-    shaders.sort_by_key(|shader| shader.0);
+    shaders.order_by_key(|shader| shader.0);
     for shader in shaders {
         let units: SmallVec<[UnitId; 4]> =
             ast.unit_ids().filter(|unit| (ast[*unit].stage, ast[*unit].label) == shader).collect();

@@ -6,6 +6,7 @@ use crate::diagnostic::Report;
 use crate::diagnostic::codes::legacy as codes;
 use crate::language::Version;
 use crate::lower::prelude::*;
+use crate::order::Order;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Counted {
@@ -153,7 +154,7 @@ fn list_items(ast: &Ast, ty: Type, count: u32, samplers: bool, items: &mut Items
 
 /// The rows of four that the items take, packed widest first as in Appendix A of ES 1.00.
 fn packed_rows(mut items: Items) -> u32 {
-    items.sort_by_key(|item| std::cmp::Reverse(*item));
+    items.order_by_key(|item| std::cmp::Reverse(*item));
     let mut used = [0u32; 4];
     for (width, rows) in items {
         let columns = match width {

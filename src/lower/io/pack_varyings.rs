@@ -9,6 +9,7 @@
 
 use crate::interface::matching::matched_varyings;
 use crate::lower::prelude::*;
+use crate::order::Order;
 
 /// Built-in inputs such as `gl_FrontFacing` count against the limit too.
 const LOCATIONS: u32 = 16;
@@ -45,7 +46,7 @@ pub(crate) fn pack_varyings(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
     }
     let shares = pairs.iter().fold(0u32, |sum, pair| sum.saturating_add(count(ast, pair.0))) > SHARE_ABOVE;
     if shares {
-        pairs.sort_by_key(|pair| std::cmp::Reverse(ast.type_of(pair.0).width().unwrap_or(4)));
+        pairs.order_by_key(|pair| std::cmp::Reverse(ast.type_of(pair.0).width().unwrap_or(4)));
     }
     // Each location that has room, with its kind and the components that are taken.
     let (mut open, mut next): (Vec<(u32, _, u8)>, u32) = (Vec::new(), 0);

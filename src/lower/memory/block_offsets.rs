@@ -10,6 +10,7 @@
 use super::padding::filler;
 use crate::language::Sites;
 use crate::lower::prelude::*;
+use crate::order::Order;
 use crate::types::memory::{Packing, Placement, Rules};
 use crate::types::{Member, StructId};
 
@@ -77,7 +78,7 @@ fn pad(
     rules: Rules,
 ) -> bool {
     let mut order: Vec<usize> = (0..wanted.len()).collect();
-    order.sort_by_key(|index| wanted[*index].offset);
+    order.order_by_key(|index| wanted[*index].offset);
     let (mut members, mut moved, mut end) = (Vec::new(), vec![0; wanted.len()], 0);
     for index in order {
         let (mut member, Placement { offset, rules: old, .. }) =

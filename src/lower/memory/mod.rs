@@ -24,6 +24,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::prelude::*;
+use crate::order::Order;
 use crate::types::StructId;
 use crate::types::natural::MemoryModel;
 use atomics::Atomics;
@@ -118,7 +119,7 @@ fn stored_blocks(ast: &Ast, model: MemoryModel) -> Vec<StructId> {
         model == MemoryModel::Metal && block.is_some_and(|block| block.layout.has(LayoutKey::BufferReference))
     });
     let mut blocks: Vec<StructId> = bound.chain(referred).collect();
-    blocks.sort_unstable_by_key(|id| id.0);
+    blocks.order_by_key(|id| id.0);
     blocks.dedup();
     blocks
 }

@@ -9,6 +9,7 @@ use super::atomics::Atomics;
 use super::padding::filler;
 use crate::ast::deeper;
 use crate::lower::prelude::*;
+use crate::order::Order;
 use crate::types::memory::{Extent, Packing, Rules};
 use crate::types::natural::MemoryModel;
 use crate::types::{Member, Struct, StructId};
@@ -280,7 +281,7 @@ impl<'a> Shaper<'a> {
         let (ty, placements) = (Type::Struct(id), ast.types.placements(id, site.rules));
         let declared = ast.types.extent(ty, site.rules);
         let mut order: Vec<usize> = (0..placements.len()).collect();
-        order.sort_by_key(|index| placements[*index].offset);
+        order.order_by_key(|index| placements[*index].offset);
         let mut members = Members { list: Vec::new(), end: 0, alignment: 1, room: site.alignment };
         let mut parts = Vec::with_capacity(order.len());
         for (position, index) in order.iter().copied().enumerate() {
@@ -319,7 +320,7 @@ impl<'a> Shaper<'a> {
         let is_same = members.list.len() == parts.len()
             && parts.iter().all(|(index, stored, shape)| *index == *stored as usize && shape.is_same());
         let holds_atomics = parts.iter().any(|part| part.2.holds_atomics);
-        parts.sort_by_key(|part| part.0);
+        parts.order_by_key(|part| part.0);
         let parts = parts.into_iter().map(|(_, stored, shape)| (stored, shape)).collect();
         let form = if is_same { Form::Same } else { Form::Struct(parts) };
         Ok((Shape { holds_atomics, ..Shape::leaf(ty, ty, form, extent) }, members.list))

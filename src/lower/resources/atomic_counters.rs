@@ -15,6 +15,7 @@ use crate::ast::{Ast, BinaryOp, Changes, ExprId, ExprKind, UnaryOp, VarId};
 use crate::builtins::Op;
 use crate::interface::Record;
 use crate::language::LayoutKey;
+use crate::order::Ordered;
 use crate::rewrite::{changed, find_globals, with_innermost};
 use crate::types::{Constant, Layout, Opaque, Qualifiers, Scalar, Storage, Type, Value};
 
@@ -33,7 +34,7 @@ pub(crate) fn store_counters(ast: &mut Ast, record: &mut Record) -> Changes {
     }
     let binding_of = |counter: VarId| ast[counter].qualifiers.layout.get(LayoutKey::Binding).unwrap_or(0);
     let bound = counters.iter().map(|(unit, counter)| (binding_of(*counter), (*unit, *counter)));
-    for (binding, group) in &bound.sorted_by_key(|(binding, _)| *binding).chunk_by(|(binding, _)| *binding) {
+    for (binding, group) in &bound.ordered_by_key(|(binding, _)| *binding).chunk_by(|(binding, _)| *binding) {
         let mut qualifiers = Qualifiers::new(Storage::Buffer);
         qualifiers.layout.set(LayoutKey::Std430, 0);
         let offset_only = |layout: &Layout| {

@@ -19,6 +19,7 @@ use super::gather_uniforms::unused_name;
 use crate::ast::{Ast, BinaryOp, Changes, ExprId, ExprKind, Parent, UnitId, VarId, VariableFlags};
 use crate::language::LayoutKey;
 use crate::lower::converter::Converter;
+use crate::order::Order;
 use crate::rewrite::{
     add_beside, changed, constant_integer, element_count, find_globals, int, remove_global,
 };
@@ -72,7 +73,7 @@ pub(crate) fn split_resources(ast: &mut Ast, to: &mut Converter<'_>) -> Changes 
     for (unit, uniform) in nested.iter().copied() {
         // Last first, so that a use inside an index is done before the path that holds it.
         let mut uses: Vec<ExprId> = ast.uses(uniform).collect();
-        uses.sort_by_key(|expr| std::cmp::Reverse(ast[*expr].origin.first));
+        uses.order_by_key(|expr| std::cmp::Reverse(ast[*expr].origin.first));
         let moved: Vec<bool> =
             uses.into_iter().map(|expr| splitter.redirect(ast, unit, uniform, expr)).collect();
         match splitter.strip(ast, ast.type_of(uniform)) {

@@ -8,6 +8,7 @@ use crate::ast::{ExprId, FnId};
 use crate::builtins::{self, Signature};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::resolve::{AMBIGUOUS_CALL, NO_OVERLOAD, UNAVAILABLE_BUILTIN};
+use crate::order::Ordered;
 use crate::resolve::Context;
 use crate::resolve::resolver::Stop;
 use crate::source::{Name, Origin};
@@ -145,7 +146,7 @@ pub(super) fn no_overload(
     let code = if unavailable.is_some() { UNAVAILABLE_BUILTIN } else { NO_OVERLOAD };
     let message = format!("no overload matches `{}`", show_call(cx, name, arguments));
     let mut report = Report::new(code, origin, message);
-    for (rank, candidate) in candidates.iter().sorted_by_key(distance).take(LISTED).enumerate() {
+    for (rank, candidate) in candidates.iter().ordered_by_key(distance).take(LISTED).enumerate() {
         let parameters = candidate.parameters.iter().map(|(ty, direction)| {
             let keyword = match direction {
                 Direction::In => "",

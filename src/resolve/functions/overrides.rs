@@ -8,6 +8,7 @@ use super::signatures::need_signature;
 use crate::ast::{ExprId, FnId, Identifier, Modifiers};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::resolve::BAD_OVERRIDE;
+use crate::order::Ordered;
 use crate::resolve::Context;
 use crate::resolve::leftovers::nothing_to_override;
 use crate::resolve::resolver::Stop;
@@ -158,7 +159,7 @@ impl Overrides {
 
     /// Records what replaced what, and leaves the name `main` to the last of its chain.
     pub fn finish(&self, cx: &mut Context<'_>) {
-        for root in self.roots.values().copied().unique().sorted_by_key(|root| cx.ast[*root].origin.first) {
+        for root in self.roots.values().copied().unique().ordered_by_key(|root| cx.ast[*root].origin.first) {
             let Ok(chain) = self.chain(cx, root) else { continue };
             let (name, mut earlier) = (cx.ast[root].name, cx.ast[root].definition.unwrap_or(root));
             for (index, later) in chain.enumerate() {

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::ast::{Identifier, Parent};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::resolve::{CYCLE, UNKNOWN_NAME};
+use crate::order::Order;
 use crate::resolve::Context;
 use crate::resolve::resolver::Fact;
 use crate::source::Name;
@@ -57,7 +58,7 @@ fn cycle_report(cx: &Context<'_>, facts: impl Iterator<Item = Fact>) -> Option<R
             _ => None,
         })
         .collect();
-    members.sort_by_key(|member| (member.name.is_none(), member.origin.first));
+    members.order_by_key(|member| (member.name.is_none(), member.origin.first));
     let name = cx.text(members.first()?.name);
     members.retain(|member| !member.origin.is_none());
     let report = Report::new(CYCLE, members.first()?.origin, format!("`{name}` depends on itself"));

@@ -13,6 +13,7 @@ use crate::analysis::call_graph::CallGraph;
 use crate::ast::{Ast, ExprId, ExprKind, FnId, Identifier, UnitId};
 use crate::diagnostic::codes::resolve::UNAVAILABLE_BUILTIN;
 use crate::diagnostic::{Report, Reports};
+use crate::order::Order;
 use crate::source::{Origin, Place};
 use cycles::cycles;
 pub(super) use modules::{ambiguous_name, nothing_to_override};
@@ -58,7 +59,7 @@ fn leftovers(cx: &Context<'_>, excused: &[Origin]) -> Vec<Report> {
 
     // Each missing name is one cause, however often it is used.
     unbound.retain(|expr| cx.ast.exprs.contains_key(*expr) && !is_excused(cx.ast[*expr].origin.first));
-    unbound.sort_by_key(|expr| cx.ast[*expr].origin.first);
+    unbound.order_by_key(|expr| cx.ast[*expr].origin.first);
     let mut reported = FxHashSet::default();
     for expr in unbound {
         let (name, wanted) = match cx.ast[expr].kind {
@@ -74,7 +75,7 @@ fn leftovers(cx: &Context<'_>, excused: &[Origin]) -> Vec<Report> {
     // Which overloads exist depends on the stage.
     faults.retain(|fault| !(is_excused(position(fault)) && std::ptr::eq(fault.code, UNAVAILABLE_BUILTIN)));
     faults.extend(cycles(cx));
-    faults.sort_by(|a, b| (position(a), &a.message).cmp(&(position(b), &b.message)));
+    faults.order_by(|a, b| (position(a), &a.message).cmp(&(position(b), &b.message)));
     faults.dedup_by(|a, b| a.place == b.place && a.message == b.message);
     faults
 }
@@ -88,7 +89,7 @@ pub(super) fn undeclared(cx: &Context<'_>) -> Vec<ExprId> {
             && matches!(cx.ast[*expr].kind, ExprKind::Name(_) | ExprKind::NamedCall(_))
     };
     let mut exprs: Vec<ExprId> = cx.unbound.iter().copied().filter(unresolved).collect();
-    exprs.sort_by_key(|expr| cx.ast[*expr].origin.first);
+    exprs.order_by_key(|expr| cx.ast[*expr].origin.first);
     exprs
 }
 

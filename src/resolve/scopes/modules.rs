@@ -9,6 +9,7 @@ use crate::ast::{BaseType, FnId, Modifiers, ModuleId, StmtId, StmtKind, VarId};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::resolve::NOT_A_VALUE;
 use crate::language::LayoutKey;
+use crate::order::Order;
 use crate::resolve::types::written_storage;
 use crate::source::{Name, Origin};
 use crate::types::Storage;
@@ -65,7 +66,7 @@ impl Walk<'_, '_> {
     pub(super) fn unhidden(&self, mut entries: SmallVec<[EntryId; 4]>) -> Seen {
         let scopes = &self.cx.scopes;
         // Of one module's, the latest stays first.
-        entries.sort_by_key(|id| std::cmp::Reverse(scopes[*id].module));
+        entries.order_by_key(|id| std::cmp::Reverse(scopes[*id].module));
         let (Some(modules), Some(&first)) = (self.cx.modules(), entries.first()) else {
             return Seen::Nothing(scopes.latest);
         };

@@ -10,6 +10,7 @@ use super::{Seen, Symbol, Walk};
 use crate::ast::{BlockId, ExprId, Modifiers, Parent, StmtId, StmtKind, VarId};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::resolve::BAD_OVERRIDE;
+use crate::order::Order;
 use crate::resolve::leftovers::{ambiguous_name, nothing_to_override};
 use crate::source::{Name, Origin};
 
@@ -23,7 +24,7 @@ impl Walk<'_, '_> {
             .statements(root)
             .filter(|stmt| self.modifiers_of(*stmt).intersects(Modifiers::REPLACEABLE));
         let mut marked: Vec<StmtId> = marked.collect();
-        marked.sort_by_key(|stmt| self.cx.modules().map(|modules| modules.at(self.cx.ast[*stmt].origin)));
+        marked.order_by_key(|stmt| self.cx.modules().map(|modules| modules.at(self.cx.ast[*stmt].origin)));
         for stmt in marked {
             self.enter_module(stmt);
             let (is_override, whole) =

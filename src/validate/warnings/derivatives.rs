@@ -10,6 +10,7 @@ use crate::ast::{Ast, ExprId, ExprKind, FnId, Parent, StmtId, StmtKind, UnitId, 
 use crate::builtins::{BuiltinVariable, OpFlags};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::warnings::NON_UNIFORM_DERIVATIVE;
+use crate::order::Order;
 use crate::source::Origin;
 use crate::types::{Direction, QualifierFlags, Storage};
 
@@ -26,13 +27,13 @@ impl Linter<'_> {
         if self.conditionals.is_empty() {
             return;
         }
-        self.conditionals.sort_unstable_by_key(|origin| origin.first);
+        self.conditionals.order_by_key(|origin| origin.first);
         let mut sites = derivative_sites(ast, unit);
         sites.retain(|site| holder(&self.conditionals, |origin| *origin, ast[*site].origin.first).is_some());
         if sites.is_empty() {
             return;
         }
-        sites.sort_unstable_by_key(|site| ast[*site].origin.first);
+        sites.order_by_key(|site| ast[*site].origin.first);
         let regions = divergent_regions(ast, unit);
         let mut reported = None;
         for site in sites.into_iter().map(|site| &ast[site]) {
@@ -63,7 +64,7 @@ fn derivative_sites(ast: &Ast, unit: UnitId) -> Vec<ExprId> {
     }
     let mut bodies: Vec<(Origin, FnId)> =
         ast.definitions(unit).filter_map(|id| Some((ast[ast[id].body?].origin, id))).collect();
-    bodies.sort_unstable_by_key(|body| body.0.first);
+    bodies.order_by_key(|body| body.0.first);
     let (mut sites, mut takers) = (Vec::new(), FxHashSet::default());
     while let Some(site) = pending.pop() {
         let Some((_, function)) = holder(&bodies, |body| body.0, ast[site].origin.first) else { continue };
@@ -98,7 +99,7 @@ fn divergent_regions(ast: &Ast, unit: UnitId) -> Vec<(Origin, Origin)> {
         }
     }
     let mut regions = spread.regions;
-    regions.sort_unstable_by_key(|region| region.0.first);
+    regions.order_by_key(|region| region.0.first);
     regions.dedup_by(|inner, outer| outer.0.contains(inner.0.first));
     regions
 }

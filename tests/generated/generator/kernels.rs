@@ -34,6 +34,11 @@ layout(constant_id = 1) const bool tinted = true;
 struct Odd { vec3 triple; float after; mat3x2 wide; bool flag; mat2x3 tall; float list[3]; ivec2 pairs[2]; uint tally; };
 shared int group_total;
 #define ID int(gl_LocalInvocationIndex)
+#ifdef UNIFORM_INDICES
+#define DIVERGENT(index) 1
+#else
+#define DIVERGENT(index) nonuniformEXT(index)
+#endif
 #define ODD odds[ID]
 #define MIX(value) trace = mod(trace.yzwx * 3.0 + vec4(value), 256.0)
 vec4 trace;
@@ -57,7 +62,7 @@ const STATEMENTS: &[&str] = &[
     "imageStore(canvas, ivec2(ID, k), ivec4(i)); MIX(imageLoad(canvas, ivec2(ID, k)).x);",
     "MIX(round(texelFetchOffset(frame, ivec2(abs(i), abs(j)), 0, ivec2(1, 2)) * 255.0));",
     "MIX(round(textureLod(frame, (abs(vec2(a, b)) + 0.5) / vec2(textureSize(frame, 0)), 0.0).y * 4.0));",
-    "int chosen = nonuniformEXT(l); int passed = chosen; MIX(banks[passed].value);",
+    "int chosen = DIVERGENT(l); int passed = chosen; MIX(banks[passed].value);",
     "float weights[taps]; for (int n = 0; n < taps; n++) weights[n] = a + n; MIX(weights[k % taps] + weights.length());",
     "MIX(tinted ? a * taps : b);",
     "int n = 0; for (float t = 0.0; t < 0.9; t += 0.1) n++; MIX(n + (a * 0.1 < b * 0.1 ? 1 : 0));",
@@ -122,7 +127,7 @@ pub fn generate_kernel(seed: u64) -> Kernel {
     let order = ["row_major", "column_major"][random.usize(..2)];
     let text = format!(
         "#version 450\n{extensions}#include \"library.glsl\"\nvoid main() {{\n  \
-         if (ID < 2) banks[nonuniformEXT(ID)].value = 3 * ID + 1;\n  if (ID == 0) group_total = 0;\n  memoryBarrierBuffer(); barrier();\n\
+         if (ID == 0) banks[0].value = 1, banks[1].value = 4;\n  if (ID == 0) group_total = 0;\n  memoryBarrierBuffer(); barrier();\n\
          {calls}  barrier();\n  if (ID == 0) totals[3] = uint(group_total);\n}}\n"
     );
     let block = format!("layout({packing}, {order}, binding = 2) buffer Cells {{ Odd odds[8]; {cells}}};\n");

@@ -15,7 +15,7 @@ void main() {
     vec2 p = (uv - 0.5) * vec2(resolution.x / resolution.y, 1.0);
     for (int i = 1; i <= 4; i++) {
         float scale = 2.5 * i;
-        p += vec2(wave(p.yx, scale), wave(p, scale)) * 0.3 / i;
+        p += vec2(wave(p.yx, scale), wave(p + 1.3, scale)) * 0.25 / i;
     }
     float heat = 0.5 + 0.5 * sin(3.0 * p.x + 5.0 * p.y);
     color = vec4(pow(vec3(heat), vec3(0.7, 2.4, 7.0)) * vec3(1.0, 0.75, 0.5), 1.0);
@@ -48,7 +48,7 @@ void main() { gl_Position = vec4(uv * 2.0 - 1.0, 0.0, 1.0); }
 out vec4 color;
 void main() {
     vec2 p = (uv - 0.5) * vec2(resolution.x / resolution.y, 1.0) * 2.3;
-    vec3 normal = vec3(p, sqrt(max(1.0 - dot(p, p), 0.0)));
+    vec3 normal = normalize(vec3(p, sqrt(max(1.0 - dot(p, p), 0.0))));
     float light = max(dot(normal, normalize(vec3(-0.4, 0.5, 0.8))), 0.0);
     vec3 lit = base_color(normal) * (0.08 + light) + pow(light, shine) * 0.5;
     color = vec4(mix(sqrt(lit), vec3(0.05), smoothstep(0.99, 1.0, length(p))), 1.0);
@@ -97,7 +97,7 @@ int pick(float id) { return 1; }
 int pick(int id) { return id % KINDS; }
 
 void main() {
-    color = vec4(lights[pick(m.id)].falloff.x + 0.5);
+    color = vec4(lights[pick(m.id)].falloff.x + 0.5 * pick(0.5));
 }
 `;
 

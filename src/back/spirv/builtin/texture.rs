@@ -9,6 +9,7 @@ use super::Call;
 use crate::ast::{ExprId, ExprKind};
 use crate::builtins::{Lookup, Op, Role};
 use crate::language::Stage;
+use crate::order::Order;
 use crate::types::{Dim, Image, Opaque, QualifierFlags, Scalar, Type};
 
 /// A texture, sampler or image whose indices have been evaluated. It is loaded last, since a sampled image
@@ -30,7 +31,7 @@ impl Optional {
 
     pub fn append_to(mut self, operands: &mut Words) {
         if !self.0.is_empty() {
-            self.0.sort_by_key(|(kind, _)| kind.bits());
+            self.0.order_by_key(|(kind, _)| kind.bits());
             operands.push(self.0.iter().fold(0, |mask, (kind, _)| mask | kind.bits()));
             operands.extend(self.0.iter().map(|(_, operand)| *operand).filter(|operand| *operand != 0));
         }

@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 
 use crate::interface::difference::types_agree;
 use crate::lower::prelude::*;
+use crate::order::Order;
 use crate::source::Name;
 use crate::types::Member;
 
@@ -48,7 +49,7 @@ fn is_same(ast: &Ast, a: VarId, b: VarId) -> bool {
         let Qualifiers { storage, layout, flags, .. } = &ast[it].qualifiers;
         let set = layout.get(LayoutKey::Set).unwrap_or(0);
         let mut keys: Vec<_> = layout.iter().filter(|(key, _)| *key != LayoutKey::Set).collect();
-        keys.sort_by_key(|(key, _)| key.name());
+        keys.order_by_key(|(key, _)| key.name());
         (*storage, set, keys, *flags, ast[it].name.is_none())
     };
     let is_alike = |(a, b): (&Member, &Member)| {

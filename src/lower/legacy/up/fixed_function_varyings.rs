@@ -18,6 +18,7 @@ use super::fixed_function_state::is_fixed_function;
 use super::standin_name;
 use crate::interface::Purpose;
 use crate::lower::prelude::*;
+use crate::order::Order;
 
 use BuiltinVariable::*;
 
@@ -113,7 +114,7 @@ impl Varyings<'_, '_> {
         let elements: Option<Vec<(u32, ExprId)>> =
             ast.uses(old).map(|used| constant_index(ast, used).zip(ast.parent_expr(used))).collect();
         if let Some(mut elements) = elements {
-            elements.sort_by_key(|element| element.0);
+            elements.order_by_key(|element| element.0);
             for (set, element) in elements {
                 let new = self.get(ast, unit, &like, (TexCoord, Some(set)), None);
                 ast.rewrite_expr(element, ExprKind::Variable(new), &[]);
