@@ -189,19 +189,33 @@ impl Compiler {
         })
     }
 
-    /// A program whose constants may yet be set keeps a copy of its parsed tree.
     fn link_as_set(&self, sources: &[Source], target: Target, settable: bool) -> Result<Program, Error> {
         let (ast, run) = self.parse(sources, target.is_vulkan())?;
-        let parsed = (settable && link::has_constants(&ast)).then(|| Arc::new(ast.clone()));
-        Program::link(ast, parsed, Settings::default(), run)
+        link_parsed(ast, run, settable)
+    }
+
+    /// [`Compiler::load`], with a text that decides the program's code: two programs that have the same one, and the
+    /// same options but for macros, differ only in the places that diagnostics and debugging information name.
+    #[cfg(feature = "cook")]
+    pub(crate) fn load_transcribed(&self, sources: &[Source]) -> Result<(Program, String), Error> {
+        let mut empty = Ast::new(self.options.clone());
+        empty.transcript = Some(String::new());
+        let (mut ast, run) = self.parse_into(empty, sources, false)?;
+        let mut transcript = ast.transcript.take().unwrap_or_default();
+        // Modules and ray-tracing shaders are named after their files.
+        transcript.extend(ast.sources.files.iter().flat_map(|file| [&*file.name, "\n"]));
+        Ok((link_parsed(ast, run, true)?, transcript))
     }
 
     pub(super) fn parse(&self, sources: &[Source], prefer_vulkan: bool) -> Result<(Ast, Run), Error> {
+        self.parse_into(Ast::new(self.options.clone()), sources, prefer_vulkan)
+    }
+
+    fn parse_into(&self, mut ast: Ast, sources: &[Source], prefer_vulkan: bool) -> Result<(Ast, Run), Error> {
         if sources.is_empty() {
             let report = Report::new(BAD_REQUEST, Origin::NONE, "a program needs at least one source");
             return Err(Error::placeless(ErrorKind::Usage, &report));
         }
-        let mut ast = Ast::new(self.options.clone());
         let mut run = Run::new(&ast);
         guarded(&mut ast, &mut run, |ast, run| {
             sources.iter().for_each(|source| compiler::read(ast, &self.input(source, prefer_vulkan), run));
@@ -219,6 +233,12 @@ impl Compiler {
             loader: &*self.loader,
         }
     }
+}
+
+/// A program whose constants may yet be set keeps a copy of its parsed tree.
+fn link_parsed(ast: Ast, run: Run, settable: bool) -> Result<Program, Error> {
+    let parsed = (settable && link::has_constants(&ast)).then(|| Arc::new(ast.clone()));
+    Program::link(ast, parsed, Settings::default(), run)
 }
 
 impl Default for Compiler {

@@ -118,6 +118,8 @@ pub(crate) struct Ast {
     pub trace: String,
     pub settled: Vec<Settled>,
     pub focus: focus::Focus,
+    /// The tokens that have been parsed, if the caller has set this to be told.
+    pub transcript: Option<String>,
 }
 
 /// One thing that a resolver settled.

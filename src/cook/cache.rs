@@ -1,7 +1,7 @@
 //! What the last cook made for each job, and from what. Losing it costs only time.
 //!
-//! After a header, a line is a source's text as a JSON string, a trace as a JSON list, or a job: its key, the
-//! number of its trace, and its files.
+//! After a header, a line is a source's text as a JSON string, a trace as a JSON list, or a job: its key, its
+//! [`Done::meaning`] or `-`, the number of its trace, and its files.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Write};
@@ -16,7 +16,7 @@ use super::search::Reads;
 use super::warnings::{Texts, Warnings};
 
 pub(super) const FILE_NAME: &str = ".glkiln-cache";
-const HEADER: &str = "glkiln cache 2";
+const HEADER: &str = "glkiln cache 3";
 
 /// What a job read and what it said.
 #[derive(PartialEq, Eq, Hash)]
@@ -25,13 +25,22 @@ pub(super) struct Trace {
     pub warnings: Warnings,
 }
 
+/// A job that has succeeded.
+#[derive(Clone)]
+pub(super) struct Done {
+    pub trace: Arc<Trace>,
+    /// Of the tokens, the constants and the options. Any job with the same gives the same files. It is absent where
+    /// places in the text matter too.
+    pub meaning: Option<Digest>,
+    pub files: Files,
+}
+
 #[derive(Default)]
 pub(super) struct Cache {
     /// Those that warnings point into.
     texts: Vec<Arc<str>>,
-    pub traces: Vec<Arc<Trace>>,
-    /// With a position in `traces`.
-    pub jobs: FxHashMap<Digest, (u32, Files)>,
+    traces: Vec<Arc<Trace>>,
+    pub jobs: FxHashMap<Digest, Done>,
 }
 
 impl Cache {
@@ -60,24 +69,25 @@ impl Cache {
         }
         let mut words = line.split(' ');
         let key = words.next()?.parse().ok()?;
-        let trace = words.next()?.parse().ok().filter(|trace| (*trace as usize) < self.traces.len())?;
+        let meaning = words.next()?.parse().ok();
+        let trace = self.traces.get(words.next()?.parse::<usize>().ok()?)?.clone();
         let files: Files = words.map(str::parse).collect::<Result<_, _>>().ok()?;
         files.last().filter(|reflection| reflection.stage().is_none())?;
-        self.jobs.insert(key, (trace, files));
+        self.jobs.insert(key, Done { trace, meaning, files });
         Some(())
     }
 }
 
 pub(super) fn write<'a>(
     out: &mut dyn Write,
-    jobs: impl Iterator<Item = (Digest, &'a Trace, &'a Files)>,
+    jobs: impl Iterator<Item = (Digest, Option<Digest>, &'a Trace, &'a Files)>,
 ) -> io::Result<()> {
     writeln!(out, "{HEADER}")?;
     // Most jobs share their trace with others, so its address saves hashing it.
     let mut by_address = FxHashMap::<*const Trace, usize>::default();
     let mut by_content = FxHashMap::<&Trace, usize>::default();
     let mut texts = Texts::default();
-    for (key, trace, files) in jobs {
+    for (key, meaning, trace, files) in jobs {
         let count = by_content.len();
         let number = *by_address.entry(trace).or_insert_with(|| *by_content.entry(trace).or_insert(count));
         if number == count {
@@ -88,7 +98,10 @@ pub(super) fn write<'a>(
             }
             writeln!(out, "{}", serde_json::to_string(&(&trace.reads, warnings))?)?;
         }
-        write!(out, "{key} {number}")?;
+        match meaning {
+            Some(meaning) => write!(out, "{key} {meaning} {number}")?,
+            None => write!(out, "{key} - {number}")?,
+        }
         files.iter().try_for_each(|file| write!(out, " {file}"))?;
         writeln!(out)?;
     }

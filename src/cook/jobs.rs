@@ -1,5 +1,7 @@
 //! Runs the jobs of a cook: one parse for each set of macros, and one specialisation for each variant.
+//! A job whose tokens another has had, in this cook or the last, is checked and then takes that one's files.
 
+use std::cell::LazyCell;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
@@ -7,7 +9,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::axes::{Way, Ways};
-use super::cache::{Cache, Trace};
+use super::cache::{Cache, Done, Trace};
 use super::digest::{Digest, FileName};
 use super::index::Files;
 use super::plan::ProgramPlan;
@@ -16,7 +18,7 @@ use super::store::Store;
 use super::tally::{JobId, Tally};
 use super::warnings::Warnings;
 use super::{CookError, Manifest, Progress, Shard};
-use crate::api::{Compiler, Output, Program};
+use crate::api::{Compiler, Error, Output, Program};
 use crate::diagnostic::codes::cook::AMBIGUOUS_AXIS;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::target::Target;
@@ -29,7 +31,7 @@ pub(super) struct Task {
     /// Jobs that agree in this, and in their program, share a parse.
     parse: (u8, u32),
     /// `None` until it has succeeded.
-    pub done: Option<(Arc<Trace>, Files)>,
+    pub done: Option<Done>,
 }
 
 /// A program's jobs, with the results that the last cook left for them.
@@ -46,13 +48,13 @@ pub(super) fn tasks(
         let values = Digest::of(variant.to_string().as_bytes());
         for (position, target) in plan.targets.iter().enumerate() {
             let key = Digest::of_parts([target.digest, values]);
-            let done = cache.jobs.get(&key).and_then(|(list, files)| {
-                let trace = &cache.traces[*list as usize];
+            let done = cache.jobs.get(&key).filter(|Done { trace, files, .. }| {
                 let unchanged = unchanged
-                    .entry((target.reader, *list))
+                    .entry((target.reader, Arc::as_ptr(trace)))
                     .or_insert_with(|| target.search.still_gives(&trace.reads));
-                (*unchanged && store.holds(files)).then(|| (trace.clone(), files.clone()))
+                *unchanged && store.holds(files)
             });
+            let done = done.cloned();
             let id = JobId { program: number as u32, variant: variant.number, target: position as u8 };
             tasks.push(Task { id, key, parse: (target.reader as u8, target.ways.macro_set(variant)), done });
         }
@@ -69,6 +71,14 @@ struct Attempt {
     corrections: usize,
 }
 
+/// The sources, read with one set of macros.
+struct Parsed<'a> {
+    program: Program,
+    ways: &'a Ways,
+    tokens: Digest,
+    trace: Arc<Trace>,
+}
+
 pub(super) struct Worker<'a> {
     manifest: &'a Manifest,
     store: &'a Store,
@@ -77,6 +87,9 @@ pub(super) struct Worker<'a> {
     finished: AtomicUsize,
     /// Most jobs read the same files and give the same warnings, so they share one record of that.
     traces: Mutex<FxHashSet<Arc<Trace>>>,
+    /// The files for each [`Done::meaning`] that has been met.
+    made: Mutex<FxHashMap<Digest, Files>>,
+    pub shared: AtomicUsize,
     pub tally: Mutex<Tally>,
 }
 
@@ -84,9 +97,11 @@ impl<'a> Worker<'a> {
     pub fn new(
         manifest: &'a Manifest,
         store: &'a Store,
+        cache: Cache,
         progress: &'a (dyn Fn(Progress) + Sync),
         total: usize,
     ) -> Worker<'a> {
+        let last = cache.jobs.into_values().filter(|done| total > 0 && store.holds(&done.files));
         Worker {
             manifest,
             store,
@@ -94,6 +109,8 @@ impl<'a> Worker<'a> {
             total,
             finished: 0.into(),
             traces: Mutex::default(),
+            made: Mutex::new(last.filter_map(|done| Some((done.meaning?, done.files))).collect()),
+            shared: 0.into(),
             tally: Mutex::default(),
         }
     }
@@ -117,11 +134,13 @@ impl<'a> Worker<'a> {
             Compiler::new(ways.input_options(target.settings, variant)).with_loader(recorder.clone())
         };
         let sources = plan.sources_for(target.settings);
-        let loaded = compiler(ways).load(&sources);
+        let loaded = compiler(ways).load_transcribed(&sources);
 
         let found = match &loaded {
             _ if ways.0.is_empty() => ways.clone(),
-            Ok(program) => Ways::given(variant, &program.settable().map(str::to_owned).collect::<Vec<_>>()),
+            Ok((program, _)) => {
+                Ways::given(variant, &program.settable().map(str::to_owned).collect::<Vec<_>>())
+            }
             Err(_) => {
                 let declared = compiler(ways).declared(&sources);
                 let mut found = Ways::given(variant, &declared.constants);
@@ -147,8 +166,8 @@ impl<'a> Worker<'a> {
             return parses.try_for_each(|tasks| self.parse(plan, &next, tasks));
         }
 
-        let program = match loaded {
-            Ok(program) => program,
+        let (program, tokens) = match loaded {
+            Ok((program, transcript)) => (program, Digest::of(transcript.as_bytes())),
             Err(error) => {
                 self.finish(tasks, error.diagnostics());
                 return Ok(());
@@ -169,17 +188,16 @@ impl<'a> Worker<'a> {
             self.finish(tasks, &self.manifest.diagnose(&[report]));
             return Ok(());
         }
-        let quiet = self.share(Trace { reads, warnings: Warnings::default() });
+        let trace = self.share(Trace { reads, warnings: Warnings(program.warnings().to_vec()) });
+        let parsed = Parsed { program, ways, tokens, trace };
         let variants = tasks.par_chunk_by_mut(|a, b| a.id.variant == b.id.variant);
-        variants.try_for_each(|tasks| self.specialize(plan, &program, ways, &quiet, tasks))
+        variants.try_for_each(|tasks| self.specialize(plan, &parsed, tasks))
     }
 
     fn specialize(
         &self,
         plan: &ProgramPlan<'_>,
-        open: &Program,
-        ways: &Ways,
-        quiet: &Arc<Trace>,
+        Parsed { program: open, ways, tokens, trace }: &Parsed<'_>,
         tasks: &mut [Task],
     ) -> Result<(), CookError> {
         let settings = |task: &Task| plan.targets[usize::from(task.id.target)].settings;
@@ -194,29 +212,51 @@ impl<'a> Worker<'a> {
             self.finish(tasks, &self.manifest.diagnose(refused));
             return Ok(());
         }
-        let specialized = match (!values.is_empty()).then(|| open.specialize(values)).transpose() {
-            Ok(program) => program,
-            Err(error) => {
-                self.finish(tasks, error.diagnostics());
-                return Ok(());
-            }
-        };
+        let constants = Digest::of_parts(values.iter().flat_map(|(name, value)| [name, &**value]));
+        let specialized = LazyCell::new(|| {
+            (!values.is_empty()).then(|| open.specialize(values.iter().cloned())).transpose()
+        });
         for task in tasks {
-            let options = &settings(task).output;
-            match specialized.as_ref().unwrap_or(open).compile(options) {
-                Ok(output) => {
-                    let trace = match output.warnings() {
-                        [] => quiet.clone(),
-                        some => self
-                            .share(Trace { reads: quiet.reads.clone(), warnings: Warnings(some.to_vec()) }),
-                    };
-                    task.done = Some((trace, self.save(&output, options.target)?));
-                    self.finish(std::slice::from_ref(task), output.warnings());
+            let target = &plan.targets[usize::from(task.id.target)];
+            let options = &target.settings.output;
+            let meaning = Some(Digest::of_parts([target.options, *tokens, constants]))
+                .filter(|_| !options.debug_info && !options.line_directives);
+            let known = meaning.and_then(|meaning| lock(&self.made).get(&meaning).cloned());
+            let compile =
+                || specialized.as_ref().map_err(Error::clone)?.as_ref().unwrap_or(open).compile(options);
+            let done = match known.ok_or_else(compile) {
+                Ok(files) => {
+                    self.shared.fetch_add(1, Ordering::Relaxed);
+                    Done { trace: trace.clone(), meaning, files }
                 }
-                Err(error) => self.finish(std::slice::from_ref(task), error.diagnostics()),
-            }
+                Err(Ok(output)) => self.keep(&output, options.target, trace, meaning)?,
+                Err(Err(error)) => {
+                    self.finish(std::slice::from_ref(task), error.diagnostics());
+                    continue;
+                }
+            };
+            self.finish(std::slice::from_ref(task), &done.trace.warnings.0);
+            task.done = Some(done);
         }
         Ok(())
+    }
+
+    /// `trace` is that of reading the sources.
+    fn keep(
+        &self,
+        output: &Output,
+        target: Target,
+        trace: &Arc<Trace>,
+        meaning: Option<Digest>,
+    ) -> Result<Done, CookError> {
+        let files = self.save(output, target)?;
+        // A warning about the target has a place, which another job would have to find again.
+        if output.warnings().len() > trace.warnings.0.len() {
+            let trace = Trace { reads: trace.reads.clone(), warnings: Warnings(output.warnings().to_vec()) };
+            return Ok(Done { trace: self.share(trace), meaning: None, files });
+        }
+        lock(&self.made).extend(meaning.map(|meaning| (meaning, files.clone())));
+        Ok(Done { trace: trace.clone(), meaning, files })
     }
 
     fn save(&self, output: &Output, target: Target) -> Result<Files, CookError> {

@@ -48,7 +48,9 @@ pub(super) struct TargetPlan<'a> {
     pub reader: usize,
     /// What the sources make of the axes while none is a macro.
     pub ways: Ways,
-    /// Of the compiler, the options, the sources and `ways`.
+    /// Of the compiler, the options and `ways`.
+    pub options: Digest,
+    /// Of those and the sources.
     pub digest: Digest,
 }
 
@@ -174,7 +176,7 @@ impl<'a> ProgramPlan<'a> {
         for (settings, search) in recipe.targets.iter().zip(searches) {
             let reader = recipe.targets.iter().take_while(|other| !other.reads_like(settings)).count();
             let ways = Ways(vec![Way::Constant; recipe.axes.len()]);
-            let mut target = TargetPlan { settings, search, reader, ways, digest: text };
+            let mut target = TargetPlan { settings, search, reader, ways, options: text, digest: text };
             if let Some(first) = plan.targets.get(reader) {
                 target.ways = first.ways.clone();
             } else if !recipe.axes.is_empty() {
@@ -182,7 +184,8 @@ impl<'a> ProgramPlan<'a> {
                 target.ways = Ways::given(recipe.variant(0), &declared.constants);
             }
             let options = format!("{:?}", (settings, &target.ways));
-            target.digest = Digest::of_parts([COMPILER.as_bytes(), options.as_bytes(), text.as_ref()]);
+            target.options = Digest::of_parts([COMPILER, &options]);
+            target.digest = Digest::of_parts([target.options, text]);
             plan.targets.push(target);
         }
         if plan.sources.len() == recipe.sources.len() {

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -53,6 +54,9 @@ pub struct Summary {
     pub jobs: usize,
     /// The jobs that were not up to date.
     pub compiled: usize,
+    /// Those of them that took the output of another job, of this cook or the last, whose tokens were the same. With
+    /// several threads the number may vary.
+    pub shared: usize,
     /// The distinct stages in the output.
     pub outputs: usize,
     /// Their total size.
@@ -108,11 +112,11 @@ impl Manifest {
         let mut tasks = programs
             .map(|(number, program)| tasks(number, program, options.shard, &cache, &store))
             .collect_vec();
-        drop(cache);
 
         let compiled = tasks.iter().flatten().filter(|task| task.done.is_none()).count();
-        let worker = Worker::new(self, &store, &progress, compiled);
-        for (trace, job) in tasks.iter().flatten().filter_map(|task| Some((&task.done.as_ref()?.0, task.id)))
+        let worker = Worker::new(self, &store, cache, &progress, compiled);
+        for (trace, job) in
+            tasks.iter().flatten().filter_map(|task| Some((&task.done.as_ref()?.trace, task.id)))
         {
             lock(&worker.tally).add(&trace.warnings.0, job);
         }
@@ -126,11 +130,13 @@ impl Manifest {
         let jobs = tasks.iter().map(|tasks| tasks.iter().map(|task| task.id).collect_vec());
         let jobs = plan.programs.iter().map(|program| program.recipe).zip(jobs).collect_vec();
         diagnostics.extend(std::mem::take(&mut *lock(&worker.tally)).finish(&jobs, self.folder()));
-        drop(jobs);
+        let shared = worker.shared.load(Ordering::Relaxed);
+        drop((jobs, worker));
 
         let (inputs, candidates) = plan.paths();
         Ok(Summary {
             compiled,
+            shared,
             diagnostics,
             inputs,
             candidates,
@@ -140,7 +146,7 @@ impl Manifest {
 }
 
 /// What the cache keeps beside each row of a program.
-type Stamps = Vec<(Digest, Arc<Trace>)>;
+type Stamps = Vec<(Digest, Option<Digest>, Arc<Trace>)>;
 
 /// A program is replaced as a whole or not at all, so that its variants always belong together.
 fn commit(
@@ -178,7 +184,7 @@ fn commit(
     let write_cache = |out: &mut dyn Write| {
         let jobs =
             index.programs.iter().zip(&stamps).flat_map(|(program, stamps)| program.rows.iter().zip(stamps));
-        cache::write(out, jobs.map(|(row, (key, trace))| (*key, &**trace, &row.files)))
+        cache::write(out, jobs.map(|(row, (key, meaning, trace))| (*key, *meaning, &**trace, &row.files)))
     };
     let committed = generate::commit(store, &index, &generate, &[(cache::FILE_NAME, &write_cache)])?;
     Ok(Summary { failed, ..Summary::new(&index, &committed) })
@@ -188,9 +194,10 @@ fn commit(
 fn finished(program: &ProgramPlan<'_>, mut tasks: Vec<Task>) -> Option<(Cooked, Stamps)> {
     let target = |task: &Task| program.targets[usize::from(task.id.target)].settings.output.target;
     tasks.sort_unstable_by_key(|task| (task.id.variant, target(task)));
-    let stamps =
-        tasks.iter().map(|task| Some((task.key, task.done.as_ref()?.0.clone()))).collect::<Option<_>>()?;
-    let row = |task: Task| Some(Row { variant: task.id.variant, target: target(&task), files: task.done?.1 });
+    let stamp = |task: &Task| task.done.as_ref().map(|done| (task.key, done.meaning, done.trace.clone()));
+    let stamps = tasks.iter().map(stamp).collect::<Option<_>>()?;
+    let row =
+        |task: Task| Some(Row { variant: task.id.variant, target: target(&task), files: task.done?.files });
     let rows = tasks.into_iter().map(row).collect::<Option<_>>()?;
     Some((Cooked { name: program.recipe.name.clone(), axes: program.recipe.axes.clone(), rows }, stamps))
 }

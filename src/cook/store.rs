@@ -84,8 +84,11 @@ impl Store {
             _lock: lock,
         };
         store.read_owned()?;
-        let sound = store.owned.iter().filter_map(|file| Some((*file, store.examine(*file)?)));
-        store.held = Mutex::new(sound.collect());
+        for file in &store.owned {
+            if let Some(held) = store.examine(*file)? {
+                store.held().insert(*file, held);
+            }
+        }
         fs::create_dir(&store.staging).at(&store.staging)?;
         Ok(store)
     }
@@ -109,10 +112,14 @@ impl Store {
 
     /// Whether the file is in the folder with the content that it is named for. Its time proves nothing, since
     /// copying and unpacking set it.
-    fn examine(&self, file: FileName) -> Option<Held> {
+    fn examine(&self, file: FileName) -> Result<Option<Held>, CookError> {
         let path = self.folder.join(file.to_string());
-        let bytes = fs::symlink_metadata(&path).ok().filter(fs::Metadata::is_file)?.len();
-        (digest_of(&path) == Some(file.digest)).then_some(Held { bytes, staged: false })
+        let Some(found) = fs::symlink_metadata(&path).ok().filter(fs::Metadata::is_file) else {
+            return Ok(None);
+        };
+        // One that cannot be read now is not thereby damaged, and must stay on the list.
+        let is_sound = digest_of(&path).at(&path)? == file.digest;
+        Ok(is_sound.then_some(Held { bytes: found.len(), staged: false }))
     }
 
     pub fn folder(&self) -> &Path {
@@ -235,7 +242,7 @@ impl Store {
     /// An unchanged file keeps its time, so that builds which depend on it have nothing to do.
     fn stage_if_changed(&self, name: &str, content: Content<'_>) -> Result<bool, CookError> {
         let path = self.folder.join(name);
-        if let Some(old) = digest_of(&path) {
+        if let Ok(old) = digest_of(&path) {
             let mut hasher = BufWriter::with_capacity(1 << 16, blake3::Hasher::new());
             content(&mut hasher).and_then(|()| hasher.flush()).at(&path)?;
             if old == hasher.get_ref().finalize().into() {
@@ -296,8 +303,8 @@ fn write_list<'a>(
     sources.try_for_each(|name| writeln!(out, "{name}"))
 }
 
-fn digest_of(path: &Path) -> Option<Digest> {
-    Some(blake3::Hasher::new().update_reader(File::open(path).ok()?).ok()?.finalize().into())
+fn digest_of(path: &Path) -> io::Result<Digest> {
+    Ok(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize().into())
 }
 
 /// Windows neither replaces nor removes a file that another program has open, unless that one allowed it.

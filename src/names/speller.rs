@@ -222,7 +222,7 @@ impl<'a> Speller<'a> {
 /// `text` without what no suffix can cure.
 fn stem(text: &str, longest: usize, is_glsl: bool) -> Cow<'_, str> {
     let mut stem = Cow::Borrowed(if text.is_empty() { "unnamed" } else { text });
-    if text.starts_with(['_']) && !is_glsl || !is_glsl && text.starts_with("SV_") {
+    if !is_glsl && (text.starts_with('_') || text.starts_with("SV_")) {
         stem = format!("kiln_{}", text.trim_start_matches('_')).into();
     }
     while stem.contains("__") {

@@ -83,7 +83,7 @@ impl Preprocessor<'_> {
                 }
                 _ => {}
             }
-            lexer.rest_of_line();
+            lexer.skip_line();
             lexer.in_directive = false;
         }
     }

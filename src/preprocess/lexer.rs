@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use memchr::{memchr_iter, memchr2};
+use memchr::{memchr_iter, memchr2, memchr3};
 
 use crate::ast::{BinaryOp, UnaryOp};
 use crate::source::{FileId, Interner, Name, Span, TokenSite};
@@ -179,7 +179,18 @@ impl<'t> Lexer<'t> {
     /// Moves to the next line that starts with `#`, or to the end of the file.
     pub fn skip_to_directive(&mut self) {
         while self.skip_space().is_some_and(|byte| byte != b'#' || !self.at_line_start) {
-            self.rest_of_line();
+            self.skip_line();
+        }
+    }
+
+    /// Moves to the end of the line. Only a `/` can start a comment, and so hide that end.
+    pub fn skip_line(&mut self) {
+        let rest = &self.text.as_bytes()[self.position..];
+        match memchr3(b'\n', b'\r', b'/', rest) {
+            Some(end) if rest[end] != b'/' => {
+                (self.position, self.at_line_start) = (self.position + end, false)
+            }
+            _ => _ = self.rest_of_line(),
         }
     }
 

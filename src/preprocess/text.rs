@@ -1,7 +1,7 @@
 //! Prints preprocessed text.
 
 use super::token::Meaning;
-use super::{Input, Preprocessor, Section};
+use super::{Input, Preprocessed, Preprocessor, Section, Tokens};
 use crate::ast::{Ast, BinaryOp};
 use crate::diagnostic::Reports;
 use crate::language::{Availability, Extension, Stage};
@@ -84,7 +84,7 @@ impl Printer<'_> {
             }
             if index < section.sites.len() {
                 self.space_before(section, index);
-                write_token(&mut self.text, self.ast, section, index);
+                write_token(&mut self.text, self.ast, &section.tokens, index);
             }
         }
     }
@@ -148,13 +148,23 @@ impl Printer<'_> {
     }
 }
 
-fn write_token(text: &mut String, ast: &Ast, section: &Section, index: usize) {
-    let token = section.tokens.values[index];
+/// Adds all that the preprocessor passes on of a unit, other than its places in the text.
+pub(crate) fn transcribe(text: &mut String, ast: &Ast, Preprocessed { unit, tokens }: &Preprocessed) {
+    *text += &format!("{unit:?} {:?}\n", &ast.names[unit.label]);
+    for (index, kind) in tokens.kinds.iter().enumerate() {
+        text.push(char::from(*kind));
+        write_token(text, ast, tokens, index);
+        text.push('\n');
+    }
+}
+
+fn write_token(text: &mut String, ast: &Ast, tokens: &Tokens, index: usize) {
+    let token = tokens.values[index];
     match token.meaning {
         Meaning::Binary(op) => text.push_str(op.symbol()),
         Meaning::Unary(op) => text.push_str(op.symbol()),
         Meaning::Assign(op) => text.extend([op.map_or("", BinaryOp::symbol), "="]),
-        _ if token.name.is_none() => text.push(section.tokens.kinds[index].into()),
+        _ if token.name.is_none() => text.push(tokens.kinds[index].into()),
         _ => text.push_str(&ast.names[token.name]),
     }
 }

@@ -127,7 +127,7 @@ abilities! {
     /// `v.xy = ...`
     SwizzleStores: WGSL,
     /// `v[i] = ...`, with an index that is not constant, for a vector, a matrix or an array in a struct. And any such
-    /// index into an input of the fragment stage.
+    /// index among a stage's inputs.
     ComponentIndexStores: FXC,
     /// Signed arithmetic that wraps round.
     WrappingIntegers: MSL,

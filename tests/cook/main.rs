@@ -9,6 +9,7 @@ mod faults;
 mod generated;
 mod incremental;
 mod output;
+mod sharing;
 
 use common::Project;
 

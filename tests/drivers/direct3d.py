@@ -67,8 +67,8 @@ def _disagreements(reflection: Json, listings: list[str]) -> Iterator[str]:
     for before, after in zip(listings, listings[1:]):
         if not signature(after, "Input").items() <= signature(before, "Output").items():
             yield "the signatures of two stages differ"
-    for listing in listings:
-        for block in (it for it in reflection["blocks"] if it["kind"] == "uniform" and "instance" in it):
+    for listing, stage in zip(listings, reflection["stages"], strict=False):
+        for block in (it for it in reflection["blocks"] if it["kind"] == "uniform" and "instance" in it and stage["stage"] in it["stages"]):
             body = re.search(rf"^// cbuffer {block['instance']}_buffer\n(.*?)^// }}", listing, re.M | re.S)
             # The members of the one struct that the buffer holds.
             offsets = dict(re.findall(r"^// {7}\S.* (\w+)(?:\[\d+\])*; *// Offset: +(\d+)", body[1], re.M)) if body else {}

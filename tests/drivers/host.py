@@ -13,6 +13,8 @@ from typing import Any, NamedTuple
 from scene import VALUES, Case
 
 ROOT = Path(__file__).resolve().parents[2]
+# Starts the message of a run that shows a fault of another tool, and says nothing of ours.
+PEER_FAULT = "not ours: "
 TOOLS = Path(os.environ.get("GLKILN_TOOLS", ROOT / "target" / "tools")).resolve()
 EXTENSIONS = "task mesh vert tesc tese geom frag comp rgen rint rahit rchit rmiss rcall".split()
 FORMATS = {"float": "<f", "double": "<d", "int": "<i", "uint": "<I", "bool": "<I"}
@@ -36,6 +38,13 @@ class Compiled(NamedTuple):
 
     def in_order(self) -> list[bytes]:
         return list(self.stages.values())
+
+
+def validate(module: bytes, environment: str = "vulkan1.3") -> str:
+    """What spirv-val has against a module."""
+    command = [str(TOOLS / "vulkan/bin/spirv-val"), "--target-env", environment, "--scalar-block-layout", "-"]
+    run = subprocess.run(command, input=module, capture_output=True, check=False)
+    return run.stderr.decode() or "spirv-val failed" if run.returncode else ""
 
 
 def use_lavapipe() -> None:

@@ -2,13 +2,13 @@
 
 import functools
 import re
-import subprocess
+
 from collections.abc import Callable
 
 import dawn
 import direct3d
 import metal
-from host import TOOLS, Compiled, DriverError
+from host import Compiled, DriverError, validate
 
 Judge = Callable[[list[Compiled]], list[str | None]]
 
@@ -30,9 +30,7 @@ def _wgsl(programs: list[Compiled]) -> list[str | None]:
 
 
 def _spirv(programs: list[Compiled]) -> list[str | None]:
-    command = [str(TOOLS / "vulkan/bin/spirv-val"), "--target-env", "vulkan1.3", "--scalar-block-layout", "-"]
-    runs = ([subprocess.run(command, input=module, capture_output=True) for module in it.in_order()] for it in programs)
-    return [next((run.stderr.decode() for run in own if run.returncode), None) for own in runs]
+    return [next(filter(None, map(validate, it.in_order())), None) for it in programs]
 
 
 JUDGES: dict[str, Judge] = {"wgsl": _wgsl, "hlsl": direct3d.judge, "msl": metal.judge, "spirv": _spirv}

@@ -22,7 +22,7 @@ from typing import Any
 
 from devices import Devices
 from differential import VALUES
-from host import FORMATS, ROOT, TOOLS, Compiled, Json, Refused, compile_files, pack_block
+from host import FORMATS, PEER_FAULT, ROOT, TOOLS, Compiled, Json, Refused, compile_files, pack_block
 from judges import JUDGES
 
 PROGRAMS = 8
@@ -136,6 +136,10 @@ def main() -> int:
                         break
                     label, compiled = f"seed {seed} {target} {level}", compile_kernel(source, target, level, uniform_indices)
                     found = compiled if isinstance(compiled, str) else devices.run(target, dispatch, compiled)
+                    if isinstance(found, str) and PEER_FAULT in found:
+                        print(f"{label}: {found.strip()[:200]}")
+                        counts["not run"] += PROGRAMS
+                        continue
                     if fault := found if isinstance(found, str) else difference(*known, found):
                         faults.append(f"{label}: {fault.strip()[:500]}")
                     if isinstance(compiled, Compiled) and target in JUDGES and not options.no_judges:

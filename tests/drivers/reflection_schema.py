@@ -33,7 +33,8 @@ def keys_of(value: Any) -> set[str]:
 def main() -> int:
     schema = json.loads((ROOT / "docs" / "reflection.schema.json").read_text(encoding="utf-8"))
     Draft202012Validator.check_schema(schema)
-    definitions = [schema, *schema["$defs"].values()]
+    named = [schema, *schema["$defs"].values()]
+    definitions = [case for definition in named for case in definition.get("oneOf", [definition])]
     for definition in definitions:
         definition["additionalProperties"] = False
     found = list(reflections())

@@ -19,7 +19,7 @@ import draw_gl
 import pictures
 import scene
 from devices import open_device
-from host import TOOLS, Compiled, Json, Refused, compile_case, pack_block
+from host import TOOLS, Compiled, Json, Refused, compile_case, pack_block, validate
 from judges import JUDGES
 
 COMPUTE = Path(__file__).resolve().with_name("compute")
@@ -43,9 +43,7 @@ class Run(NamedTuple):
             return compiled
         compiled = compile_case(case, self.target, "--target-env", self.environment, *self.arguments, *arguments)
         for module in compiled.stages.values():
-            command = [str(TOOLS / "vulkan/bin/spirv-val"), "--target-env", self.environment, "--scalar-block-layout", "-"]
-            verdict = subprocess.run(command, input=module, capture_output=True)
-            assert verdict.returncode == 0, verdict.stderr.decode()
+            assert not (complaint := validate(module, self.environment)), complaint
         return compiled
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import lavapipe
 import scene
-from host import Compiled, DriverError, Json
+from host import PEER_FAULT, Compiled, DriverError, Json, validate
 
 STAGES = {"vert": "vertex", "tesc": "hull", "tese": "domain", "geom": "geometry", "frag": "fragment", "comp": "compute"}
 # Where each kind of register starts among a set's bindings.
@@ -40,6 +40,8 @@ class Device:
         address = slang.spGetEntryPointCode(request, 0, ctypes.byref(size))
         module = ctypes.string_at(address, size.value)
         slang.spDestroyCompileRequest(request)
+        if complaint := validate(module):
+            raise DriverError(f"{PEER_FAULT}Slang wrote an invalid module: {complaint}")
         return module
 
     def _translate(self, compiled: Compiled) -> Compiled:

@@ -60,7 +60,8 @@ def convert(shader: Shader, target: str, folder: Path, arguments: list[str]) -> 
     run = subprocess.run([*command, "-w", "--message-format", "short", *arguments], capture_output=True, text=True, errors="replace", timeout=TIMEOUT_SECONDS)
     if run.returncode == 0:
         output = folder / f"{target}-{shader.path.parent.name}-{shader.path.name}"
-        output.write_text(run.stdout)
+        # glslang knows WebGL's extension only by the name that it has in ES.
+        output.write_text(run.stdout.replace("GL_ANGLE_clip_cull_distance", "GL_EXT_clip_cull_distance"))
         return Result(shader, target, output=output)
     errors = ERROR.findall(run.stderr)
     if run.returncode == 1 and errors and all(code.startswith("E07") and code in DOCS.read_text() for code, _ in errors):

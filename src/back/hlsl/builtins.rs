@@ -1,11 +1,11 @@
 //! Built-in functions, other than atomics and those of textures.
 
 use super::Writer;
-use crate::ast::ExprId;
+use crate::ast::{ExprId, ExprKind};
 use crate::back::text::{Foreign, Printer, Texel};
 use crate::builtins::{Op, OpFlags};
 use crate::language::Stage;
-use crate::types::{Scalar, Type};
+use crate::types::{QualifierFlags, Scalar, Type};
 
 /// A name or a template, for a call with this first argument.
 fn spelling(op: Op, count: usize, first: Type, stage: Stage) -> Option<&'static str> {
@@ -114,6 +114,17 @@ impl Writer<'_> {
     /// These take the input itself, and not an array or a struct that it was copied to.
     fn interpolate(&mut self, call: ExprId, spelling: &str) {
         let (ast, start) = (self.ast, self.c.out.len());
+        let input = ast[call].operands[0];
+        // A flat input is the same everywhere in a pixel, and Direct3D refuses to be asked.
+        let is_flat = |part: ExprId| match ast[part].kind {
+            ExprKind::Variable(variable) => ast[variable].qualifiers.has(QualifierFlags::FLAT),
+            ExprKind::Field(index) => matches!(ast.ty(ast[part].operands[0]), Type::Struct(id)
+                if ast.types[id].members[index as usize].qualifiers.has(QualifierFlags::FLAT)),
+            _ => false,
+        };
+        if std::iter::successors(Some(input), |it| ast[*it].operands.first().copied()).any(is_flat) {
+            return self.operation(input);
+        }
         self.spell(spelling, call);
         if ast
             .root_variable(ast[call].operands[0])

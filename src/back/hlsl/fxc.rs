@@ -5,8 +5,11 @@ use rustc_hash::FxHashSet;
 use super::Writer;
 use crate::analysis::exits::Exits;
 use crate::analysis::uniformity::first_unproved_barrier;
-use crate::ast::{BlockId, Constness, ExprId, ExprKind, FnId, Loop, Parent, StmtKind, VarId};
+use crate::ast::{
+    Ast, BinaryOp, BlockId, Constness, ExprId, ExprKind, FnId, Loop, Parent, StmtId, StmtKind, VarId,
+};
 use crate::builtins::{BuiltinVariable, Op, OpFlags};
+use crate::interface::registers::Class;
 use crate::language::Stage;
 use crate::types::Storage;
 use crate::types::memory::{Packing, Rules};
@@ -15,6 +18,10 @@ use crate::types::memory::{Packing, Rules};
 const SHARED_BYTES: u32 = 32768;
 const INVOCATIONS: u32 = 1024;
 
+fn is_memory(ast: &Ast, variable: VarId) -> bool {
+    matches!(ast[variable].qualifiers.storage, Storage::Buffer | Storage::Shared)
+}
+
 impl Writer<'_> {
     pub(super) fn check_for_fxc(&mut self) {
         match self.c.stage {
@@ -22,6 +29,33 @@ impl Writer<'_> {
             Stage::Fragment => self.check_gradients(),
             _ => {}
         }
+        if let Some(index) = self.index_past_the_end() {
+            self.c.at(self.ast[index].origin);
+            self.c.need((6, 0), "a loop that counts past the end of an array");
+        }
+    }
+
+    fn index_past_the_end(&self) -> Option<ExprId> {
+        let ast = self.ast;
+        ast.all_statements(ast[self.c.unit].root).find_map(|stmt| {
+            let StmtKind::Loop(header) = ast[stmt].kind else { return None };
+            let (counter, condition) = (ast.loop_counter(header)?, &ast[header.condition?]);
+            let limit = crate::rewrite::constant_integer(ast, condition.operands[1])?;
+            let last = match condition.kind {
+                ExprKind::Binary(BinaryOp::Less) => limit - 1,
+                ExprKind::Binary(BinaryOp::LessEqual) => limit,
+                _ => return None,
+            };
+            let is_past = |index: &ExprId| {
+                let stands_in_body =
+                    ast.enclosing_stmt(*index).is_some_and(|it| ast[it].parent == Some(header.body));
+                let length = || ast.types.length(ast.ty(ast[*index].operands[0]));
+                ast[*index].kind == ExprKind::Index
+                    && stands_in_body
+                    && length().is_some_and(|it| last >= it.into())
+            };
+            ast.uses(counter).filter_map(|name| ast.parent_expr(name)).find(is_past)
+        })
     }
 
     fn check_work_group(&mut self) {
@@ -51,11 +85,45 @@ impl Writer<'_> {
         use BuiltinVariable::{GlobalInvocationID, LocalInvocationID, LocalInvocationIndex};
         let (ast, unit) = (self.ast, self.c.unit);
         let ids = [GlobalInvocationID, LocalInvocationID, LocalInvocationIndex];
-        let mut waiting: Vec<ExprId> =
+        let mut sources: Vec<ExprId> =
             ids.iter().filter_map(|it| ast.find_builtin(unit, *it)).flat_map(|it| ast.uses(it)).collect();
+        if self.work_group_size() != [1; 3] {
+            sources.extend(self.reads_of_writable_memory());
+        }
+        let (varying, guarded) = self.follow(sources);
+        ast.all_exprs(ast[unit].root).find(|expr| {
+            let operands = &ast[*expr].operands;
+            let is_store = match ast[*expr].kind {
+                ExprKind::Assign(_) => {
+                    ast.root_variable(operands[0]).is_some_and(|it| is_memory(ast, it))
+                        && !ast.path_inputs(operands[0]).iter().any(|it| varying.contains(it))
+                }
+                ExprKind::Builtin(Op::ImageStore) => !varying.contains(&operands[1]),
+                _ => false,
+            };
+            let mut outer =
+                std::iter::successors(ast.enclosing_stmt(*expr), |it| ast.outer_stmt(*it)).skip(1);
+            is_store && varying.contains(expr) && !outer.any(|it| guarded.contains(&it))
+        })
+    }
+
+    /// FXC takes each to give every invocation another value.
+    fn reads_of_writable_memory(&self) -> Vec<ExprId> {
+        let ast = self.ast;
+        let is_writable = |it: &VarId| matches!(Class::of(ast, *it), Some(Class::Buffer | Class::Image));
+        let is_read = |name: &ExprId| match ast.parent_expr(ast.whole_path(*name)).map(|it| ast[it].kind) {
+            Some(ExprKind::Builtin(Op::ImageStore | Op::ImageSize) | ExprKind::Length) => false,
+            _ => ast.access(ast.whole_path(*name)).reads(),
+        };
+        self.c.globals().into_iter().filter(is_writable).flat_map(|it| ast.uses(it)).filter(is_read).collect()
+    }
+
+    /// The expressions that depend on these, and the statements that they decide.
+    fn follow(&self, mut waiting: Vec<ExprId>) -> (FxHashSet<ExprId>, FxHashSet<StmtId>) {
+        let ast = self.ast;
         let (mut varying, mut guarded, mut reached) =
             (FxHashSet::default(), FxHashSet::default(), FxHashSet::default());
-        let is_memory = |it: VarId| matches!(ast[it].qualifiers.storage, Storage::Buffer | Storage::Shared);
+
         while let Some(expr) = waiting.pop() {
             if !varying.insert(expr) {
                 continue;
@@ -75,28 +143,25 @@ impl Writer<'_> {
             }
             waiting.extend(
                 fed.into_iter()
-                    .filter(|it| !is_memory(*it) && reached.insert(*it))
+                    .filter(|it| !is_memory(ast, *it) && reached.insert(*it))
                     .flat_map(|it| ast.uses(it)),
             );
         }
-        ast.all_exprs(ast[unit].root).find(|expr| {
-            let operands = &ast[*expr].operands;
-            let is_store = match ast[*expr].kind {
-                ExprKind::Assign(_) => {
-                    ast.root_variable(operands[0]).is_some_and(is_memory) && !varying.contains(&operands[0])
-                }
-                ExprKind::Builtin(Op::ImageStore) => !varying.contains(&operands[1]),
-                _ => false,
-            };
-            let mut outer =
-                std::iter::successors(ast.enclosing_stmt(*expr), |it| ast.outer_stmt(*it)).skip(1);
-            is_store && varying.contains(expr) && !outer.any(|it| guarded.contains(&it))
-        })
+        (varying, guarded)
     }
 
     /// FXC unrolls a loop that takes derivatives, unless all pixels go round it together.
     fn check_gradients(&mut self) {
         let (ast, mut takers) = (self.ast, FxHashSet::<FnId>::default());
+        let (loaded, _) = self.follow(self.reads_of_writable_memory());
+        let is_of_loaded = |expr: &ExprId| {
+            matches!(ast[*expr].kind, ExprKind::Builtin(op) if op.flags().contains(OpFlags::DERIVATIVES))
+                && loaded.contains(expr)
+        };
+        if let Some(taker) = ast.all_exprs(ast[self.c.unit].root).find(is_of_loaded) {
+            self.c.at(ast[taker].origin);
+            return self.c.need((6, 0), "a derivative of what was read from writable memory");
+        }
         for function in self.c.reach.functions.clone() {
             let Some(body) = ast[function].body else { continue };
             let takes = |expr: &ExprId| match ast[*expr].kind {

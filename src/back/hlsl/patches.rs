@@ -96,6 +96,14 @@ impl Writer<'_> {
                 );
             }
         }
+        // Each level takes the last component of a register of its own.
+        let full = ports.iter().filter(|port| port.ty.width() == Some(4)).count() as u32;
+        if full + patch.levels.iter().sum::<u32>() > 32 {
+            self.c.refuse(
+                "this many `patch` variables",
+                "they share 32 registers with the tessellation levels",
+            );
+        }
         (self.port_struct("Patch", &members, ports, storage), pairs)
     }
 

@@ -19,14 +19,17 @@ const MOST_REGISTERS: usize = 192;
 /// The value of a local that has not been written.
 const UNWRITTEN: Id = 0;
 
+/// The block that a branch leaves, and the bounds of its part of `Registers::carried`.
+type Branch = (Id, u32, u32);
+
 #[derive(Default)]
 pub(super) struct Registers {
     pub is_on: bool,
     /// The locals in scope, and the value that each has now.
     variables: Vec<VarId>,
     values: Vec<Id>,
-    /// The branches to each block that is still to come: the block that each leaves, and its part of `carried`.
-    branches: FxHashMap<Id, SmallVec<[(Id, u32, u32); 2]>>,
+    /// The branches to each block that is still to come.
+    branches: FxHashMap<Id, SmallVec<[Branch; 2]>>,
     carried: Vec<Id>,
 }
 

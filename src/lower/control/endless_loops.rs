@@ -56,11 +56,25 @@ fn makes_progress(ast: &Ast, stmt: StmtId, header: Loop) -> bool {
         !matches!(ast[*it].kind, StmtKind::Expr(_))
             && (*it == stmt || matches!(ast[*it].kind, StmtKind::Declare(_)) || leaves(ast.exits(*it)))
     });
-    let tested: FxHashSet<VarId> = tests.flat_map(exprs).filter_map(|it| ast.root_variable(it)).collect();
+    let roots = tests.flat_map(|it| ast.root_exprs(it)).filter(|root| Some(*root) != header.step);
+    let tested: FxHashSet<VarId> =
+        roots.flat_map(|root| ast.post_order(root)).filter_map(|it| ast.root_variable(it)).collect();
+    let targets = inside(stmt).flat_map(exprs).flat_map(|it| ast.written_operands(it));
+    let written: FxHashSet<VarId> = targets.filter_map(|it| ast.root_variable(it)).collect();
+    // A store that every round makes, of the same value.
+    let is_idle = |expr: ExprId| {
+        let is_steady = |part: ExprId| match ast[part].kind {
+            ExprKind::Variable(it) => ast[it].qualifiers.storage == Storage::Local && !written.contains(&it),
+            kind => !matches!(kind, ExprKind::Call(_) | ExprKind::Builtin(_)),
+        };
+        ast[expr].kind == ExprKind::Assign(None)
+            && ast.enclosing_stmt(expr).is_some_and(|it| ast[it].parent == Some(header.body))
+            && ast.subexpressions(ast[expr].operands[1]).all(is_steady)
+    };
     let always = ast.statements(header.body).take_while(|it| !ast.exits(*it).contains(Exits::CONTINUE));
     always.flat_map(inside).chain([stmt]).flat_map(exprs).any(|expr| match ast[expr].kind {
         ExprKind::Call(_) => true,
-        _ if scales(expr) => false,
+        _ if scales(expr) || is_idle(expr) => false,
         ExprKind::Builtin(_) if ast.has_side_effects(expr) => true,
         _ => ast.written_operands(expr).filter_map(|it| ast.root_variable(it)).any(|it| tested.contains(&it)),
     })

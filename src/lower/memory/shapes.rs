@@ -205,7 +205,9 @@ impl<'a> Shaper<'a> {
         let (value, transposed) = (Type::Matrix(scalar, columns, rows), site.rules.row_major);
         let (count, length) = if transposed { (rows, columns) } else { (columns, rows) };
         let (line, stride) = (self.model.vector(scalar, length), site.rules.matrix_stride(value));
-        let lines = if self.model.stride(line) == stride && line.alignment <= site.alignment {
+        // DXC reads a matrix of doubles past the end of its constant buffer.
+        let is_usable = self.model != MemoryModel::ConstantBuffers || scalar != Scalar::Double;
+        let lines = if is_usable && self.model.stride(line) == stride && line.alignment <= site.alignment {
             let stored = Type::Matrix(scalar, count, length);
             Shape::leaf(stored, stored, Form::Same, self.model.array(line, count.into()))
         } else {

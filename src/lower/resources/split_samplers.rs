@@ -77,7 +77,9 @@ fn filters(ast: &Ast, expr: ExprId) -> bool {
     ast.parent_expr(expr).is_some_and(|call| match ast[call].kind {
         ExprKind::Builtin(Op::Nonuniform) => filters(ast, call),
         ExprKind::Builtin(op) => {
-            op == Op::TextureQueryLod || op.lookup().is_some_and(|lookup| !lookup.contains(Lookup::FETCH))
+            // GLSL has no sparse fetch from a texture alone.
+            let needs_sampler = |it: Lookup| !it.contains(Lookup::FETCH) || it.contains(Lookup::SPARSE);
+            op == Op::TextureQueryLod || op.lookup().is_some_and(needs_sampler)
         }
         _ => false,
     })

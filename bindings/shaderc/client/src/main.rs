@@ -26,6 +26,6 @@ fn main() -> shaderc::Result<()> {
     assert!(refusal("#version 450\n#include <absent.h>", &options).contains("we have no absent.h"));
     options.set_source_language(SourceLanguage::HLSL);
     assert!(refusal(SOURCE, &options).contains("glkiln does not compile HLSL"));
-    assert_eq!(shaderc::parse_version_profile("310es"), Some((310, shaderc::GlslProfile::Es)));
+    assert_eq!(shaderc::parse_version_profile("310es")?, (310, shaderc::GlslProfile::Es));
     Ok(())
 }

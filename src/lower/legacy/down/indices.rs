@@ -14,7 +14,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::ast::Substitution;
+use crate::ast::{Substitution, deeper};
 use crate::lower::prelude::*;
 use crate::types::Direction;
 
@@ -65,7 +65,7 @@ pub(crate) fn unmet_demand(ast: &Ast, to: &Converter<'_>, unit: UnitId, expr: Ex
         let is_stored = || {
             to.lacks(Ability::ComponentIndexStores)
                 && (is_part && storage != Some(Storage::Buffer) && ast.access(expr).writes()
-                    || stage == Stage::Fragment && storage == Some(Storage::In) && ast.ty(base).is_array())
+                    || picks_among_inputs(ast, stage, base))
         };
         return (ast.is_resource_type(ty) && !stays || is_stored()).then_some(Demand::Choice);
     }
@@ -97,6 +97,35 @@ pub(crate) fn unmet_demand(ast: &Ast, to: &Converter<'_>, unit: UnitId, expr: Ex
     let is_uniform = storage == Some(Storage::Uniform) && matches!(ast[base].kind, ExprKind::Variable(_));
     let is_free = stage == Stage::Vertex && is_uniform && feature.is_none();
     (!is_free && !is_index_expression(ast, index)).then_some(Demand::ConstantOrLoopIndex)
+}
+
+/// Whether the elements are inputs of the stage, or plain copies of them, which FXC sees through.
+fn picks_among_inputs(ast: &Ast, stage: Stage, base: ExprId) -> bool {
+    /// How many copies are followed, and how many uses of each are looked at.
+    const DEPTH: u32 = 3;
+    const USES: usize = 64;
+    fn is_input(ast: &Ast, expr: ExprId, depth: u32) -> bool {
+        if let ExprKind::Construct(_) = ast[expr].kind {
+            return deeper(|| ast[expr].operands.first().is_some_and(|it| is_input(ast, *it, depth)));
+        }
+        ast.root_variable(expr).is_some_and(|root| match ast[root].qualifiers.storage {
+            Storage::In => true,
+            Storage::Local | Storage::Global if depth > 0 => {
+                let stored =
+                    ast.uses(root).take(USES).filter_map(|name| match ast[ast.whole_path(name)].parent {
+                        Parent::Expr(store, 0) if ast[store].kind == ExprKind::Assign(None) => {
+                            Some(ast[store].operands[1])
+                        }
+                        _ => None,
+                    });
+                let mut values = stored.chain(ast[root].initializer).peekable();
+                values.peek().is_some() && values.all(|value| is_input(ast, value, depth - 1))
+            }
+            _ => false,
+        })
+    }
+    let picks_vertex = matches!(ast[base].kind, ExprKind::Variable(it) if ast.is_per_vertex(it, stage));
+    ast.ty(base).width().is_none() && !picks_vertex && is_input(ast, base, DEPTH)
 }
 
 /// Whether it is a whole fragment output. Compilers treat the components of a vector as they do elements.
