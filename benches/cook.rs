@@ -10,7 +10,10 @@ use std::fmt::Write;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
+use std::sync::Arc;
 use std::time::Instant;
+
+use glkiln::{Compiler, FileLoader, InputOptions, OutputOptions, Source, Target};
 
 const FEATURES: [&str; 10] = [
     "ALBEDO_MAP",
@@ -45,11 +48,12 @@ struct Cost {
     megabytes: f64,
 }
 
+/// For the copies of the two stages, which are edited.
 fn manifest(more_axes: &str) -> String {
-    let sources = ["vert", "frag"].map(|stage| format!("{SHADERS}/lit.{stage}"));
+    let sources = ["lit.vert", "lit.frag"];
     let axes = FEATURES.map(|name| format!("{name} = [0, 1]\n")).concat();
     format!(
-        "targets = [\"webgl1\", \"glsl330\", \"spirv\"]\n[programs.lit]\nsources = {sources:?}\n\
+        "targets = [\"webgl1\", \"glsl330\", \"spirv\"]\ninclude = [{SHADERS:?}]\n[programs.lit]\nsources = {sources:?}\n\
          [programs.lit.variants]\n{axes}{more_axes}"
     )
 }
@@ -91,6 +95,52 @@ fn shell_loop(folder: &Path, cores: usize) -> f64 {
     started.elapsed().as_secs_f64() * VARIANTS as f64 / SAMPLE as f64
 }
 
+/// The time of one call of the library for each variant and target, on one thread.
+fn library_loop() -> f64 {
+    let read = |stage| format!("{SHADERS}/lit.{stage}");
+    let sources =
+        ["vert", "frag"].map(read).map(|path| Source::new(&*path, fs::read_to_string(&path).unwrap()));
+    let started = Instant::now();
+    for variant in 0..VARIANTS {
+        let mut input = InputOptions::default();
+        input.dialect = Some(glkiln::Dialect::OpenGl);
+        input.defines = FEATURES
+            .iter()
+            .zip(0..)
+            .map(|(name, bit)| (name.to_string(), (variant >> bit & 1).to_string()))
+            .collect();
+        let compiler = Compiler::new(input).with_loader(Arc::new(FileLoader::default()));
+        for target in [Target::WebGl1, Target::Glsl330, Target::Spirv] {
+            let mut options = OutputOptions::new(target);
+            options.reflect = true;
+            std::hint::black_box(
+                compiler.compile(&sources, &options).unwrap().reflection().unwrap().to_json(),
+            );
+        }
+    }
+    started.elapsed().as_secs_f64()
+}
+
+/// Writes a program whose stages have 64 texts each, with a manifest for all pairs and one for 64 of them.
+fn write_pairs(folder: &Path) {
+    let stage = |head: &str, axis: &str, value: &str| {
+        let step = |bit| {
+            format!("#if {axis} & {}\n{value} = sin({value} * {bit}.5) + {value}.yzwx;\n#endif\n", 1 << bit)
+        };
+        format!("#version 330\n{head}\n{}}}\n", (0..6).map(step).collect::<String>())
+    };
+    let vertex = "in vec4 position;\nout vec4 tint;\nvoid main() {\ngl_Position = tint = position;";
+    let fragment = "in vec4 tint;\nout vec4 color;\nvoid main() {\ncolor = tint;";
+    fs::write(folder.join("pair.vert"), stage(vertex, "V", "tint")).unwrap();
+    fs::write(folder.join("pair.frag"), stage(fragment, "F", "color")).unwrap();
+    let head = "targets = [\"webgl1\", \"glsl330\", \"spirv\"]\n[programs.pair]\nsources = [\"pair.vert\", \"pair.frag\"]";
+    let values: Vec<u32> = (0..64).collect();
+    fs::write(folder.join("all.toml"), format!("{head}\nvariants = {{ V = {values:?}, F = {values:?} }}"))
+        .unwrap();
+    let few = format!("{head}\ndefines = {{ F = \"V\" }}\nvariants = {{ V = {values:?} }}");
+    fs::write(folder.join("few.toml"), few).unwrap();
+}
+
 fn median(costs: &[Cost]) -> Cost {
     let middle = |part: fn(&Cost) -> f64| {
         let mut values: Vec<f64> = costs.iter().map(part).collect();
@@ -107,14 +157,38 @@ fn main() {
     fs::write(folder.join("large.toml"), manifest("MAX_LIGHTS = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10]\n")).unwrap();
     let jobs = VARIANTS * 3;
 
-    // The three are interleaved, so that a change in the machine's load falls on them alike.
-    let (mut one, mut two, mut idle) = (Vec::new(), Vec::new(), Vec::new());
+    fs::copy(format!("{SHADERS}/lit.vert"), folder.join("lit.vert")).unwrap();
+    let fragment = fs::read_to_string(format!("{SHADERS}/lit.frag")).unwrap();
+    let edit = |added: &str| {
+        fs::write(
+            folder.join("lit.frag"),
+            fragment.replace("void main() {", &format!("void main() {{{added}")),
+        )
+        .unwrap()
+    };
+    write_pairs(folder);
+
+    // They are interleaved, so that a change in the machine's load falls on them alike.
+    let mut costs: [Vec<Cost>; 8] = Default::default();
     for round in 0..ROUNDS {
-        one.push(cook(folder, "kiln.toml", &format!("one{round}"), 1, jobs));
-        two.push(cook(folder, "kiln.toml", &format!("two{round}"), 2, jobs));
-        idle.push(cook(folder, "kiln.toml", &format!("two{round}"), 2, 0));
+        let again = |added, jobs| {
+            edit(added);
+            cook(folder, "kiln.toml", &format!("two{round}"), 2, jobs)
+        };
+        let measured = [
+            again("", jobs),
+            cook(folder, "kiln.toml", &format!("one{round}"), 1, jobs),
+            again("", 0),
+            again("\n// A remark.", jobs),
+            again("if (gl_FragCoord.x < 0.0) discard;", jobs),
+            cook(folder, "all.toml", &format!("all{round}"), 2, 4096 * 3),
+            cook(folder, "few.toml", &format!("few{round}"), 2, 64 * 3),
+            Cost { seconds: library_loop(), megabytes: 0.0 },
+        ];
+        costs.iter_mut().zip(measured).for_each(|(costs, cost)| costs.push(cost));
     }
-    let (one, two, idle) = (median(&one), median(&two), median(&idle));
+    let [two, one, idle, remark, edited, all, few, library] = costs.map(|costs| median(&costs));
+    edit("");
     let large = cook(folder, "large.toml", "large", 2, jobs * 10);
     let tools = shell_loop(folder, 2);
 
@@ -131,5 +205,9 @@ fn main() {
     println!("speed against the loop   {:6.1} times", tools / two.seconds);
     println!("two threads against one  {:6.2} times", one.seconds / two.seconds);
     println!("nothing to do            {:6.1}% of a full cook", 100.0 * idle.seconds / two.seconds);
+    println!("after a comment          {:6.1}% of a full cook", 100.0 * remark.seconds / two.seconds);
+    println!("after a fragment edit    {:6.1}% of a full cook", 100.0 * edited.seconds / two.seconds);
+    println!("against the library      {:6.2} times", library.seconds / one.seconds);
+    println!("4,096 pairs against 64   {:6.1} times as long", all.seconds / few.seconds);
     println!("memory at 10x            {:6.2} times", large.megabytes / two.megabytes);
 }

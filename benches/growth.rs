@@ -4,7 +4,7 @@
 //! cargo bench --bench growth -- [SHAPE...]
 //! ```
 //!
-//! Each shape is compiled at two sizes, ten times apart, to GLSL and to SPIR-V. Each compile has a process of
+//! Each shape is compiled at two sizes, ten times apart, to each language. Each compile has a process of
 //! its own, which reads its peak memory from Linux's `/proc`.
 
 use std::error::Error;
@@ -120,7 +120,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     for (name, _) in
         SHAPES.iter().filter(|shape| arguments.is_empty() || arguments.iter().any(|it| it == shape.0))
     {
-        for target in ["glsl450", "spirv"] {
+        for target in ["glsl450", "spirv", "wgsl", "hlsl", "msl"] {
             // The sizes take turns, so that a change in the machine's load falls on them alike.
             let (mut small, mut large, mut bytes, mut peak) = (f64::MAX, f64::MAX, 0.0, 0.0);
             for _ in 0..TURNS {

@@ -17,12 +17,20 @@ fn shader(declarations: &str, body: &str) -> [Source; 1] {
 fn compile(sources: &[Source]) -> Result<(), Error> {
     let work = || {
         let program = Compiler::default().load(sources)?;
-        for (target, optimization) in
-            [(Target::Essl100, Optimization::Off), (Target::Spirv, Optimization::On)]
-        {
+        for (target, optimization) in [
+            (Target::Essl100, Optimization::Off),
+            (Target::Spirv, Optimization::On),
+            (Target::Wgsl, Optimization::Off),
+            (Target::Hlsl, Optimization::On),
+            (Target::Msl, Optimization::Off),
+        ] {
             let mut options = OutputOptions::new(target);
             options.optimization = optimization;
-            assert_eq!(program.compile(&options)?.shaders().len(), 1);
+            match program.compile(&options) {
+                // These languages have limits of their own.
+                Err(error) if target > Target::SpirvGl && error.to_string().contains("nested this deep") => {}
+                output => assert_eq!(output?.shaders().len(), 1),
+            }
         }
         Ok(())
     };

@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use glkiln::{Compiler, ErrorKind, FileLoader, OutputOptions, Source, Stage, Target};
 
-const TARGETS: [Target; 4] = [Target::Source, Target::WebGl1, Target::WebGl2, Target::Spirv];
+const TARGETS: [Target; 7] =
+    [Target::Source, Target::WebGl1, Target::WebGl2, Target::Spirv, Target::Wgsl, Target::Hlsl, Target::Msl];
 const INSERTIONS: &str = "( ) [ ] { } , ; . ? : = += ++ - ! # ## \" \\ /* [] [2] .length() 0 -1 1u 1.5 4294967295 true é \
     void int vec3 mat4 sampler2D struct const in out uniform flat layout if else for do switch case return break \
     main gl_Position gl_FragCoord \n#if \n#else\n \n#endif\n \n#define \n#line \n#pragma";

@@ -54,6 +54,9 @@ struct Arguments {
 enum Row {
     NagaSpirv,
     NagaGlsl,
+    NagaWgsl,
+    NagaHlsl,
+    NagaMsl,
     NagaSpirvO1,
     NagaGlslO1,
     Glslang,
@@ -63,17 +66,20 @@ enum Row {
 }
 
 impl Row {
-    /// The work, the peer, and the ratio that is aimed at.
-    fn heading(self) -> (&'static str, &'static str, f64) {
+    /// The work and the peer.
+    fn heading(self) -> (&'static str, &'static str) {
         match self {
-            Row::NagaSpirv => ("To SPIR-V, -O0", "naga", 3.0),
-            Row::NagaGlsl => ("To GLSL, -O0", "naga", 3.0),
-            Row::NagaSpirvO1 => ("To SPIR-V, -O1", "naga", 1.5),
-            Row::NagaGlslO1 => ("To GLSL, -O1", "naga", 1.5),
-            Row::Glslang => ("To SPIR-V, -O0", "glslang", 10.0),
-            Row::Shaderc => ("To SPIR-V, -O1", "shaderc -O", 20.0),
-            Row::Glslopt => ("Game shaders, -O1", "glslopt", 5.0),
-            Row::Process => ("Whole process", "glslangValidator", 50.0),
+            Row::NagaSpirv => ("To SPIR-V, -O0", "naga"),
+            Row::NagaGlsl => ("To GLSL, -O0", "naga"),
+            Row::NagaWgsl => ("To WGSL, -O0", "naga"),
+            Row::NagaHlsl => ("To HLSL, -O0", "naga"),
+            Row::NagaMsl => ("To MSL, -O0", "naga"),
+            Row::NagaSpirvO1 => ("To SPIR-V, -O1", "naga"),
+            Row::NagaGlslO1 => ("To GLSL, -O1", "naga"),
+            Row::Glslang => ("To SPIR-V, -O0", "glslang"),
+            Row::Shaderc => ("To SPIR-V, -O1", "shaderc -O"),
+            Row::Glslopt => ("Game shaders, -O1", "glslopt"),
+            Row::Process => ("Whole process", "glslangValidator"),
         }
     }
 
@@ -86,14 +92,17 @@ impl Row {
         input.warnings.allow_all = true;
         let mut output = OutputOptions::new(match self {
             Row::NagaGlsl | Row::NagaGlslO1 => Target::Glsl450,
+            Row::NagaWgsl => Target::Wgsl,
+            Row::NagaHlsl => Target::Hlsl,
+            Row::NagaMsl => Target::Msl,
             Row::Glslopt => Target::Source,
             _ => Target::Spirv,
         });
-        if matches!(self, Row::NagaSpirv | Row::NagaGlsl | Row::Glslang | Row::Process) {
+        if !matches!(self, Row::NagaSpirvO1 | Row::NagaGlslO1 | Row::Shaderc | Row::Glslopt) {
             output.optimization = Optimization::Off;
         }
-        let compiler = Compiler::new(input);
         move |shader| {
+            let compiler = Compiler::new(input.clone());
             let compiled = compiler.compile(&[Source::new(&*shader.name, &*shader.text)], &output).ok()?;
             compiled.shaders().iter().all(|stage| !stage.bytes().is_empty()).then_some(compiled)
         }
@@ -123,6 +132,9 @@ fn compare(row: Row, shaders: &[&Shader], rounds: u32) -> Result<Vec<Sample>> {
         let theirs: Vec<Option<Duration>> = match row {
             Row::NagaSpirv | Row::NagaSpirvO1 => vec![fastest(rounds, || rust_peers::naga_spirv(first))],
             Row::NagaGlsl | Row::NagaGlslO1 => vec![fastest(rounds, || rust_peers::naga_glsl(first))],
+            Row::NagaWgsl => vec![fastest(rounds, || rust_peers::naga_wgsl(first))],
+            Row::NagaHlsl => vec![fastest(rounds, || rust_peers::naga_hlsl(first))],
+            Row::NagaMsl => vec![fastest(rounds, || rust_peers::naga_msl(first))],
             Row::Glslopt => {
                 let context = rust_peers::glslopt_context(first);
                 vec![context.and_then(|context| fastest(rounds, || rust_peers::glslopt(&context, first)))]
@@ -166,7 +178,7 @@ fn main() -> Result<()> {
             .into_iter()
             .filter(|shader| samples.iter().any(|sample| sample.name == shader.name))
             .collect();
-        let (work, peer, goal) = row.heading();
+        let (work, peer) = row.heading();
         if timed.is_empty() {
             return Err(format!("{work}: glkiln and {peer} accept no file in common; see --rows").into());
         }
@@ -176,7 +188,7 @@ fn main() -> Result<()> {
         if row == Row::Glslopt {
             operations::compare(&timed, &ours, arguments.details);
         }
-        comparisons.push(Comparison { work, peer, goal, samples });
+        comparisons.push(Comparison { work, peer, samples });
     }
     report::print_table(&comparisons, arguments.details);
     if let Some(path) = arguments.chart {

@@ -22,7 +22,7 @@ impl Sample {
 pub struct Comparison {
     pub work: &'static str,
     pub peer: &'static str,
-    pub goal: f64,
+
     pub samples: Vec<Sample>,
 }
 
@@ -35,6 +35,10 @@ impl Comparison {
         (mean(|sample| sample.ours), mean(|sample| sample.theirs))
     }
 
+    fn median(&self) -> f64 {
+        self.worst_first()[self.samples.len() / 2].ratio()
+    }
+
     fn worst_first(&self) -> Vec<&Sample> {
         let mut samples: Vec<&Sample> = self.samples.iter().collect();
         samples.sort_by(|a, b| a.ratio().total_cmp(&b.ratio()));
@@ -43,16 +47,13 @@ impl Comparison {
 }
 
 pub fn print_table(comparisons: &[Comparison], details: bool) {
-    println!("\n| Work | Peer | Files | glkiln, µs | Peer, µs | Total | Median | Worst | Goal |");
-    println!("|---|---|--:|--:|--:|--:|--:|--:|--:|");
+    println!("\n| Work | Peer | Files | Median | Worst | glkiln, µs | Peer, µs |");
+    println!("|---|---|--:|--:|--:|--:|--:|");
     for comparison in comparisons {
-        let Comparison { work, peer, goal, .. } = comparison;
-        let (samples, (ours, theirs)) = (comparison.worst_first(), comparison.means());
-        let (files, total) = (samples.len(), theirs / ours);
-        let (median, worst) = (samples[files / 2].ratio(), samples[0].ratio());
-        println!(
-            "| {work} | {peer} | {files} | {ours:.0} | {theirs:.0} | {total:.1} | {median:.1} | {worst:.1} | {goal} |"
-        );
+        let Comparison { work, peer, samples } = comparison;
+        let (files, (ours, theirs)) = (samples.len(), comparison.means());
+        let (median, worst) = (comparison.median(), comparison.worst_first()[0].ratio());
+        println!("| {work} | {peer} | {files} | {median:.1} | {worst:.1} | {ours:.0} | {theirs:.0} |");
     }
     for comparison in comparisons.iter().filter(|_| details) {
         println!("\n{}, beside {}:", comparison.work, comparison.peer);
@@ -80,14 +81,14 @@ pub fn print_phases(work: &str, shaders: &[&Shader], rounds: u32, ours: &dyn Fn(
     println!("{work}: {}\n", shares.collect::<Vec<_>>().join(", "));
 }
 
-/// Bars of the total ratios, on a logarithmic scale from 1 to 100.
+/// Bars of the median ratios, on a logarithmic scale from 1 to 100.
 pub fn chart(comparisons: &[Comparison]) -> String {
     let x = |ratio: f64| 270.0 + 200.0 * ratio.max(1.0).log10();
     let bottom = 40 + 28 * comparisons.len();
     let mut svg = format!(
         "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 760 {}' font-family='sans-serif' font-size='13'>\n\
          <rect width='100%' height='100%' fill='white'/>\n\
-         <text x='10' y='22' font-weight='bold'>How many times as fast glkiln is (the mark is the goal)</text>\n",
+         <text x='10' y='22' font-weight='bold'>How many times as fast glkiln is, as a median</text>\n",
         bottom + 26
     );
     for tick in [1.0, 3.0, 10.0, 30.0, 100.0] {
@@ -96,16 +97,14 @@ pub fn chart(comparisons: &[Comparison]) -> String {
         svg += &format!("<text x='{x:.0}' y='{y}' text-anchor='middle' fill='#555'>{tick}</text>\n");
     }
     for (comparison, top) in comparisons.iter().zip((42..).step_by(28)) {
-        let (Comparison { work, peer, goal, .. }, (ours, theirs)) = (comparison, comparison.means());
-        let (ratio, baseline) = (theirs / ours, top + 14);
-        let (start, end, mark) = (x(1.0), x(ratio), x(*goal));
+        let Comparison { work, peer, .. } = comparison;
+        let (ratio, baseline) = (comparison.median(), top + 14);
+        let (start, end) = (x(1.0), x(ratio));
         svg += &format!(
             "<text x='260' y='{baseline}' text-anchor='end'>{work}, beside {peer}</text>\n\
              <path d='M{start:.0} {top}H{end:.0}v20H{start:.0}z' fill='#d9772b'/>\n\
-             <path d='M{mark:.0} {}v24' stroke='black' stroke-width='2'/>\n\
              <text x='{:.0}' y='{baseline}'>{ratio:.1}</text>\n",
-            top - 2,
-            end.max(mark) + 8.0
+            end + 8.0
         );
     }
     svg + "</svg>\n"

@@ -1,7 +1,7 @@
 //! The peers that are crates: naga and glslopt.
 
 use glkiln::Stage;
-use naga::back::{glsl, spv};
+use naga::back::{glsl, hlsl, msl, spv, wgsl};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{Module, ShaderStage};
 
@@ -43,6 +43,30 @@ pub fn naga_glsl(shader: &Shader) -> Option<String> {
             .write()
             .ok()?;
         (!text.is_empty()).then_some(text)
+    })
+}
+
+pub fn naga_wgsl(shader: &Shader) -> Option<String> {
+    refusing_panics(|| {
+        let (module, info, _) = naga_module(shader)?;
+        wgsl::write_string(&module, &info, wgsl::WriterFlags::empty()).ok()
+    })
+}
+
+pub fn naga_hlsl(shader: &Shader) -> Option<String> {
+    refusing_panics(|| {
+        let ((module, info, _), mut text) = (naga_module(shader)?, String::new());
+        let (options, pipeline) = (hlsl::Options::default(), hlsl::PipelineOptions::default());
+        hlsl::Writer::new(&mut text, &options, &pipeline).write(&module, &info, None).ok()?;
+        Some(text)
+    })
+}
+
+pub fn naga_msl(shader: &Shader) -> Option<String> {
+    refusing_panics(|| {
+        let (module, info, _) = naga_module(shader)?;
+        let options = msl::Options { lang_version: (2, 4), ..msl::Options::default() };
+        msl::write_string(&module, &info, &options, &msl::PipelineOptions::default()).ok().map(|it| it.0)
     })
 }
 

@@ -11,13 +11,15 @@ const here = import.meta.dirname;
 const target = "wasm32-unknown-unknown";
 // The stack lies first in memory, so that overflowing it traps and damages nothing.
 const stack = ["-C", "link-arg=-zstack-size=8388608", "-C", "link-arg=--stack-first"];
-execFileSync("cargo", ["rustc", "--profile", "wasm", "--target", target, "--", ...stack], { cwd: here, stdio: "inherit" });
+// Vector moves shorten copies. Names that spell out their types sort each function beside its like.
+const env = { ...process.env, RUSTFLAGS: "-C target-feature=+simd128 -C symbol-mangling-version=v0" };
+execFileSync("cargo", ["rustc", "--profile", "wasm", "--target", target, "--", ...stack], { cwd: here, env, stdio: "inherit" });
 
 const built = join(process.env.CARGO_TARGET_DIR ?? join(here, "../../target"), target, "wasm/glkiln_wasm.wasm");
 const out = join(here, "js/glkiln.wasm");
-const features = ["bulk-memory", "sign-ext", "nontrapping-float-to-int", "mutable-globals", "multivalue", "reference-types"];
+const features = ["bulk-memory", "sign-ext", "nontrapping-float-to-int", "mutable-globals", "multivalue", "reference-types", "simd"];
 // Functions that stay small and lie beside their like compress best.
-const passes = ["-Oz", "--one-caller-inline-max-function-size=0", "--skip-pass=merge-similar-functions", "--skip-pass=memory-packing"];
+const passes = ["--flatten", "--rereloop", "-Oz", "-Oz", "--one-caller-inline-max-function-size=0", "--skip-pass=merge-similar-functions", "--skip-pass=memory-packing"];
 passes.push("--low-memory-unused", "--reorder-functions-by-name", "--strip-debug");
 const module = new Uint8Array(readFileSync(built));
 snipPanics(module);

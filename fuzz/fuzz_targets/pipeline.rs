@@ -1,4 +1,4 @@
-//! The whole pipeline, for old and new GLSL and for SPIR-V.
+//! The whole pipeline, for each language.
 
 #![no_main]
 
@@ -6,11 +6,12 @@ use glkiln::{OutputOptions, Target};
 use glkiln_fuzz::{accept, shader};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    use Target::{Hlsl, Msl, Source, Spirv, WebGl1, WebGl2, Wgsl};
     let (compiler, source) = shader(data);
-    if let Some(program) = accept(compiler.load(&[source])) {
-        for target in [Target::Source, Target::WebGl1, Target::WebGl2, Target::Spirv] {
+    if let Some(program) = accept(compiler.load_for(&[source], Spirv)) {
+        for target in [Source, WebGl1, WebGl2, Spirv, Wgsl, Hlsl, Msl] {
             let mut options = OutputOptions::new(target);
-            options.reflect = true;
+            (options.reflect, options.target_env) = (true, "vulkan1.3".parse().unwrap());
             accept(program.compile(&options));
         }
     }

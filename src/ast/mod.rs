@@ -119,6 +119,7 @@ pub(crate) struct Ast {
     pub settled: Vec<Settled>,
     pub focus: focus::Focus,
     /// The tokens that have been parsed, if the caller has set this to be told.
+    #[cfg(feature = "cook")]
     pub transcript: Option<String>,
 }
 

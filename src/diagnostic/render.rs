@@ -59,7 +59,31 @@ impl Diagnostic {
         }
     }
 
+    /// The short form, with the line of each place and the notes.
+    fn excerpts(&self) -> String {
+        const AROUND: usize = 100;
+        let mut text = self.short(&self.message);
+        let related = self.related.iter().map(|other| (&other.location, &other.label));
+        for (at, label) in self.location.iter().map(|at| (at, &self.label)).chain(related) {
+            let (before, after) = at.source_text().split_at_checked(at.bytes.start).unwrap_or_default();
+            let is_on_line = |it: &char| !matches!(it, '\n' | '\r');
+            let lead = before.chars().rev().take_while(is_on_line).take(AROUND);
+            let (columns, bytes) = lead.fold((0, 0), |(columns, bytes), it| (columns + 1, bytes + it.len_utf8()));
+            let line: String = before[before.len() - bytes..].chars().chain(after.chars().take_while(is_on_line).take(AROUND)).collect();
+            let line = printable(&line.replace('\t', " "), false);
+            let _ = write!(text, "\n --> {at}\n  | {line}\n  | {:columns$}^ {}", "", printable(label, false));
+        }
+        for note in &self.notes {
+            let _ = write!(text, "\n  = note: {}", printable(note, true));
+        }
+        text
+    }
+
     fn human(&self, color: bool) -> String {
+        // The renderer would be a thirtieth of the npm package.
+        if cfg!(target_family = "wasm") {
+            return self.excerpts();
+        }
         let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
         let primary = self.location.iter().map(|location| (AnnotationKind::Primary, location, &*self.label));
         let related =

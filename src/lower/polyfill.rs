@@ -120,7 +120,7 @@ impl Polyfills {
             resolve(ast);
             let parsed = parse(ast, &input, &mut reports)[0];
             resolve_unit(ast, parsed, &mut reports);
-            assert!(!reports.has_errors(), "a polyfill is broken: {:?}\n{text}", reports.into_vec());
+            assert!(!reports.has_errors(), "a polyfill is broken: {}\n{text}", reports.into_vec()[0].message);
             *adopt_functions(ast, parsed, unit).last().expect("a polyfill defines a function")
         })
     }

@@ -17,7 +17,7 @@ use crate::diagnostic::codes::parse as codes;
 use crate::diagnostic::{Report, Reports};
 use crate::order::Order;
 pub(crate) use crate::preprocess::Input;
-use crate::preprocess::{Meaning, Preprocessed, Token, Tokens, preprocess, transcribe};
+use crate::preprocess::{Meaning, Preprocessed, Token, Tokens, preprocess};
 use crate::source::Origin;
 
 /// Preprocesses and parses a file, and adds its units to the tree: one, or one for each stage of a
@@ -27,8 +27,9 @@ pub(crate) fn parse(ast: &mut Ast, input: &Input<'_>, reports: &mut Reports) -> 
     let units = preprocess(ast, input, reports);
     // An error in preprocessing loses tokens, and the syntax errors that this causes would mislead.
     let quiet = reports.error_count() > errors;
+    #[cfg(feature = "cook")]
     if let Some(mut transcript) = ast.transcript.take() {
-        units.iter().for_each(|unit| transcribe(&mut transcript, ast, unit));
+        units.iter().for_each(|unit| crate::preprocess::transcribe(&mut transcript, ast, unit));
         ast.transcript = Some(transcript);
     }
     let add_unit = |(index, Preprocessed { unit, tokens })| {

@@ -33,7 +33,9 @@ pub(crate) use classify::advise;
 pub(crate) use keywords::{is_reserved, keyword_availability};
 #[cfg(feature = "cook")]
 pub(crate) use survey::Survey;
-pub(crate) use text::{to_text, transcribe};
+pub(crate) use text::to_text;
+#[cfg(feature = "cook")]
+pub(crate) use text::transcribe;
 pub(crate) use token::{Meaning, Token, Tokens, kind};
 
 use self::condition::Conditional;

@@ -1,7 +1,7 @@
 //! Prints preprocessed text.
 
 use super::token::Meaning;
-use super::{Input, Preprocessed, Preprocessor, Section, Tokens};
+use super::{Input, Preprocessor, Section, Tokens};
 use crate::ast::{Ast, BinaryOp};
 use crate::diagnostic::Reports;
 use crate::language::{Availability, Extension, Stage};
@@ -149,7 +149,12 @@ impl Printer<'_> {
 }
 
 /// Adds all that the preprocessor passes on of a unit, other than its places in the text.
-pub(crate) fn transcribe(text: &mut String, ast: &Ast, Preprocessed { unit, tokens }: &Preprocessed) {
+#[cfg(feature = "cook")]
+pub(crate) fn transcribe(
+    text: &mut String,
+    ast: &Ast,
+    super::Preprocessed { unit, tokens }: &super::Preprocessed,
+) {
     *text += &format!("{unit:?} {:?}\n", &ast.names[unit.label]);
     for (index, kind) in tokens.kinds.iter().enumerate() {
         text.push(char::from(*kind));

@@ -27,12 +27,10 @@ impl Passes<'_> {
         let changes = pass(ast);
         resolve(ast);
         if let Some(expr) = ast.pending.first() {
-            let operands: Vec<_> = ast[*expr]
-                .operands
-                .iter()
-                .map(|operand| ast.exprs.get(*operand).map(|node| node.ty))
-                .collect();
-            panic!("the pass built an expression that has no type: {:?} of {operands:?}", ast[*expr].kind);
+            // The names of all operations are large, so only a debug build has them.
+            let operands = ast[*expr].operands.iter().map(|operand| ast.exprs.get(*operand).map(|node| node.ty));
+            debug_assert!(false, "{:?} of {:?} has no type", ast[*expr].kind, operands.collect::<Vec<_>>());
+            panic!("the pass built an expression that has no type");
         }
         if cfg!(debug_assertions)
             && let Err(fault) = ast.verify()

@@ -92,7 +92,7 @@ def check(gl: Context, shader: Path, folder: Path) -> int:
             run(["glslangValidator", *(["appendix-a.conf"] if target in ("essl100", "webgl1") else []), "out/a.vert", "out/a.frag"], folder)
             converted = {extension: (folder / "out" / f"a.{extension}").read_bytes() for extension in stages}
             found = draw(gl, converted, json.loads((folder / "out" / "a.json").read_text())["uniforms"])
-            for index, (one, other) in enumerate(zip(expected, found)):
+            for index, (one, other) in enumerate(zip(expected, found, strict=False)):
                 if not math.isclose(one, other, rel_tol=TOLERANCE, abs_tol=TOLERANCE):
                     y, x = divmod(index // 4, SIZE)
                     raise DriverError(f"{'rgba'[index % 4]} at ({x}, {y}) is {other}, not {one}")

@@ -64,7 +64,7 @@ def signature(listing: str, side: str) -> dict[str, tuple[str, str]]:
 
 
 def _disagreements(reflection: Json, listings: list[str]) -> Iterator[str]:
-    for before, after in zip(listings, listings[1:]):
+    for before, after in zip(listings, listings[1:], strict=False):
         if not signature(after, "Input").items() <= signature(before, "Output").items():
             yield "the signatures of two stages differ"
     for listing, stage in zip(listings, reflection["stages"], strict=False):

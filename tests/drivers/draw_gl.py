@@ -130,7 +130,7 @@ def main() -> int:
         scene.texture(name)
     with multiprocessing.get_context("fork").Pool(maxtasksperchild=1) as pool:
         on_mesa = pool.map(run_on_mesa, MESA_RUNS, chunksize=1)
-    results = dict(zip(MESA_RUNS, (results for results, _ in on_mesa))) | run_in_browser()
+    results = dict(zip(MESA_RUNS, (results for results, _ in on_mesa), strict=False)) | run_in_browser()
 
     failures = []
     for run, row in results.items():

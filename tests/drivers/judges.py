@@ -2,7 +2,6 @@
 
 import functools
 import re
-
 from collections.abc import Callable
 
 import dawn

@@ -16,6 +16,8 @@ from host import TOOLS, Compiled, DriverError, Json, constant_values
 HEADERS = Path(__file__).resolve().with_name("metal")
 CLANG = [str(TOOLS / "clang/bin/clang"), "-nostdinc", "-fdeclspec", "-fno-exceptions", "-w", "-fno-caret-diagnostics"]
 CHECKING = ["-x", "clcpp", "-cl-std=clc++1.0", "-cl-no-stdinc", "-Xclang", "-cl-ext=+cl_khr_fp16,+__cl_clang_variadic_functions"]
+# Metal has no `double`, so a literal with no suffix is a `float`.
+CHECKING.append("-cl-single-precision-constant")
 # Signed overflow is undefined in Metal, so it stops the run.
 RUNNING = ["-x", "c++", "-std=c++17", "-fPIC", "-ffp-contract=off", "-fno-strict-aliasing", "-fsanitize=signed-integer-overflow", "-fsanitize-trap=all"]
 ATTRIBUTE = re.compile(

@@ -16,7 +16,7 @@ def _pixels(picture: bytes) -> list[bytes]:
 
 def _distance(a: bytes, b: bytes, packed: bool) -> float:
     # The low part of a packed number wraps around, so compare the whole number, to 12 bits.
-    return abs((a[0] - b[0]) * 255 + a[1] - b[1]) / 16 if packed else max(abs(x - y) for x, y in zip(a, b))
+    return abs((a[0] - b[0]) * 255 + a[1] - b[1]) / 16 if packed else max(abs(x - y) for x, y in zip(a, b, strict=False))
 
 
 def fault(picture: bytes, reference: bytes, packed: bool = False) -> str | None:

@@ -10,7 +10,6 @@ import multiprocessing
 import os
 import re
 import struct
-import subprocess
 import sys
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,7 +18,7 @@ import draw_gl
 import pictures
 import scene
 from devices import open_device
-from host import TOOLS, Compiled, Json, Refused, compile_case, pack_block, validate
+from host import Compiled, Json, Refused, compile_case, pack_block, validate
 from judges import JUDGES
 
 COMPUTE = Path(__file__).resolve().with_name("compute")
@@ -152,7 +151,7 @@ def main() -> int:
         references, _ = pool.apply(draw_gl.run_on_mesa, [draw_gl.REFERENCE])
         results = pool.map(run_all, RUNS, chunksize=1)
     failures = [failure for _, _, own in results for failure in own]
-    for run, (drawn, _, _) in zip(RUNS, results):
+    for run, (drawn, _, _) in zip(RUNS, results, strict=False):
         for name, picture in drawn.items():
             reference = references[name]
             if fault := reference if isinstance(reference, str) else pictures.fault(picture, reference):

@@ -55,7 +55,7 @@ COMPUTE = Case("particles", ("particles.comp",), since=(430, 310))
 
 
 def _dot(a: Vector, b: Vector) -> float:
-    return sum(x * y for x, y in zip(a, b))
+    return sum(x * y for x, y in zip(a, b, strict=False))
 
 
 def _cross(a: Vector, b: Vector) -> Vector:
@@ -145,8 +145,8 @@ def after_one_step() -> dict[str, Any]:
     for index, old in enumerate(PARTICLES):
         new = dict(old)
         if index < VALUES["particle_count"] and old["life"] > 0:
-            velocity = [v + (g - v * old["drag"]) * step for v, g in zip(old["velocity"], VALUES["gravity"])]
-            position = [p + v * step for p, v in zip(old["position"], velocity)]
+            velocity = [v + (g - v * old["drag"]) * step for v, g in zip(old["velocity"], VALUES["gravity"], strict=False)]
+            position = [p + v * step for p, v in zip(old["position"], velocity, strict=False)]
             if position[1] < 0:
                 position[1] *= -VALUES["restitution"]
                 velocity[1] *= -VALUES["restitution"]
@@ -212,7 +212,7 @@ def _shadow_map(size: int) -> list[float]:
     depths = [0.999] * (size * size)
     to_clip = _product(VALUES["light_view_projection"], MODEL)
     points = [[x * 0.5 + 0.5 for x in _transform(to_clip, [*_on_ring(*at)["position"], 1])] for at in _cells(40, 20)]
-    for corners in zip(points[0::3], points[1::3], points[2::3]):
+    for corners in zip(points[0::3], points[1::3], points[2::3], strict=False):
         xs, ys, zs = ([corner[axis] for corner in corners] for axis in range(3))
         for row in range(int(min(ys) * size), int(max(ys) * size) + 1):
             for column in range(int(min(xs) * size), int(max(xs) * size) + 1):

@@ -144,7 +144,7 @@ impl Writer<'_> {
             (ExprKind::Length, &[array]) => self.length(array),
             (ExprKind::Callback(function), _) => self.function_id(function),
             (ExprKind::String(text), _) => self.string(&ast.names[text]),
-            (kind, _) => unreachable!("{kind:?} in a converted tree"),
+            _ => unreachable!("a lowered tree has no such expression"),
         }
     }
 

@@ -108,7 +108,7 @@ pub(crate) trait Printer<'a>: Sized {
                 self.expr(operands[2], Level::SELECT);
             }
             ExprKind::Sequence => self.list(operands, Level::ASSIGNMENT),
-            kind => unreachable!("{kind:?} is no operator of C"),
+            _ => unreachable!("this is no operator of C"),
         }
     }
 

@@ -68,7 +68,7 @@ pub(super) fn statement<'a, P: Printer<'a>>(printer: &mut P, stmt: StmtId) {
         StmtKind::Demote => printer.out().push("demote;"),
         StmtKind::TerminateInvocation => printer.out().push("terminateInvocation;"),
         StmtKind::Function(_) | StmtKind::Syntax(_) => {
-            unreachable!("a linked body has no {:?}", node.kind)
+            unreachable!("a linked body has no such statement")
         }
     }
     printer.out().end_line();

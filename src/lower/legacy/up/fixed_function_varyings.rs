@@ -34,6 +34,7 @@ struct Varyings<'a, 'b> {
 
 pub(crate) fn declare_varyings(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
     let mut varyings = Varyings { to, declared: Vec::new() };
+    let mut changes = Changes::empty();
     for unit in ast.unit_ids() {
         for old in ast[unit].builtins.clone() {
             let (stage, storage) = (ast[unit].stage, ast[old].qualifiers.storage);
@@ -43,15 +44,16 @@ pub(crate) fn declare_varyings(ast: &mut Ast, to: &mut Converter<'_>) -> Changes
                     varyings.convert(ast, unit, old, builtin);
                     remove_global(ast, unit, old);
                 }
-                _ => {}
+                _ => continue,
             }
+            changes = Changes::VARIABLES;
         }
         varyings.declare_in_producer(ast, unit);
     }
     if let Some(unit) = last_before_raster(ast) {
         varyings.clamp_colors(ast, unit);
     }
-    changed(!varyings.declared.is_empty(), Changes::INTERFACE) | Changes::VARIABLES
+    changes | changed(!varyings.declared.is_empty(), Changes::INTERFACE | Changes::VARIABLES)
 }
 
 impl Varyings<'_, '_> {
