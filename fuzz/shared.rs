@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use glkiln::{Compiler, Error, ErrorKind, InputOptions, MemoryLoader, Source, SourceText, Stage};
 
-
-
+const STAGES: [&str; 14] = [
+    "vert", "tesc", "tese", "geom", "frag", "comp", "task", "mesh", "rgen", "rint", "rahit", "rchit",
+    "rmiss", "rcall",
+];
 const BASE: &str = "virtual const int count = 2;
 private float gain() { return 2.0; }
 struct Light { vec3 color[count]; };
@@ -24,7 +26,7 @@ pub fn shader(data: &[u8]) -> (Compiler, Source) {
     options.limits.macro_tokens = 50_000;
     options.limits.source_bytes = 100_000;
     let compiler = Compiler::new(options).with_loader(Arc::new(includes));
-    let stage = Stage::all().cycle().nth(data.len()).unwrap_or(Stage::Fragment);
+    let stage = STAGES[data.len() % STAGES.len()].parse::<Stage>().unwrap();
     (compiler, Source::from(text).with_stage(stage))
 }
 

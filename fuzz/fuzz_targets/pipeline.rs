@@ -11,7 +11,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     if let Some(program) = accept(compiler.load_for(&[source], Spirv)) {
         for target in [Source, WebGl1, WebGl2, Spirv, Wgsl, Hlsl, Msl] {
             let mut options = OutputOptions::new(target);
-            (options.reflect, options.target_env) = (true, "vulkan1.3".parse().unwrap());
+            (options.reflect, options.vulkan_version) = (true, "vulkan1.3".parse().unwrap());
             accept(program.compile(&options));
         }
     }

@@ -33,7 +33,14 @@ impl NonuniformElements {
         let mut indices = (self.0.iter())
             .filter(|expr| ast.exprs.contains_key(**expr))
             .filter_map(|expr| ast.resource_index(*expr));
-        let is_kept = |index: ExprId| ast[index].constness != Constness::Runtime || ast.is_nonuniform(index);
+        // A search of the array by a counter has taken the place of the index.
+        let is_counter = |index: ExprId| {
+            let declared = ast.root_variable(index).and_then(|it| ast.outer_stmt(ast[it].declaration?));
+            declared.is_some_and(|it| matches!(ast[it].kind, StmtKind::Loop(header) if ast.has_uniform_bound(header) && ast.loop_counter(header) == ast.root_variable(index)))
+        };
+        let is_kept = |index: ExprId| {
+            ast[index].constness != Constness::Runtime || ast.is_nonuniform(index) || is_counter(index)
+        };
         // A target that needs no marks may drop them all.
         require(indices.all(is_kept) || !has_marks(ast), "the index of a resource has lost `nonuniformEXT`")
     }

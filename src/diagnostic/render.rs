@@ -68,8 +68,12 @@ impl Diagnostic {
             let (before, after) = at.source_text().split_at_checked(at.bytes.start).unwrap_or_default();
             let is_on_line = |it: &char| !matches!(it, '\n' | '\r');
             let lead = before.chars().rev().take_while(is_on_line).take(AROUND);
-            let (columns, bytes) = lead.fold((0, 0), |(columns, bytes), it| (columns + 1, bytes + it.len_utf8()));
-            let line: String = before[before.len() - bytes..].chars().chain(after.chars().take_while(is_on_line).take(AROUND)).collect();
+            let (columns, bytes) =
+                lead.fold((0, 0), |(columns, bytes), it| (columns + 1, bytes + it.len_utf8()));
+            let line: String = before[before.len() - bytes..]
+                .chars()
+                .chain(after.chars().take_while(is_on_line).take(AROUND))
+                .collect();
             let line = printable(&line.replace('\t', " "), false);
             let _ = write!(text, "\n --> {at}\n  | {line}\n  | {:columns$}^ {}", "", printable(label, false));
         }

@@ -127,6 +127,10 @@ impl Polyfills {
 }
 
 fn section(key: &str) -> Option<&'static str> {
-    let mut sections = FILES.into_iter().flat_map(|file| file.split("//# ").skip(1));
-    sections.find_map(|section| section.strip_prefix(key).filter(|rest| rest.starts_with(['\r', '\n'])))
+    const HEAD: &str = "//# ";
+    FILES.into_iter().find_map(|file| {
+        let heads = memchr::memchr_iter(b'#', file.as_bytes()).filter(|hash| file[..*hash].ends_with("//"));
+        let mut bodies = heads.filter_map(|hash| file[hash..].strip_prefix("# ")?.strip_prefix(key));
+        bodies.find(|rest| rest.starts_with(['\r', '\n']))?.split(HEAD).next()
+    })
 }

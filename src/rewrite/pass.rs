@@ -28,7 +28,8 @@ impl Passes<'_> {
         resolve(ast);
         if let Some(expr) = ast.pending.first() {
             // The names of all operations are large, so only a debug build has them.
-            let operands = ast[*expr].operands.iter().map(|operand| ast.exprs.get(*operand).map(|node| node.ty));
+            let operands =
+                ast[*expr].operands.iter().map(|operand| ast.exprs.get(*operand).map(|node| node.ty));
             debug_assert!(false, "{:?} of {:?} has no type", ast[*expr].kind, operands.collect::<Vec<_>>());
             panic!("the pass built an expression that has no type");
         }

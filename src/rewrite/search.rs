@@ -26,10 +26,13 @@ pub(crate) fn rewrite_exprs(
     picks: impl Fn(&Ast, UnitId, ExprId) -> bool,
     mut rewrite: impl FnMut(&mut Ast, UnitId, ExprId) -> bool,
 ) -> Changes {
+    // Far more than any nesting takes. It turns a fault of ours from a hang into an error.
+    const MOST_ROUNDS: usize = 10_000;
     let mut changes = Changes::empty();
     for unit in ast.unit_ids() {
-        let mut again = true;
+        let (mut again, mut rounds) = (true, 0..MOST_ROUNDS);
         while std::mem::take(&mut again) {
+            assert!(rounds.next().is_some(), "a rewrite keeps making what it should remove");
             for expr in find_exprs(ast, unit, |expr| picks(ast, unit, expr)) {
                 if ast.exprs.contains_key(expr) && picks(ast, unit, expr) && rewrite(ast, unit, expr) {
                     resolve(ast);

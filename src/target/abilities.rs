@@ -127,7 +127,7 @@ abilities! {
     /// `v.xy = ...`
     SwizzleStores: WGSL,
     /// `v[i] = ...`, with an index that is not constant, for a vector, a matrix or an array in a struct. And any such
-    /// index among a stage's inputs.
+    /// index among a stage's inputs, or into a `shared` matrix.
     ComponentIndexStores: FXC,
     /// Signed arithmetic that wraps round.
     WrappingIntegers: MSL,

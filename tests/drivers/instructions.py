@@ -13,7 +13,7 @@ import tempfile
 
 from host import ROOT
 
-RECORDED = 1
+RECORDED = 838_000_000
 MOST = 1.03
 
 

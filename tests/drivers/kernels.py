@@ -98,7 +98,8 @@ def compile_kernel(source: Path, target: str, level: str, uniform_indices: bool)
 def reference(devices: Devices, source: Path, uniform_indices: bool) -> tuple[Json, dict[str, bytes]] | str:
     ours = compile_kernel(source, "spirv", "-O0", uniform_indices)
     command = [str(TOOLS / "conda/bin/glslangValidator"), "--quiet", "--target-env", "vulkan1.3", str(source), "-o", f"{source}.spv"]
-    run = subprocess.run(command + ["-DUNIFORM_INDICES"] * uniform_indices, capture_output=True, text=True)
+    # glslang does not follow `nonuniformEXT` through a variable.
+    run = subprocess.run([*command, "-DMARK_EACH_USE", *["-DUNIFORM_INDICES"] * uniform_indices], capture_output=True, text=True)
     if run.returncode or isinstance(ours, str):
         return run.stdout + run.stderr or str(ours)
     theirs = Compiled({"comp": Path(f"{source}.spv").read_bytes()}, ours.reflection)

@@ -40,8 +40,6 @@ class Device:
         address = slang.spGetEntryPointCode(request, 0, ctypes.byref(size))
         module = ctypes.string_at(address, size.value)
         slang.spDestroyCompileRequest(request)
-        if complaint := validate(module):
-            raise DriverError(f"{PEER_FAULT}Slang wrote an invalid module: {complaint}")
         return module
 
     def _translate(self, compiled: Compiled) -> Compiled:
@@ -58,7 +56,13 @@ class Device:
     def dispatch(
         self, compiled: Compiled, fill: Callable[[Json], bytes], groups: int = 1, constants: Mapping[int, bytes] = {}
     ) -> dict[str, bytes]:
-        return self._vulkan.dispatch(self._translate(compiled), fill, groups)
+        translated = self._translate(compiled)
+        try:
+            return self._vulkan.dispatch(translated, fill, groups)
+        except DriverError as error:
+            if complaint := validate(translated.stages["comp"]):
+                raise DriverError(f"{PEER_FAULT}Slang wrote an invalid module: {complaint}") from error
+            raise
 
     def draw(self, compiled: Compiled, fill: Callable[[Json], bytes], mesh: scene.Mesh) -> bytes:
         return self._vulkan.draw(self._translate(compiled), fill, mesh)

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Compiles a corpus to every GLSL target. glslang must accept each output, and each refusal must be documented.
 
-Needs $GLKILN and glslangValidator 16 (or $GLSLANG). The corpus folder holds `glsl-optimizer/`, whose shaders are all
+Needs $GLKILN, chromium and glslangValidator 16 (or $GLSLANG). The corpus folder holds `glsl-optimizer/`, whose shaders are all
 taken, and `manifests/spirv.tsv`, whose core vertex and fragment shaders are read as Vulkan GLSL.
 """
 
@@ -18,13 +18,15 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
+import webgl
+
 DESKTOP = (110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460)
 TARGETS = [*(f"glsl{glsl}" for glsl in DESKTOP), "essl100", "essl300", "essl310", "essl320", "webgl1", "webgl2"]
 APPENDIX_A = re.compile(r"^(\w+Loops|general\w+Indexing) 1", re.M)
 ERROR = re.compile(r"error\[(E\d+)\]: (.*)")
 FILES_A_CALL = 200
 TIMEOUT_SECONDS = 30
-DOCS = Path(__file__).resolve().parents[2] / "docs" / "targets.md"
+DOCS = Path(__file__).resolve().parents[2] / "docs" / "glsl.md"
 
 
 class Shader(NamedTuple):
@@ -60,8 +62,7 @@ def convert(shader: Shader, target: str, folder: Path, arguments: list[str]) -> 
     run = subprocess.run([*command, "-w", "--message-format", "short", *arguments], capture_output=True, text=True, errors="replace", timeout=TIMEOUT_SECONDS)
     if run.returncode == 0:
         output = folder / f"{target}-{shader.path.parent.name}-{shader.path.name}"
-        # glslang knows WebGL's extension only by the name that it has in ES.
-        output.write_text(run.stdout.replace("GL_ANGLE_clip_cull_distance", "GL_EXT_clip_cull_distance"))
+        output.write_text(run.stdout)
         return Result(shader, target, output=output)
     errors = ERROR.findall(run.stderr)
     if run.returncode == 1 and errors and all(code.startswith("E07") and code in DOCS.read_text() for code, _ in errors):
@@ -86,6 +87,12 @@ def validate(results: list[Result], limits: list[str]) -> list[Result]:
     return [by_path[path]._replace(fault=f"glslang: {line}") for path, line in faults.items()]
 
 
+def validate_in_browser(results: list[Result]) -> list[Result]:
+    shaders = [(result.shader.path.suffix == ".vert", Path(str(result.output)).read_text()) for result in results]
+    logs = webgl.complaints(shaders) if shaders else []
+    return [result._replace(fault=f"Chromium: {log}") for result, log in zip(results, logs, strict=True) if log]
+
+
 def sweep(shaders: list[Shader], target: str, folder: Path, pool: ThreadPoolExecutor, arguments: list[str]) -> list[Result]:
     results = list(pool.map(lambda shader: convert(shader, target, folder, arguments), shaders))
     limits = []
@@ -93,9 +100,12 @@ def sweep(shaders: list[Shader], target: str, folder: Path, pool: ThreadPoolExec
         defaults = subprocess.run([os.environ.get("GLSLANG", "glslangValidator"), "-c"], capture_output=True, text=True, check=True)
         (folder / "appendix-a.conf").write_text(APPENDIX_A.sub(r"\1 0", defaults.stdout))
         limits = [str(folder / "appendix-a.conf")]
-    written = [result for result in results if result.output]
+    # glslang has none of the extensions that only WebGL has.
+    of_webgl = [result for result in results if result.output and "GL_ANGLE_" in result.output.read_text()]
+    written = [result for result in results if result.output and result not in of_webgl]
     batches = [written[start : start + FILES_A_CALL] for start in range(0, len(written), FILES_A_CALL)]
     rejected = {result.shader: result for batch in pool.map(lambda batch: validate(batch, limits), batches) for result in batch}
+    rejected |= {result.shader: result for result in validate_in_browser(of_webgl)}
     return [rejected.get(result.shader, result) for result in results]
 
 

@@ -62,6 +62,27 @@ def draw(jobs: list[tuple[scene.Case, Compiled]]) -> list[bytes | str]:
     return [result.get("error") or base64.b64decode(result["picture"]) for result in results]
 
 
+COMPILING = """<pre></pre><script type="module">
+import shaders from "./shaders.js";
+const gl = document.createElement("canvas").getContext("webgl2");
+gl.getSupportedExtensions().forEach((name) => gl.getExtension(name));
+document.querySelector("pre").textContent = JSON.stringify(shaders.map(([isVertex, text]) => {
+  const shader = gl.createShader(isVertex ? gl.VERTEX_SHADER : gl.FRAGMENT_SHADER);
+  gl.shaderSource(shader, text);
+  gl.compileShader(shader);
+  return gl.getShaderParameter(shader, gl.COMPILE_STATUS) ? "" : gl.getShaderInfoLog(shader) || "refused";
+}));
+</script>"""
+
+
+def complaints(shaders: list[tuple[bool, str]]) -> list[str]:
+    """What WebGL 2 has against each text. The flag says that it is of a vertex stage."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "index.html").write_text(COMPILING)
+        Path(folder, "shaders.js").write_text(f"export default {json.dumps(shaders)};")
+        return list(json.loads(_status(Path(folder), "index.html")))
+
+
 def run_example(compiled: Compiled) -> str:
     """What the example page says after its first frame, given `lit` as its instructions compile it."""
     with tempfile.TemporaryDirectory() as folder:

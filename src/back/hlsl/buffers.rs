@@ -1,10 +1,13 @@
 //! Storage blocks, which are buffers of words here. Each access is a load or a store at its offset.
 
+use rustc_hash::FxHashMap;
+
 use super::Writer;
 use crate::ast::{BinaryOp, ExprId, ExprKind, StmtId, StmtKind, VarId, deeper};
 use crate::back::text::{Foreign, Level, is_relaxed};
 use crate::builtins::Op;
 use crate::rewrite::{constant_integer, part_types};
+use crate::types::memory::Placement;
 use crate::types::memory::Rules;
 use crate::types::{Scalar, Storage, Type};
 
@@ -32,6 +35,13 @@ impl Address {
     }
 }
 
+/// Measuring a type takes as long as it is large, and every access would do it again.
+#[derive(Default)]
+pub(super) struct Measured {
+    members: FxHashMap<(Type, Rules), Vec<Placement>>,
+    strides: FxHashMap<(Type, Rules), u32>,
+}
+
 impl Writer<'_> {
     /// Whether a path leads into a storage block. A swizzle that is read is taken from the loaded vector.
     pub(super) fn is_words(&self, path: ExprId) -> bool {
@@ -47,7 +57,10 @@ impl Writer<'_> {
     fn first_part(&self, ty: Type, whole: &Address) -> (u32, Address) {
         let (rules, bytes) = (whole.rules, ty.scalar().map_or(4, |scalar| scalar.bits() / 8));
         let (stride, spacing) = match ty {
-            Type::Array(id) => (self.ast.types.array_stride(self.ast.types[id].0, rules), None),
+            Type::Array(id) => {
+                let measure = || self.ast.types.array_stride(self.ast.types[id].0, rules);
+                (*self.measured.borrow_mut().strides.entry((ty, rules)).or_insert_with(measure), None)
+            }
             Type::Matrix(..) if rules.row_major => (bytes, Some(rules.matrix_stride(ty))),
             Type::Matrix(..) => (rules.matrix_stride(ty), None),
             _ => (whole.spacing.unwrap_or(bytes), None),
@@ -57,7 +70,10 @@ impl Writer<'_> {
 
     fn part(&self, ty: Type, whole: &Address, index: u32) -> Address {
         if let Type::Struct(id) = ty {
-            let placement = self.ast.types.placements(id, whole.rules)[index as usize];
+            let measure = || self.ast.types.placements(id, whole.rules);
+            let placement =
+                self.measured.borrow_mut().members.entry((ty, whole.rules)).or_insert_with(measure)
+                    [index as usize];
             return Address { rules: placement.rules, ..whole.moved(placement.offset) };
         }
         let (stride, first) = self.first_part(ty, whole);

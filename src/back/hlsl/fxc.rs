@@ -18,6 +18,12 @@ use crate::types::memory::{Packing, Rules};
 const SHARED_BYTES: u32 = 32768;
 const INVOCATIONS: u32 = 1024;
 
+/// Whether one of `guards` stands around the statement of `expr`.
+fn is_guarded(ast: &Ast, expr: ExprId, guards: &FxHashSet<StmtId>) -> bool {
+    let around = std::iter::successors(ast.enclosing_stmt(expr), |it| ast.outer_stmt(*it));
+    around.skip(1).any(|it| guards.contains(&it))
+}
+
 fn is_memory(ast: &Ast, variable: VarId) -> bool {
     matches!(ast[variable].qualifiers.storage, Storage::Buffer | Storage::Shared)
 }
@@ -101,9 +107,7 @@ impl Writer<'_> {
                 ExprKind::Builtin(Op::ImageStore) => !varying.contains(&operands[1]),
                 _ => false,
             };
-            let mut outer =
-                std::iter::successors(ast.enclosing_stmt(*expr), |it| ast.outer_stmt(*it)).skip(1);
-            is_store && varying.contains(expr) && !outer.any(|it| guarded.contains(&it))
+            is_store && varying.contains(expr) && !is_guarded(ast, *expr, &guarded)
         })
     }
 
@@ -153,14 +157,15 @@ impl Writer<'_> {
     /// FXC unrolls a loop that takes derivatives, unless all pixels go round it together.
     fn check_gradients(&mut self) {
         let (ast, mut takers) = (self.ast, FxHashSet::<FnId>::default());
-        let (loaded, _) = self.follow(self.reads_of_writable_memory());
+        let (loaded, guarded) = self.follow(self.reads_of_writable_memory());
+        let may_leave = guarded.iter().any(|stmt| ast.exits(*stmt).contains(Exits::RETURN));
         let is_of_loaded = |expr: &ExprId| {
             matches!(ast[*expr].kind, ExprKind::Builtin(op) if op.flags().contains(OpFlags::DERIVATIVES))
-                && loaded.contains(expr)
+                && (may_leave || loaded.contains(expr) || is_guarded(ast, *expr, &guarded))
         };
         if let Some(taker) = ast.all_exprs(ast[self.c.unit].root).find(is_of_loaded) {
             self.c.at(ast[taker].origin);
-            return self.c.need((6, 0), "a derivative of what was read from writable memory");
+            return self.c.need((6, 0), "a derivative that depends on writable memory");
         }
         for function in self.c.reach.functions.clone() {
             let Some(body) = ast[function].body else { continue };

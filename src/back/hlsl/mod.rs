@@ -28,6 +28,7 @@ pub(super) fn write(job: &Job<'_>, unit: UnitId) -> Written {
         c: common,
         aliases: FxHashMap::default(),
         input_parts: Vec::new(),
+        measured: Default::default(),
         stream: None,
         after_barrier: None,
     };
@@ -55,6 +56,7 @@ struct Writer<'a> {
     aliases: FxHashMap<VarId, VarId>,
     /// The text for each part of an input, and for the member that it is copied from.
     input_parts: Vec<(String, String)>,
+    measured: std::cell::RefCell<buffers::Measured>,
     stream: Option<Stream>,
     /// In a tessellation control stage, the flag that lets an invocation pass the barrier.
     after_barrier: Option<String>,

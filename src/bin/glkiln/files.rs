@@ -74,7 +74,9 @@ pub(crate) fn write_all(files: &[(PathBuf, impl AsRef<[u8]>)], inputs: &[PathBuf
             )));
         }
         if is_device(path) {
-            fs::write(path, bytes).map_err(|error| cannot(path, error))?;
+            // Windows cannot truncate a device.
+            let device = File::options().write(true).open(path);
+            device.and_then(|mut it| it.write_all(bytes.as_ref())).map_err(|error| cannot(path, error))?;
             continue;
         }
         let destination = existing.unwrap_or_else(|| path.clone());

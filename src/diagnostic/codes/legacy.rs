@@ -1,7 +1,7 @@
 codes! {
     /// The target has no way to say something that the program does, and no exact conversion exists. The error
     /// names the lowest targets that have the construct. Compile for one of those, or keep the construct out of
-    /// this target's variant with a macro or a specialisation constant. `docs/targets.md` lists what each target
+    /// this target's variant with a macro or a specialisation constant. `docs/glsl.md` lists what each target
     /// converts and refuses.
     NOT_IN_TARGET = "E0701" {
         command: "compile a.frag --target essl100",

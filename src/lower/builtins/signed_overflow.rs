@@ -54,7 +54,9 @@ fn may_overflow(ast: &Ast, expr: ExprId) -> bool {
         ExprKind::Unary(op) => op == UnaryOp::Negate || op.writes() && !is_tested_counter(ast, expr, op),
         _ => false,
     };
-    wraps && matches!(ast.ty(expr).scalar(), Some(Scalar::Int | Scalar::Int64))
+    // The difference of two buffer references is an integer too.
+    let is_signed = |it: ExprId| matches!(ast.ty(it).scalar(), Some(Scalar::Int | Scalar::Int64));
+    wraps && is_signed(expr) && is_signed(ast[expr].operands[0])
 }
 
 /// The step of `for (...; i < n; i++)`, which cannot pass `n`.

@@ -28,11 +28,21 @@ pub(crate) fn sequence_effects(ast: &mut Ast, to: &mut Converter<'_>) -> Changes
         |ast, expr| sequencer.is_misplaced(ast, expr),
         |ast, expr| sequencer.place(ast, expr),
     );
+    // An arm of `?:` may be left as `a * b;`, which some compilers read as a declaration.
+    let is_idle = |(stmt, node): (StmtId, &crate::ast::Stmt)| match node.kind {
+        StmtKind::Expr(root) if matches!(ast[root].kind, ExprKind::Binary(_)) => {
+            (!sequencer.summaries.has_side_effects(ast, root)).then_some(stmt)
+        }
+        _ => None,
+    };
+    let idle: Vec<StmtId> = ast.stmts.iter().filter_map(is_idle).collect();
+    idle.iter().for_each(|stmt| ast.delete_stmt(*stmt));
     let is_odd_step = |ast: &Ast, expr: ExprId| {
         matches!(ast[expr].kind, ExprKind::Unary(op) if op.writes())
             && !matches!(ast.ty(expr), Type::INT | Type::UINT)
     };
     moved
+        | changed(!idle.is_empty(), Changes::STATEMENTS)
         | rewrite_rare(ast, is_odd_step, |ast, expr| {
             let ExprKind::Unary(op) = ast[expr].kind else { return false };
             let op = expand_step(ast, expr, op);

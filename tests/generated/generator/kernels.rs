@@ -39,6 +39,11 @@ shared int group_total;
 #else
 #define DIVERGENT(index) nonuniformEXT(index)
 #endif
+#ifdef MARK_EACH_USE
+#define PASSED(index) DIVERGENT(index)
+#else
+#define PASSED(index) index
+#endif
 #define ODD odds[ID]
 #define MIX(value) trace = mod(trace.yzwx * 3.0 + vec4(value), 256.0)
 vec4 trace;
@@ -56,13 +61,13 @@ const STATEMENTS: &[&str] = &[
     "Odd old = ODD; old.list[k] = a; old.wide[k].y = b; MIX(old == ODD); ODD = old;",
     "MIX(atomicAdd(ODD.tally, uint(abs(i))) % 64u);",
     "MIX(atomicCompSwap(ODD.tally, c ? ODD.tally : 1u, uint(abs(j))) % 64u);",
-    "MIX(atomicExchange(ODD.pairs[l].y, i) + 2 * atomicMin(ODD.pairs[l].x, j));",
+    "MIX(atomicExchange(ODD.pairs[l].y, i) + 2 * atomicOr(ODD.pairs[l].x, j));",
     "atomicAdd(totals[0], uint(abs(i))); atomicMax(totals[1], uint(abs(j))); atomicXor(totals[2], uint(i));",
     "if (c) atomicAdd(group_total, i);",
     "imageStore(canvas, ivec2(ID, k), ivec4(i)); MIX(imageLoad(canvas, ivec2(ID, k)).x);",
     "MIX(round(texelFetchOffset(frame, ivec2(abs(i), abs(j)), 0, ivec2(1, 2)) * 255.0));",
     "MIX(round(textureLod(frame, (abs(vec2(a, b)) + 0.5) / vec2(textureSize(frame, 0)), 0.0).y * 4.0));",
-    "int chosen = DIVERGENT(l); int passed = chosen; MIX(banks[passed].value);",
+    "int chosen = DIVERGENT(l); int passed = chosen; MIX(banks[PASSED(passed)].value);",
     "float weights[taps]; for (int n = 0; n < taps; n++) weights[n] = a + n; MIX(weights[k % taps] + weights.length());",
     "MIX(tinted ? a * taps : b);",
     "int n = 0; for (float t = 0.0; t < 0.9; t += 0.1) n++; MIX(n + (a * 0.1 < b * 0.1 ? 1 : 0));",
@@ -85,6 +90,8 @@ const OF_SUBGROUPS: &[&str] = &[
 
 const OF_WIDTHS: &[&str] = &[
     "int16_t narrow = int16_t(i * 3000); narrow += int16_t(j * 900); MIX(int(narrow >> 9s));",
+    // It is among these since Slang, which runs HLSL, takes this minimum for unsigned.
+    "MIX(atomicMin(ODD.pairs[l].x, j));",
     "uint16_t narrow = uint16_t(i); MIX(uint(narrow * 5us / 4099us) + uint(~narrow > 9us));",
     "int64_t wide = int64_t(i) * 0x100000001l + j; MIX(int(wide >> 30) + int(uint64_t(wide) % 11ul));",
     "float16_t small = float16_t(a) * 0.5hf + float16_t(b); MIX(float(floor(small)));",

@@ -65,6 +65,7 @@ pub(crate) fn unmet_demand(ast: &Ast, to: &Converter<'_>, unit: UnitId, expr: Ex
         let is_stored = || {
             to.lacks(Ability::ComponentIndexStores)
                 && (is_part && storage != Some(Storage::Buffer) && ast.access(expr).writes()
+                    || storage == Some(Storage::Shared) && ast.ty(base).is_matrix()
                     || picks_among_inputs(ast, stage, base))
         };
         return (ast.is_resource_type(ty) && !stays || is_stored()).then_some(Demand::Choice);
@@ -124,7 +125,8 @@ fn picks_among_inputs(ast: &Ast, stage: Stage, base: ExprId) -> bool {
             _ => false,
         })
     }
-    let picks_vertex = matches!(ast[base].kind, ExprKind::Variable(it) if ast.is_per_vertex(it, stage));
+    let picks_vertex = matches!(ast[base].kind, ExprKind::Variable(it) if ast.is_per_vertex(it, stage))
+        && !ast.ty(ast.whole_path(base)).is_array();
     ast.ty(base).width().is_none() && !picks_vertex && is_input(ast, base, DEPTH)
 }
 
