@@ -35,6 +35,9 @@ const requests = {
   // Modules, and with `whole` a pipeline.
   check({ codes, reflection, whole }) {
     if (!whole) return void codes.forEach((code) => device.createShaderModule({ code }));
+    // An array has an attribute for each element, and components of one location share theirs.
+    const elements = (input) => Array.from({ length: input.array?.[0] ?? 1 }, (_, at) => [input.location + at, input]);
+    reflection.inputs = [...new Map(reflection.inputs.flatMap(elements))].map(([location, input]) => ({ ...input, location }));
     const program = new Program(device, codes, reflection);
     if (codes.length === 1) return void program.computePipeline();
     const targets = [];

@@ -123,6 +123,11 @@ impl Writer<'_> {
     /// The type of the result, and the declaration of its variable.
     fn outputs(&mut self, outputs: &mut [Port]) -> (Option<String>, Vec<String>) {
         let has_second_source = outputs.iter().any(|port| matches!(port.binding, Binding::Location(_, 1..)));
+        if has_second_source && !outputs.iter().any(|port| matches!(port.binding, Binding::Location(_, 0))) {
+            self.c.at(outputs[0].origin);
+            self.c
+                .refuse("a second blend source without the first", "declare an output with `index = 0` too");
+        }
         if has_second_source && outputs[0].ty != outputs[outputs.len().min(2) - 1].ty {
             outputs
                 .iter_mut()
