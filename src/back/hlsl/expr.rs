@@ -71,9 +71,7 @@ impl Writer<'_> {
     pub(super) fn bare(&mut self, expr: ExprId) {
         let (ast, operands) = (self.ast, &self.ast[expr].operands[..]);
         if let Some(op) = comparison_of(ast[expr].kind) {
-            self.expr(operands[0], Level::of(op).tighter());
-            self.c.out.infix(op.symbol());
-            return self.expr(operands[1], Level::of(op).tighter());
+            return self.compare(op, operands[0], operands[1]);
         }
         let first = operands.first().map_or(Type::Void, |first| ast.ty(*first));
         match ast[expr].kind {

@@ -115,10 +115,7 @@ impl<'a> Printer<'a> for Writer<'a> {
     fn statement(&mut self, stmt: StmtId) {
         let (ast, node) = (self.ast, &self.ast[stmt]);
         self.c.at(node.origin);
-        let root = ast
-            .root_exprs(stmt)
-            .next()
-            .filter(|_| matches!(node.kind, StmtKind::Expr(_) | StmtKind::Declare(_)));
+        let root = self.c.own_value(stmt);
         match (node.kind, root.map(|root| (root, ast[root].kind))) {
             (StmtKind::Return(_), _) if self.c.is_in_main => self.leave_main(),
             (StmtKind::TerminateInvocation | StmtKind::Demote, _) => self.c.out.line("discard;"),

@@ -7,7 +7,7 @@ use super::squeeze::squeeze;
 use super::{Level, LineStyle, Port, Printer, Text};
 use crate::analysis::reach::Reach;
 use crate::ast::{
-    Ast, BinaryOp, BlockId, ExprId, ExprKind, FnId, StmtKind, Swizzle, UnitId, VarId, VariableFlags,
+    Ast, BinaryOp, BlockId, ExprId, ExprKind, FnId, StmtId, StmtKind, Swizzle, UnitId, VarId, VariableFlags,
 };
 use crate::back::Job;
 use crate::builtins::Op;
@@ -60,6 +60,12 @@ pub(crate) struct Common<'a> {
 }
 
 impl<'a> Common<'a> {
+    /// The expression that is all of a statement, or the initialiser of a declaration.
+    pub fn own_value(&self, stmt: StmtId) -> Option<ExprId> {
+        let is_simple = matches!(self.ast[stmt].kind, StmtKind::Expr(_) | StmtKind::Declare(_));
+        self.ast.root_exprs(stmt).next().filter(|_| is_simple)
+    }
+
     pub fn new(job: &Job<'a>, unit: UnitId, style: LineStyle) -> Common<'a> {
         let Job { ast, names, options, registers } = *job;
         Common {
@@ -236,6 +242,13 @@ impl<'a> Common<'a> {
 /// A writer of a language other than GLSL.
 pub(crate) trait Foreign<'a>: Printer<'a> {
     fn common(&mut self) -> &mut Common<'a>;
+
+    /// A built-in such as `lessThan`, as the operator that [`comparison_of`] gives.
+    fn compare(&mut self, op: BinaryOp, left: ExprId, right: ExprId) {
+        self.expr(left, Level::of(op).tighter());
+        self.out().infix(op.symbol());
+        self.expr(right, Level::of(op).tighter());
+    }
 
     /// The spelling of a type. It defines the structs in it.
     fn ty(&mut self, ty: Type) -> String;

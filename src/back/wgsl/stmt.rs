@@ -33,10 +33,7 @@ impl Writer<'_> {
     pub(super) fn any_statement(&mut self, stmt: StmtId) {
         let (ast, node) = (self.ast, &self.ast[stmt]);
         self.c.at(node.origin);
-        let root = ast
-            .root_exprs(stmt)
-            .next()
-            .filter(|_| matches!(node.kind, StmtKind::Expr(_) | StmtKind::Declare(_)));
+        let root = self.c.own_value(stmt);
         match (node.kind, root.map(|root| (root, ast[root].kind))) {
             (_, Some((call, ExprKind::Builtin(Op::AtomicCompSwap)))) => {
                 return self.compare_and_swap(stmt, call);
