@@ -10,8 +10,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use glkiln::request::{Response, compile_program, refusal};
 use glkiln::{Error, ErrorKind, Program};
-use request::glkiln_request;
-use result::glkiln_result;
+pub use request::{glkiln_request, glkiln_source};
+pub use result::{glkiln_result, glkiln_status};
 
 /// A program that has been read and checked. Any number of threads may compile it at once.
 pub struct glkiln_program(Program);

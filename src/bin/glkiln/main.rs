@@ -4,17 +4,18 @@ mod compile;
 mod cook;
 mod drop_in;
 mod explain;
+mod failure;
 mod files;
 mod init;
 mod options;
 mod terminal;
 mod watch;
 
-use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
+use failure::Failure;
 
 /// Compiles GLSL to checked, optimised, readable shaders for Vulkan, GL, WebGL, WebGPU, Direct3D and Metal.
 #[derive(Parser)]
@@ -67,29 +68,6 @@ enum Command {
     },
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
-}
-
-/// Why the command did not finish its work.
-enum Failure {
-    /// Exit 1. The reason, most often an error in a shader, has been shown.
-    Refused,
-    /// Exit 2, with this message.
-    Usage(String),
-    /// Exit 2, with nothing left to say.
-    Told,
-}
-
-impl Failure {
-    fn usage(message: impl Display) -> Failure {
-        Failure::Usage(message.to_string())
-    }
-
-    /// Says what is left to say.
-    fn told(self) -> Failure {
-        let Failure::Usage(message) = self else { return self };
-        terminal::note(format!("error: {message}"));
-        Failure::Told
-    }
 }
 
 fn run() -> Result<(), Failure> {
