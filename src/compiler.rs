@@ -10,8 +10,11 @@
 //!
 //! Every pass of `translate` is followed by RESOLVE, which types what the pass built.
 
+#[cfg_attr(not(feature = "cook"), allow(dead_code))]
+mod history;
 mod run;
 
+pub(crate) use history::History;
 pub(crate) use run::Run;
 
 use crate::ast::{Ast, Changes};
@@ -21,7 +24,8 @@ use crate::link::{self, Settings};
 use crate::optimize::Kept;
 use crate::parse::{self, Input};
 use crate::reflect::{self, Reflection};
-use crate::target::{Optimization, OutputOptions};
+use crate::rewrite::pass::Observer;
+use crate::target::{Optimization, OutputOptions, Target};
 use crate::{back, lower, names, optimize, resolve, validate};
 
 /// Adds a file's units to the tree.
@@ -57,7 +61,9 @@ pub(crate) fn check(ast: &mut Ast, run: &mut Run) {
         run.phase("validate", |reports| validate::validate(ast, unit, reports));
     }
     if run.wants_warnings(ast) {
-        ast.unit_ids().for_each(|unit| run.phase("warn", |reports| validate::warn(ast, unit, reports)));
+        for unit in ast.unit_ids() {
+            run.has_read_text |= run.phase("warn", |reports| validate::warn(ast, unit, reports));
+        }
     }
 }
 
@@ -72,6 +78,7 @@ pub(crate) fn link(ast: &mut Ast, settings: &Settings, run: &mut Run) -> Option<
     run.proceed()?;
     run.phase("link", |_| link::link_units(ast));
     run.phase("link", |reports| link::checks::check_stages(ast, reports));
+    run.stages_may_meet("link", ast);
     run.proceed()
 }
 
@@ -104,11 +111,13 @@ pub(crate) fn translate(
         run.passes(|passes, _| passes.run(ast, "resolve", |_| Changes::all()));
     }
     interface.apply(ast);
+    run.stages_may_meet("interface", ast);
     let was_opengl = ast.units.iter().all(|unit| !unit.language.is_vulkan());
     let mut record = Record::default();
     let converted = run.passes(|passes, reports| lower::lower(ast, options, &mut record, passes, reports));
     run.proceed()?;
-    if converted && options.optimization == Optimization::On {
+    // What one stage comes to must not depend on whether another needed converting.
+    if (converted || ast.units.len() > 1) && options.optimization == Optimization::On {
         run.passes(|passes, _| optimize::optimize(ast, &Kept::new(ast, options), passes));
     }
     run.passes(|passes, reports| {
@@ -127,7 +136,13 @@ pub(crate) fn translate(
     }
     let mut reflection = options.reflect.then(|| run.phase("reflect", |_| describe()));
     let job = back::Job { ast, names: &names, options, registers: &registers };
-    let code = run.phase("emit", |reports| back::write(&job, reflection.as_mut(), reports));
+    let written = run.phase("emit", |reports| back::write(&job, reflection.as_mut(), reports));
+    if let Some(history) = &mut run.history {
+        history.is_numbered |= matches!(options.target, Target::Hlsl | Target::Msl) || options.preset.is_some();
+        ast.unit_ids().zip(&written).for_each(|(unit, code)| history.tell(ast, unit, code.needed_version));
+        history.note("emit", ast, &names);
+    }
+    let code = written.into_iter().map(|code| code.bytes).collect();
     run.proceed()?;
     interface.unsafe_choice.iter().for_each(|report| run.reports.push(report.clone()));
     Some((code, reflection))

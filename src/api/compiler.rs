@@ -13,6 +13,7 @@ use crate::diagnostic::{Diagnostic, Report};
 use crate::language::{Dialect, Stage};
 use crate::link::{self, Settings};
 use crate::parse::Input;
+use crate::preprocess::GroupIndex;
 use crate::source::{Loader, NoIncludes, Origin, SourceText};
 use crate::target::{Ability, InputOptions, OutputOptions, Target};
 
@@ -74,7 +75,10 @@ pub struct Checked {
     pub timings: Vec<(&'static str, Duration)>,
 }
 
-/// Options for reading sources, and a way to find their includes. It keeps nothing between calls.
+/// Options for reading sources, and a way to find their includes.
+///
+/// It remembers where the conditional groups of long files end, so that it need not read a skipped one again. The
+/// loader is still asked each time, and a file that has changed is read afresh.
 ///
 /// ```
 /// use std::sync::Arc;
@@ -92,14 +96,21 @@ pub struct Checked {
 /// ```
 #[derive(Clone)]
 pub struct Compiler {
-    options: Arc<InputOptions>,
+    pub(super) options: Arc<InputOptions>,
     loader: Arc<dyn Loader>,
+    groups: Arc<GroupIndex>,
 }
 
 impl Compiler {
     /// A compiler that refuses `#include` until it is given a loader.
     pub fn new(options: InputOptions) -> Compiler {
-        Compiler { options: Arc::new(options), loader: Arc::new(NoIncludes) }
+        Compiler { options: Arc::new(options), loader: Arc::new(NoIncludes), groups: Arc::default() }
+    }
+
+    /// A compiler with other options, such as other macros, that has this one's loader and shares what it remembers.
+    #[must_use]
+    pub fn with_options(&self, options: InputOptions) -> Compiler {
+        Compiler { options: Arc::new(options), ..self.clone() }
     }
 
     /// Finds includes through `loader`.
@@ -173,14 +184,14 @@ impl Compiler {
 
     /// Reads the sources in the language that suits `target`, where the options leave that open.
     fn link(&self, sources: &[Source], target: Target, settable: bool) -> Result<Program, Error> {
-        let with = |options| Compiler { options: Arc::new(options), ..self.clone() };
+        
         let is_open = self.options.dialect.is_none() && target.is_vulkan();
         self.suited_to(target).link_as_set(sources, target, settable).or_else(|error| {
             if !is_open || error.kind() != ErrorKind::Shader {
                 return Err(error);
             }
             // A lone stage stays Vulkan's: the numbers that OpenGL's leaves open must agree with its neighbour's.
-            let opengl = with(InputOptions { dialect: Some(Dialect::OpenGl), ..(*self.options).clone() });
+            let opengl = self.with_options(InputOptions { dialect: Some(Dialect::OpenGl), ..(*self.options).clone() });
             opengl
                 .link_as_set(sources, target, settable)
                 .ok()
@@ -194,28 +205,19 @@ impl Compiler {
         link_parsed(ast, run, settable)
     }
 
-    /// [`Compiler::load`], with a text that decides the program's code: two programs that have the same one, and the
-    /// same options but for macros, differ only in the places that diagnostics and debugging information name.
+    /// [`Compiler::load`], for a program whose outputs each have their [`History`](compiler::History).
     #[cfg(feature = "cook")]
-    pub(crate) fn load_transcribed(&self, sources: &[Source]) -> Result<(Program, String), Error> {
-        let mut empty = Ast::new(self.options.clone());
-        empty.transcript = Some(String::new());
-        let (mut ast, run) = self.parse_into(empty, sources, false)?;
-        let mut transcript = ast.transcript.take().unwrap_or_default();
-        // Modules and ray-tracing shaders are named after their files.
-        transcript.extend(ast.sources.files.iter().flat_map(|file| [&*file.name, "\n"]));
-        Ok((link_parsed(ast, run, true)?, transcript))
+    pub(crate) fn load_with_history(&self, sources: &[Source]) -> Result<Program, Error> {
+        let (ast, run) = self.parse(sources, false)?;
+        link_parsed(ast, Run { history: Some(Default::default()), ..run }, true)
     }
 
     pub(super) fn parse(&self, sources: &[Source], prefer_vulkan: bool) -> Result<(Ast, Run), Error> {
-        self.parse_into(Ast::new(self.options.clone()), sources, prefer_vulkan)
-    }
-
-    fn parse_into(&self, mut ast: Ast, sources: &[Source], prefer_vulkan: bool) -> Result<(Ast, Run), Error> {
         if sources.is_empty() {
             let report = Report::new(BAD_REQUEST, Origin::NONE, "a program needs at least one source");
             return Err(Error::placeless(ErrorKind::Usage, &report));
         }
+        let mut ast = Ast::new(self.options.clone());
         let mut run = Run::new(&ast);
         guarded(&mut ast, &mut run, |ast, run| {
             sources.iter().for_each(|source| compiler::read(ast, &self.input(source, prefer_vulkan), run));
@@ -224,13 +226,14 @@ impl Compiler {
         Ok((ast, run))
     }
 
-    fn input<'a>(&'a self, source: &'a Source, prefer_vulkan: bool) -> Input<'a> {
+    pub(super) fn input<'a>(&'a self, source: &'a Source, prefer_vulkan: bool) -> Input<'a> {
         Input {
             source: &source.text,
             stage: source.stage,
             prefer_vulkan,
             internal: false,
             loader: &*self.loader,
+            groups: &self.groups,
         }
     }
 }

@@ -13,7 +13,7 @@ pub mod request;
 
 pub use compiler::{Checked, Compiler, Source, compile};
 #[cfg(feature = "cook")]
-pub(crate) use declared::Declared;
+pub(crate) use declared::{Declared, Transcript};
 pub use error::{Error, ErrorKind};
 pub use output::{Output, Shader};
 pub use program::Program;

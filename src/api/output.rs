@@ -16,6 +16,8 @@ pub struct Output {
     pub(crate) dump: String,
     pub(crate) trace: String,
     pub(crate) timings: Vec<(&'static str, Duration)>,
+    #[cfg_attr(not(feature = "cook"), allow(dead_code))]
+    pub(crate) history: Option<crate::compiler::History>,
 }
 
 impl Output {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::error::guarded;
 use super::{Error, ErrorKind, Output, Shader};
 use crate::ast::{Ast, Unit};
-use crate::compiler::{self, Run};
+use crate::compiler::{self, History, Run};
 use crate::diagnostic::Diagnostic;
 use crate::interface::Interface;
 use crate::language::Stage;
@@ -62,6 +62,9 @@ struct Notes {
     warnings: Vec<Diagnostic>,
     trace: String,
     timings: Vec<(&'static str, Duration)>,
+    history: Option<History>,
+    #[cfg_attr(not(feature = "cook"), allow(dead_code))]
+    has_read_text: bool,
 }
 
 impl Program {
@@ -78,7 +81,13 @@ impl Program {
         })?;
         Ok(Program {
             constants: if parsed.is_some() { crate::link::open_constants(&ast) } else { Vec::new() },
-            notes: Notes { warnings, trace: std::mem::take(&mut ast.trace), timings: run.timings },
+            notes: Notes {
+                warnings,
+                trace: std::mem::take(&mut ast.trace),
+                timings: run.timings,
+                history: run.history,
+                has_read_text: run.has_read_text,
+            },
             linked: ast,
             parsed,
             settings,
@@ -138,6 +147,12 @@ impl Program {
         Settings::default().set(&self.constants, name, value).err()
     }
 
+    /// Whether an edit that changes no token could add to the warnings.
+    #[cfg(feature = "cook")]
+    pub(crate) fn has_read_text(&self) -> bool {
+        self.notes.has_read_text
+    }
+
     /// Whether the preprocessor gave the name a value, as a macro or as the 0 of an `#if`.
     #[cfg(feature = "cook")]
     pub(crate) fn has_replaced(&self, name: &str) -> bool {
@@ -172,12 +187,13 @@ impl Program {
         let kept = Kept::new(&self.linked, options);
         let optimize = || {
             let mut ast = self.linked.clone();
-            let mut run = Run { timings: self.notes.timings.clone(), ..Run::new(&ast) };
+            let mut notes = self.notes.clone();
+            let mut run = Run { timings: notes.timings, history: notes.history, ..Run::new(&ast) };
             guarded(&mut ast, &mut run, |ast, run| {
                 compiler::optimize(ast, &kept, run);
                 Ok(())
             })?;
-            let notes = Notes { timings: run.timings, ..self.notes.clone() };
+            (notes.timings, notes.history) = (run.timings, run.history);
             Ok(Arc::new(Optimized { ast, notes, kept: kept.clone() }))
         };
         let optimized = self.optimized[usize::from(kept.loose_uniforms)]
@@ -199,7 +215,8 @@ impl Program {
         let Some(parsed) = self.parsed.as_ref().filter(|_| settings != self.settings) else {
             return Ok(self.clone());
         };
-        let run = Run { quiet: true, timings: self.notes.timings.clone(), ..Run::new(parsed) };
+        let history = self.notes.history.as_ref().map(|_| History::default());
+        let run = Run { quiet: true, timings: self.notes.timings.clone(), history, ..Run::new(parsed) };
         let mut program = Program::link(Ast::clone(parsed), self.parsed.clone(), settings, run)?;
         program.notes.warnings.clone_from(&self.notes.warnings);
         Ok(program)
@@ -220,8 +237,8 @@ fn translate(
     notes: Notes,
     options: &OutputOptions,
 ) -> Result<Output, Error> {
-    let Notes { mut warnings, trace, timings } = notes;
-    let mut run = Run { dump_after: options.dump_after.clone(), timings, ..Run::new(&ast) };
+    let Notes { mut warnings, trace, timings, history, .. } = notes;
+    let mut run = Run { dump_after: options.dump_after.clone(), timings, history, ..Run::new(&ast) };
     let (code, reflection) = guarded(&mut ast, &mut run, |ast, run| {
         let translated = compiler::interface(optimized_from.unwrap_or(ast), options, run).and_then(
             |interface: Interface| {
@@ -241,7 +258,7 @@ fn translate(
         code,
     };
     let shaders = ast.units.iter().zip(code).map(shader).collect();
-    Ok(Output { shaders, reflection, warnings, dump: run.dump, trace, timings: run.timings })
+    Ok(Output { shaders, reflection, warnings, dump: run.dump, trace, timings: run.timings, history: run.history })
 }
 
 impl fmt::Debug for Program {

@@ -118,9 +118,8 @@ pub(crate) struct Ast {
     pub trace: String,
     pub settled: Vec<Settled>,
     pub focus: focus::Focus,
-    /// The tokens that have been parsed, if the caller has set this to be told.
-    #[cfg(feature = "cook")]
-    pub transcript: Option<String>,
+    /// Whether one stage has affected another in a way that `compiler/history.rs` does not follow.
+    pub is_entangled: bool,
 }
 
 /// One thing that a resolver settled.

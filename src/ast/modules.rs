@@ -34,6 +34,12 @@ pub(crate) struct ImportGraph {
 }
 
 impl ImportGraph {
+    /// A text that is the same for equal graphs of different programs.
+    #[cfg(feature = "cook")]
+    pub fn describe(&self, names: &crate::source::Interner) -> String {
+        format!("{:?}", self.names.iter().map(|name| &names[*name]).zip(&self.reach).collect::<Vec<_>>())
+    }
+
     pub fn add(&mut self, name: Name, imports: &[ModuleId]) -> ModuleId {
         let id = self.names.len();
         let mut reach = vec![0; id.div_ceil(64)];

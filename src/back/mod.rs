@@ -23,27 +23,38 @@ pub(crate) struct Job<'a> {
     pub registers: &'a Registers,
 }
 
+/// The output of one stage.
+pub(crate) struct Code {
+    pub bytes: Vec<u8>,
+    /// The shader model or the version of MSL that it needs, if that is above the default.
+    pub needed_version: Option<(u8, u8)>,
+}
+
 /// The output of each stage. It adds to `reflection` what only the text shows.
 pub(crate) fn write(
     job: &Job<'_>,
     mut reflection: Option<&mut Reflection>,
     reports: &mut Reports,
-) -> Vec<Vec<u8>> {
+) -> Vec<Code> {
+    let plain = |bytes| Code { bytes, needed_version: None };
     let Job { ast, names, options, .. } = *job;
     // The version that was asked for, the default, and the option.
-    let (write_stage, asked, mut version, option): (fn(&Job<'_>, _) -> _, _, _, _) = match options.target {
-        Target::Spirv | Target::SpirvGl => return spirv::emit(ast, names, options, reports),
+    let (write_stage, asked, default, option): (fn(&Job<'_>, _) -> _, _, _, _) = match options.target {
+        Target::Spirv | Target::SpirvGl => {
+            return spirv::emit(ast, names, options, reports).into_iter().map(plain).collect();
+        }
         Target::Wgsl => (wgsl::write, None, (1, 0), ""),
         Target::Hlsl => {
             (hlsl::write, options.fixed_shader_model().map(|it| (it.0, it.1)), (5, 1), "--shader-model")
         }
         Target::Msl => (msl::write, options.msl_version.map(|it| (it.0, it.1)), (2, 4), "--msl-version"),
-        _ => return ast.unit_ids().map(|unit| glsl::emit(ast, unit, names, options).into_bytes()).collect(),
+        _ => return ast.unit_ids().map(|unit| plain(glsl::emit(ast, unit, names, options).into_bytes())).collect(),
     };
-    let mut code = Vec::new();
+    let (mut code, mut version) = (Vec::new(), default);
     for unit in ast.unit_ids() {
         let written: text::Written = write_stage(job, unit);
         written.refusals.into_iter().for_each(|refusal| reports.push(refusal));
+        let needed_version = written.need.as_ref().map(|need| need.0).filter(|needed| *needed > default);
         if let Some((needed @ (major, minor), what, origin)) = written.need {
             version = version.max(needed);
             if let Some((have, and)) = asked.filter(|asked| *asked < needed) {
@@ -59,7 +70,7 @@ pub(crate) fn write(
             entry.extensions = written.extensions.into_iter().map(str::to_owned).collect();
             entry.patch_vertices = written.patch_vertices;
         }
-        code.push(written.code.into_bytes());
+        code.push(Code { bytes: written.code.into_bytes(), needed_version });
     }
     let (major, minor) = asked.unwrap_or(version);
     match (reflection, options.target) {

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashSet;
 
+use super::History;
 use crate::ast::{Ast, Changes};
 use crate::diagnostic::{Diagnostic, Reports};
 use crate::rewrite::pass::{Observer, Passes};
@@ -26,6 +27,10 @@ pub(crate) struct Run {
     /// When the current pass started, if passes are timed.
     pub started: Option<Instant>,
     pub changed: bool,
+    /// Kept only for a cook.
+    pub history: Option<History>,
+    /// Whether a warning was held back for something in the text that is no token.
+    pub has_read_text: bool,
 }
 
 impl Run {
@@ -96,6 +101,12 @@ impl Run {
 }
 
 impl Observer for Run {
+    fn stages_may_meet(&mut self, step: &'static str, ast: &Ast) {
+        if let Some(history) = &mut self.history {
+            history.note(step, ast, &names::Names::default());
+        }
+    }
+
     fn start(&mut self, pass: &'static str) {
         self.pass = pass;
         self.started = self.started.map(|_| Instant::now());

@@ -5,6 +5,7 @@
 
 use super::Variant;
 use super::manifest::Settings;
+use crate::api::Declared;
 use crate::diagnostic::codes::driver::UNMATCHED_KEEP;
 use crate::target::InputOptions;
 
@@ -27,6 +28,17 @@ impl Ways {
         Ways(variant.values().map(|(name, _)| way(name)).collect())
     }
 
+    /// The ways for sources that have errors with these. `read` finds what they declare.
+    pub fn declared(&self, variant: Variant<'_>, read: impl Fn(&Ways) -> Declared) -> Ways {
+        let declared = read(self);
+        let mut found = Ways::given(variant, &declared.constants);
+        // A macro garbles the declaration of a constant of its name, so each is left out in turn.
+        for axis in (0..self.0.len()).filter(|axis| declared.has_errors && self.0[*axis] == Way::Macro) {
+            found.0[axis] = Ways::given(variant, &read(&self.with(axis, Way::Constant)).constants).0[axis];
+        }
+        found
+    }
+
     pub fn with(&self, axis: usize, way: Way) -> Ways {
         let mut ways = self.clone();
         ways.0[axis] = way;
@@ -35,9 +47,7 @@ impl Ways {
 
     /// Variants with one number here differ only in specialisation constants, and share a parse.
     pub fn macro_set(&self, variant: Variant<'_>) -> u32 {
-        let axes = variant.axes.iter().zip(variant.positions()).zip(&self.0);
-        let macros = axes.filter(|(_, way)| **way == Way::Macro);
-        macros.fold(0, |number, ((axis, position), _)| number * axis.values.len() + position) as u32
+        variant.number_among(self.0.iter().map(|way| *way == Way::Macro))
     }
 
     pub fn input_options(&self, settings: &Settings, variant: Variant<'_>) -> InputOptions {

@@ -16,13 +16,15 @@ use super::search::Reads;
 use super::warnings::{Texts, Warnings};
 
 pub(super) const FILE_NAME: &str = ".glkiln-cache";
-const HEADER: &str = "glkiln cache 3";
+const HEADER: &str = "glkiln cache 4";
 
 /// What a job read and what it said.
 #[derive(PartialEq, Eq, Hash)]
 pub(super) struct Trace {
     pub reads: Reads,
     pub warnings: Warnings,
+    /// Whether an edit that changes no token could add to the warnings.
+    pub has_read_text: bool,
 }
 
 /// A job that has succeeded.
@@ -63,8 +65,9 @@ impl Cache {
             self.texts.push(serde_json::from_str::<String>(line).ok()?.into());
             return Some(());
         } else if line.starts_with('[') {
-            let (reads, warnings) = serde_json::from_str(line).ok()?;
-            self.traces.push(Arc::new(Trace { reads, warnings: Warnings::restore(warnings, &self.texts)? }));
+            let (reads, warnings, has_read_text) = serde_json::from_str(line).ok()?;
+            let warnings = Warnings::restore(warnings, &self.texts)?;
+            self.traces.push(Arc::new(Trace { reads, warnings, has_read_text }));
             return Some(());
         }
         let mut words = line.split(' ');
@@ -96,7 +99,7 @@ pub(super) fn write<'a>(
             for text in &texts[known..] {
                 writeln!(out, "{}", serde_json::to_string(text)?)?;
             }
-            writeln!(out, "{}", serde_json::to_string(&(&trace.reads, warnings))?)?;
+            writeln!(out, "{}", serde_json::to_string(&(&trace.reads, warnings, trace.has_read_text))?)?;
         }
         match meaning {
             Some(meaning) => write!(out, "{key} {meaning} {number}")?,

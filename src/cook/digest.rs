@@ -10,7 +10,7 @@ use crate::target::Target;
 
 /// The first 96 bits of a BLAKE3 hash.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Digest([u8; 12]);
+pub(super) struct Digest(pub [u8; 12]);
 
 impl Digest {
     pub fn of(bytes: &[u8]) -> Digest {

@@ -17,12 +17,15 @@ mod plan;
 mod run;
 mod search;
 mod shard;
+mod sharing;
 mod store;
 mod tally;
+mod tokens;
 #[cfg(feature = "lsp")]
 mod uses;
 mod variant;
 mod warnings;
+mod worker;
 
 pub use cargo::build;
 pub use depfile::depfile;

@@ -44,6 +44,8 @@ pub(super) struct ProgramPlan<'a> {
 pub(super) struct TargetPlan<'a> {
     pub settings: &'a Settings,
     pub search: Arc<Search>,
+    /// It loads through `search`.
+    compiler: Compiler,
     /// The position of the first target that reads the sources in the same way.
     pub reader: usize,
     /// What the sources make of the axes while none is a macro.
@@ -52,6 +54,12 @@ pub(super) struct TargetPlan<'a> {
     pub options: Digest,
     /// Of those and the sources.
     pub digest: Digest,
+}
+
+impl TargetPlan<'_> {
+    pub fn compiler(&self, ways: &Ways, variant: Variant<'_>) -> Compiler {
+        self.compiler.with_options(ways.input_options(self.settings, variant))
+    }
 }
 
 impl<'a> Plan<'a> {
@@ -176,7 +184,8 @@ impl<'a> ProgramPlan<'a> {
         for (settings, search) in recipe.targets.iter().zip(searches) {
             let reader = recipe.targets.iter().take_while(|other| !other.reads_like(settings)).count();
             let ways = Ways(vec![Way::Constant; recipe.axes.len()]);
-            let mut target = TargetPlan { settings, search, reader, ways, options: text, digest: text };
+            let compiler = Compiler::default().with_loader(search.clone());
+            let mut target = TargetPlan { settings, search, compiler, reader, ways, options: text, digest: text };
             if let Some(first) = plan.targets.get(reader) {
                 target.ways = first.ways.clone();
             } else if !recipe.axes.is_empty() {
@@ -202,8 +211,7 @@ impl<'a> ProgramPlan<'a> {
     }
 
     fn declared(&self, target: &TargetPlan<'_>, ways: &Ways, variant: Variant<'_>) -> Declared {
-        let compiler = Compiler::new(ways.input_options(target.settings, variant));
-        compiler.with_loader(target.search.clone()).declared(&self.sources_for(target.settings))
+        target.compiler(ways, variant).declared(&self.sources_for(target.settings))
     }
 
     /// The report for an axis whose variants would all be the same.

@@ -12,10 +12,11 @@ use rayon::prelude::*;
 use super::cache::{self, Cache, Trace};
 use super::digest::Digest;
 use super::index::{Cooked, Row, ShardHeader};
-use super::jobs::{Task, Worker, tasks};
+use super::jobs::{Task, tasks};
 use super::plan::{Plan, ProgramPlan};
 use super::search::lock;
 use super::store::{Committed, Store};
+use super::worker::Worker;
 use super::{CookError, Index, Manifest, Shard, generate};
 use crate::diagnostic::Diagnostic;
 
@@ -54,7 +55,7 @@ pub struct Summary {
     pub jobs: usize,
     /// The jobs that were not up to date.
     pub compiled: usize,
-    /// Those of them that took the output of another job, of this cook or the last, whose tokens were the same. With
+    /// Those of them that took the output of other jobs, of this cook or the last, whose tokens were the same. With
     /// several threads the number may vary.
     pub shared: usize,
     /// The distinct stages in the output.
@@ -114,7 +115,8 @@ impl Manifest {
             .collect_vec();
 
         let compiled = tasks.iter().flatten().filter(|task| task.done.is_none()).count();
-        let worker = Worker::new(self, &store, cache, &progress, compiled);
+        let last = if compiled > 0 { cache } else { Cache::default() };
+        let worker = Worker::new(self, &store, last, &progress, compiled);
         for (trace, job) in
             tasks.iter().flatten().filter_map(|task| Some((&task.done.as_ref()?.trace, task.id)))
         {

@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 use std::io;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -13,19 +13,20 @@ use serde::{Deserialize, Serialize};
 
 use super::digest::Digest;
 use super::manifest::Settings;
+pub(super) use crate::preprocess::lock;
 use crate::source::{FileLoader, Include, Loader, SourceText};
 
 /// An `#include` directive.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) struct Request {
-    from: String,
-    path: String,
+    from: Arc<str>,
+    path: Arc<str>,
     system: bool,
 }
 
 impl From<&Include<'_>> for Request {
     fn from(include: &Include<'_>) -> Request {
-        Request { from: include.from.to_owned(), path: include.path.to_owned(), system: include.system }
+        Request { from: include.from.into(), path: include.path.into(), system: include.system }
     }
 }
 
@@ -69,7 +70,7 @@ impl Search {
         if let Some(known) = found.get(request) {
             return known.clone();
         }
-        let from = self.root.join(&request.from);
+        let from = self.root.join(&*request.from);
         let include = Include {
             path: &request.path,
             from: &from.to_string_lossy(),
@@ -94,31 +95,44 @@ impl Search {
         for (request, found) in lock(&self.found).iter() {
             inputs.extend(found.iter().map(|(file, _)| PathBuf::from(&*file.name)));
             let folders =
-                Path::new(&request.from).parent().into_iter().chain(self.folders.iter().map(Path::new));
-            candidates.extend(folders.map(|folder| folder.join(&request.path)));
+                Path::new(&*request.from).parent().into_iter().chain(self.folders.iter().map(Path::new));
+            candidates.extend(folders.map(|folder| folder.join(&*request.path)));
         }
     }
 }
 
 impl Loader for Search {
     fn load(&self, include: &Include<'_>) -> io::Result<SourceText> {
-        let found = self.find(&include.into());
-        found.map(|(file, _)| file).map_err(|error| io::Error::new(error.kind(), error.to_string()))
+        text_of(self.find(&include.into()))
     }
+}
+
+fn text_of(found: Found) -> io::Result<SourceText> {
+    found.map(|(file, _)| file).map_err(|error| io::Error::new(error.kind(), error.to_string()))
 }
 
 /// Notes what one compile reads.
 pub(super) struct Recorder {
-    pub search: Arc<Search>,
-    pub reads: Mutex<Reads>,
+    search: Arc<Search>,
+    reads: Mutex<Reads>,
+}
+
+impl Recorder {
+    pub fn new(search: &Arc<Search>, earlier: Reads) -> Arc<Recorder> {
+        Arc::new(Recorder { search: search.clone(), reads: Mutex::new(earlier) })
+    }
+
+    pub fn take(&self) -> Reads {
+        std::mem::take(&mut *lock(&self.reads))
+    }
 }
 
 impl Loader for Recorder {
     fn load(&self, include: &Include<'_>) -> io::Result<SourceText> {
         let request = include.into();
-        let digest = self.search.find(&request).ok().map(|found| found.1);
-        lock(&self.reads).push((request, digest));
-        self.search.load(include)
+        let found = self.search.find(&request);
+        lock(&self.reads).push((request, found.as_ref().ok().map(|found| found.1)));
+        text_of(found)
     }
 }
 
@@ -132,7 +146,4 @@ pub(super) fn name_from(root: &Path, path: &Path) -> String {
     up.chain(path.components().skip(shared)).map(|part| part.as_os_str().to_string_lossy()).join("/")
 }
 
-/// What we guard is never left half changed, so a panic elsewhere does not spoil it.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
+

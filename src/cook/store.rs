@@ -19,6 +19,7 @@ use super::generate::MARK;
 use super::manifest::Generate;
 use super::search::lock;
 use super::{CookError, Index, Progress};
+use crate::reflect::Reflection;
 
 const LOCK: &str = ".glkiln-lock";
 const STAGING: &str = ".glkiln-staging";
@@ -147,6 +148,11 @@ impl Store {
             fs::write(self.staging.join(&name), bytes).at(&self.folder.join(name))?;
         }
         Ok(file)
+    }
+
+    pub fn put_reflection(&self, reflection: &Reflection) -> Result<FileName, CookError> {
+        let json = reflection.to_json().into_bytes();
+        self.put(FileName::reflection(Digest::of(&json)), &json)
     }
 
     pub fn read(&self, file: FileName) -> io::Result<Vec<u8>> {

@@ -119,6 +119,12 @@ impl<'a> Variant<'a> {
         })
     }
 
+    /// A number that variants share if they agree on the `chosen` axes.
+    pub(super) fn number_among(self, chosen: impl Iterator<Item = bool>) -> u32 {
+        let axes = self.axes.iter().zip(self.positions()).zip(chosen).filter(|(_, is_chosen)| *is_chosen);
+        axes.fold(0, |number, ((axis, position), _)| number * axis.values.len() + position) as u32
+    }
+
     /// Each axis's name and value.
     pub fn values(self) -> impl Iterator<Item = (&'a str, &'a Value)> {
         self.axes.iter().zip(self.positions()).map(|(axis, position)| (&*axis.name, &axis.values[position]))

@@ -63,6 +63,7 @@ pub(super) fn fix_implicit_sizes(ast: &mut Ast) {
     }
 
     let sized = |ast: &mut Ast, ty: Type, key: Key| {
+        ast.is_entangled |= matches!(key, Key::Shared(..) | Key::SharedMember(..));
         let size = sizes.get(&key).copied().unwrap_or(Some(1)).map_or(ArraySize::Runtime, ArraySize::Known);
         ast.types.element(ty).map_or(ty, |element| ast.types.array(element, size))
     };

@@ -121,6 +121,7 @@ impl Request<'_> {
         let mut spelling = format!("{prefix}_{text}");
         while self.ast.names.find(&spelling).is_some() {
             spelling.insert(0, 'o');
+            self.ast.is_entangled = true;
         }
         let name = self.ast.names.intern(&spelling);
         let output = self.declare_like(input, unit, unit, Storage::Out, name)?;

@@ -129,7 +129,7 @@ impl<'a> Converter<'a> {
         }
         let (mut name, mut serial) = (ast.names.intern(wish), 0);
         while !self.taken.insert(name) {
-            serial += 1;
+            (serial, ast.is_entangled) = (serial + 1, true);
             name = ast.names.intern(&format!("{wish}_{serial}"));
         }
         self.given.insert(meaning.to_owned(), name);

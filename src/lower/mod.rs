@@ -98,6 +98,9 @@ fn run(rewrites: &[Rewrite], ast: &mut Ast, to: &mut Converter<'_>, passes: &mut
             && (traits.is_all() || found.get_or_insert_with(|| Traits::of(ast, to)).intersects(*traits))
         {
             let changes = passes.run(ast, name, |ast| rewrite(ast, to));
+            if !changes.is_empty() {
+                passes.observer.stages_may_meet(name, ast);
+            }
             found = found.filter(|_| Changes::LAYOUTS.contains(changes));
             to.has_new_interface |= changes.intersects(Changes::INTERFACE | Changes::LAYOUTS);
         }

@@ -266,19 +266,21 @@ impl FileScope<'_, '_> {
             let id = StructId(index as u32);
             let shorten = self.speller.options.minify && self.wishes[*wish].rank == Rank::Private;
             let members = &self.ast.types[id].members;
-            let mut cursor = 0;
-            for (index, member) in members.iter().enumerate() {
-                let name = if shorten {
-                    self.speller.short_name(&mut cursor, Stages::empty())
-                } else if self.speller.is_legal(member.name)
-                    && self.speller.is_free(member.name, Stages::empty())
-                {
-                    member.name
+            let (mut cursor, mut waiting) = (0, Vec::new());
+            for (index, member) in (0..).zip(members) {
+                if shorten || !self.speller.is_legal(member.name) || self.speller.claims(member.name).local {
+                    waiting.push((index, member.name));
                 } else {
-                    self.speller.variation(member.name, Stages::empty())
+                    self.speller.claims(member.name).local = true;
+                }
+            }
+            for (index, wish) in waiting {
+                let name = match shorten {
+                    true => self.speller.short_name(&mut cursor, Stages::empty()),
+                    false => self.speller.variation(wish, Stages::empty()),
                 };
                 self.speller.claims(name).local = true;
-                self.speller.give(Holder::Member(id, index as u32), name);
+                self.speller.give(Holder::Member(id, index), name);
             }
             for index in 0..members.len() {
                 let name = self.speller.names.name(self.ast, Holder::Member(id, index as u32));
@@ -292,16 +294,25 @@ impl FileScope<'_, '_> {
         let wishes = std::mem::take(&mut self.wishes);
         let of_rank = |rank| wishes.iter().filter(move |wish| wish.rank == rank);
         let mut cursors = [0; Stage::COUNT];
-        for wish in [Rank::Outside, Rank::Between, Rank::Private].into_iter().flat_map(of_rank) {
-            let name = if self.speller.options.minify && wish.rank != Rank::Outside {
-                let cursor = &mut cursors[wish.stages.as_repr().trailing_zeros() as usize];
-                self.speller.short_name(cursor, wish.stages)
-            } else if self.can_have(wish) {
-                wish.name
-            } else {
-                self.speller.variation(wish.name, wish.stages)
-            };
-            self.claim(wish, name);
+        for ranks in [&[Rank::Outside, Rank::Between][..], &[Rank::Private]] {
+            let choosing = || ranks.iter().copied().flat_map(of_rank);
+            choosing().for_each(|wish| self.speller.claims(wish.name).wished |= wish.stages);
+            for wish in choosing() {
+                let name = if self.speller.options.minify && wish.rank != Rank::Outside {
+                    let cursor = &mut cursors[wish.stages.as_repr().trailing_zeros() as usize];
+                    self.speller.short_name(cursor, wish.stages)
+                } else if self.can_have(wish) {
+                    wish.name
+                } else if wish.rank == Rank::Private {
+                    self.speller.private_variation(wish.name, wish.stages)
+                } else {
+                    self.speller.variation(wish.name, wish.stages)
+                };
+                // A struct that a rewrite has made may serve several stages.
+                self.speller.names.is_entangled |= name != wish.name
+                    && matches!(wish.holders[0], Holder::Struct(id) if self.ast.types[id].origin.is_none());
+                self.claim(wish, name);
+            }
         }
     }
 
@@ -340,6 +351,8 @@ impl FileScope<'_, '_> {
         if wish.rank == Rank::Private || !self.speller.may_hide_builtins() {
             return self.speller.may_be_builtin(wish.name);
         }
+        let is_builtin = self.speller.builtin_functions(wish.name).next().is_some();
+        self.speller.names.is_entangled |= is_builtin;
         self.speller.builtin_functions(wish.name).any(|row| {
             let called = || {
                 let ops = self.ast.exprs.values().filter_map(|expr| match expr.kind {

@@ -94,9 +94,10 @@ impl Locals<'_, '_> {
         } else if self.can_have(wish) {
             wish
         } else {
-            self.speller.variation(wish, self.stage)
+            self.speller.private_variation(wish, self.stage)
         };
-        self.speller.claims(name).local = true;
+        let claims = self.speller.claims(name);
+        (claims.local, claims.locals) = (true, claims.locals | self.stage);
         self.in_scope.push(name);
         self.speller.give(Holder::Variable(variable), name);
     }

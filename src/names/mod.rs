@@ -6,7 +6,8 @@
 //! ```
 //!
 //! A name stays as it is unless the target reserves it, or it would hide or be hidden by another. What the
-//! host or another stage knows by name chooses first, and is spelled alike in every stage.
+//! host or another stage knows by name chooses first, and is spelled alike in every stage. Nothing that is
+//! private to one stage changes a spelling in another.
 
 mod file_scope;
 mod foreign_words;
@@ -16,10 +17,11 @@ mod speller;
 use rustc_hash::FxHashMap;
 
 use crate::ast::{Ast, FnId, VarId};
+use crate::language::Stage;
 use crate::source::{Interner, Name};
 use crate::target::{OutputOptions, Target};
 use crate::types::{StructId, SubroutineId};
-use speller::Speller;
+use speller::{Claims, Speller};
 
 /// Something that has a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -51,12 +53,18 @@ pub(crate) struct Names {
     renamed: FxHashMap<Holder, Name>,
     /// The program's names and the new ones, once there are new ones.
     text: Option<Interner>,
+    /// By name.
+    claims: Vec<Claims>,
+    /// Whether what one stage declares has changed a spelling in another. See `Ast::is_entangled`.
+    pub is_entangled: bool,
 }
 
 impl Names {
-    /// Whether anything in the program has this name, or wished for it.
-    pub fn is_known(&self, ast: &Ast, text: &str) -> bool {
-        self.interner(ast).find(text).is_some()
+    /// Whether a writer must not use this name for something of its own.
+    pub fn is_taken(&self, ast: &Ast, text: &str, stage: Stage, target: Target) -> bool {
+        let claims = self.interner(ast).find(text).map(|name| self.claims[name.index()]);
+        claims.is_some_and(|claims| (claims.file_scope | claims.locals).contains(stage))
+            || foreign_words::is_foreign_word(text, target)
     }
 
     pub fn all_got_their_wish(&self) -> bool {

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::foreign_words::is_foreign_word;
 use super::{Holder, Names};
-use crate::ast::Ast;
+use crate::ast::{Ast, StmtKind};
 use crate::builtins::{FunctionRow, OpFlags, functions_named};
 use crate::language::{Extension, Language, Stages};
 use crate::preprocess::{is_reserved, keyword_availability};
@@ -52,6 +52,10 @@ pub(super) struct Claims {
     pub functions: Stages,
     /// Those in which a type may be spelled with it, so that no local may hide it.
     pub in_types: Stages,
+    /// Those in which something wishes for it, as far as the rank that is choosing may know.
+    pub wished: Stages,
+    /// Those in which any local has it.
+    pub locals: Stages,
     /// Whether a local that is in scope has it.
     pub local: bool,
     /// Whether the target allows it, once that has been asked.
@@ -63,9 +67,10 @@ pub(super) struct Speller<'a> {
     pub options: &'a OutputOptions,
     pub names: Names,
     languages: SmallVec<[Language; 2]>,
-    claims: Vec<Claims>,
+    /// Whether [`Claims::wished`] has the locals.
+    knows_locals: bool,
     /// The last suffix given to each stem, so that many copies of one name take linear time.
-    suffixes: FxHashMap<Name, u32>,
+    suffixes: FxHashMap<(Name, Stages), u32>,
     /// `a`, `b`, ..., without those that the target reserves, and how many have been tried.
     short: (Vec<Name>, usize),
 }
@@ -77,9 +82,9 @@ impl<'a> Speller<'a> {
         Speller {
             ast,
             options,
-            names: Names::default(),
+            names: Names { claims: vec![Claims::default(); ast.names.len()], ..Names::default() },
             languages,
-            claims: vec![Claims::default(); ast.names.len()],
+            knows_locals: false,
             suffixes: FxHashMap::default(),
             short: (Vec::new(), 0),
         }
@@ -92,12 +97,12 @@ impl<'a> Speller<'a> {
     pub fn intern(&mut self, text: &str) -> Name {
         let interner = self.names.text.get_or_insert_with(|| self.ast.names.clone());
         let name = interner.intern(text);
-        self.claims.resize(interner.len(), Claims::default());
+        self.names.claims.resize(interner.len(), Claims::default());
         name
     }
 
     pub fn claims(&mut self, name: Name) -> &mut Claims {
-        &mut self.claims[name.index()]
+        &mut self.names.claims[name.index()]
     }
 
     pub fn give(&mut self, holder: Holder, name: Name) {
@@ -108,7 +113,7 @@ impl<'a> Speller<'a> {
 
     /// Whether the target lets a shader declare this name at all.
     pub fn is_legal(&mut self, name: Name) -> bool {
-        let legal = self.claims[name.index()].legal.unwrap_or_else(|| self.allows(self.text(name)));
+        let legal = self.names.claims[name.index()].legal.unwrap_or_else(|| self.allows(self.text(name)));
         *self.claims(name).legal.insert(legal)
     }
 
@@ -168,18 +173,36 @@ impl<'a> Speller<'a> {
             && !self.languages.iter().any(|language| language.is_es() && language.version.number >= 300)
     }
 
-    /// A legal name like `wish` that is free in `stages`, and that nothing in the program wishes for.
+    /// [`Speller::variation`] for what the host does not see, which leaves the locals their wishes too.
+    pub fn private_variation(&mut self, wish: Name, stages: Stages) -> Name {
+        let ast = self.ast;
+        if !std::mem::replace(&mut self.knows_locals, true) {
+            for unit in &ast.units {
+                for stmt in ast.all_statements(unit.root) {
+                    let declared = match &ast[stmt].kind {
+                        StmtKind::Declare(variable) => std::slice::from_ref(variable),
+                        StmtKind::Function(function) => &ast[*function].parameters,
+                        _ => &[],
+                    };
+                    declared.iter().for_each(|variable| self.claims(ast[*variable].name).wished |= unit.stage);
+                }
+            }
+        }
+        self.variation(wish, stages)
+    }
+
+    /// A legal name like `wish` that is free in `stages`, and that nothing there wishes for.
     pub fn variation(&mut self, wish: Name, stages: Stages) -> Name {
         let stem = stem(self.text(wish), self.longest() - 12, self.options.target.is_glsl()).into_owned();
         let key = self.intern(&stem);
         let separator = if stem.ends_with('_') { "" } else { "_" };
-        let mut suffix = self.suffixes.get(&key).copied().unwrap_or(0);
+        let mut suffix = self.suffixes.get(&(key, stages)).copied().unwrap_or(0);
         let mut name = key;
-        while name.index() < self.ast.names.len() || !self.is_free(name, stages) || !self.is_plain(name) {
+        while name == wish || !self.is_plain(name) || !self.is_unwanted(name, stages) {
             suffix += 1;
             name = self.intern(&format!("{stem}{separator}{suffix}"));
         }
-        self.suffixes.insert(key, suffix);
+        self.suffixes.insert((key, stages), suffix);
         name
     }
 
@@ -205,11 +228,18 @@ impl<'a> Speller<'a> {
             if self.is_free(name, stages) {
                 return name;
             }
+            self.names.is_entangled |= stages.len() > 1;
         }
     }
 
+    fn is_unwanted(&mut self, name: Name, stages: Stages) -> bool {
+        let is_unwanted = self.is_free(name, stages) && self.claims(name).wished.is_disjoint(stages);
+        self.names.is_entangled |= !is_unwanted && stages.len() > 1;
+        is_unwanted
+    }
+
     pub fn is_free(&self, name: Name, stages: Stages) -> bool {
-        let claims = self.claims[name.index()];
+        let claims = self.names.claims[name.index()];
         !claims.local && claims.file_scope.is_disjoint(stages)
     }
 

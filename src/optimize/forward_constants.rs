@@ -34,7 +34,8 @@ pub(super) fn forward_constants(ast: &mut Ast, producer: UnitId, consumer: &Cont
     when(changed, Changes::EXPRESSIONS | Changes::VARIABLES)
 }
 
-fn constant_of(ast: &Ast, output: VarId) -> Option<ConstId> {
+/// The constant that every write of an output stores.
+pub(crate) fn constant_of(ast: &Ast, output: VarId) -> Option<ConstId> {
     ast.type_of(output).scalar()?;
     let mut found: Option<ConstId> = None;
     for name in ast.uses(output).filter(|name| ast.access(*name).writes()) {

@@ -28,6 +28,7 @@ mod split_aggregates;
 mod unroll_loops;
 
 use context::Context;
+pub(crate) use forward_constants::constant_of;
 pub(crate) use keep_interfaces::{Kept, check_kept};
 
 use crate::ast::{Ast, Changes};
@@ -72,6 +73,7 @@ pub(crate) fn optimize(ast: &mut Ast, kept: &Kept, passes: &mut Passes<'_>) {
         let (context, changes) = &mut stages[index];
         optimize_stage(ast, context, std::mem::take(changes), passes);
         let unit = context.unit;
+        passes.observer.stages_may_meet("optimize", ast);
         if let Some((consumer, changes)) = stages.get_mut(index + 1) {
             *changes |= passes.optimize(ast, "forward-constants", |ast| {
                 forward_constants::forward_constants(ast, unit, consumer)

@@ -162,7 +162,7 @@ impl<'a> Builder<'a> {
         if !self.ast[self.unit].language.extensions.contains(Extension::EXT_structured_descriptor_heap) {
             self.misplaced(body.start(), "expected a type");
         }
-        let name = self.ast.names.intern(&format!("Buffer_{}", base_origin.first));
+        let name = self.ast.names.intern(&format!("Buffer_{}", body.start() + 1));
         if specifier.layout_items().all(|item| item.key != Some(LayoutKey::BufferReference)) {
             let key = LayoutKey::BufferType;
             let named = Identifier { name: self.ast.names.intern(key.name()), origin };

@@ -27,11 +27,7 @@ pub(crate) fn parse(ast: &mut Ast, input: &Input<'_>, reports: &mut Reports) -> 
     let units = preprocess(ast, input, reports);
     // An error in preprocessing loses tokens, and the syntax errors that this causes would mislead.
     let quiet = reports.error_count() > errors;
-    #[cfg(feature = "cook")]
-    if let Some(mut transcript) = ast.transcript.take() {
-        units.iter().for_each(|unit| crate::preprocess::transcribe(&mut transcript, ast, unit));
-        ast.transcript = Some(transcript);
-    }
+    
     let add_unit = |(index, Preprocessed { unit, tokens })| {
         let first = unit.origin.first;
         // The errors in shared text are those of the first stage.

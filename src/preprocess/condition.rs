@@ -61,9 +61,18 @@ impl Preprocessor<'_> {
 
     /// Moves to the next text that is to be read.
     pub(super) fn skip_group(&mut self, lexer: &mut Lexer<'_>) {
-        let (mut depth, mut read) = (0usize, false);
+        if self.groups.as_ref().is_none_or(|known| known.0 != lexer.file) {
+            self.groups = Some((lexer.file, self.input.groups.of(self.ast.sources.file(lexer.file))));
+        }
+        let groups = self.groups.as_ref().and_then(|known| known.1.clone());
+        let (mut depth, mut read, mut start) = (0usize, false, None);
         while !read {
+            if let (None, Some(groups)) = (start, &groups) {
+                start = Some(lexer.position);
+                groups.end_of(lexer.position).into_iter().for_each(|end| lexer.jump_to_directive(end));
+            }
             lexer.skip_to_directive();
+            let directive = lexer.position;
             let hash = lexer.next(&mut self.ast.names);
             if hash.class == Class::End {
                 return;
@@ -75,6 +84,7 @@ impl Preprocessor<'_> {
                 "endif" if depth > 0 => depth -= 1,
                 "include" => _ = lexer.header_name(),
                 "elif" | "else" | "endif" if depth == 0 => {
+                    groups.iter().zip(start.take()).for_each(|(groups, start)| groups.insert(start, directive));
                     read = self.continue_conditional(
                         word,
                         Span { end: word.site.span.end, ..hash.site.span },
@@ -121,7 +131,7 @@ impl Preprocessor<'_> {
             }
         }
         let words = lexemes.iter().filter(|lexeme| lexeme.class == Class::Word);
-        self.ast.sources.taken_as_zero.extend(words.map(|word| word.name));
+        self.ast.sources.consulted.extend(words.map(|word| word.name));
         let mut rest = lexemes.as_slice();
         let value = self.evaluate(&mut rest, directive, self.language.is_es());
         if value.is_some() && rest[0].class != Class::End {

@@ -198,6 +198,7 @@ impl Preprocessor<'_> {
     }
 
     fn check_redefinition(&mut self, name: Lexeme, old: u32, new: &Macro) {
+        self.ast.sources.consulted.push(name.name);
         let old = &self.macros[old as usize];
         let spelling =
             |of: &Macro| self.bodies[of.body.clone()].iter().map(|at| (at.class, at.name, at.spaced));

@@ -108,7 +108,8 @@ pub(super) struct Lexer<'t> {
     text: &'t str,
     cuts: &'t [(u32, u32)],
     pub file: FileId,
-    position: usize,
+    /// In the text without its line continuations.
+    pub position: usize,
     at_line_start: bool,
     /// While set, the end of the line is the end of the input.
     pub in_directive: bool,
@@ -174,6 +175,11 @@ impl<'t> Lexer<'t> {
         self.in_directive = was_in_directive;
         self.at_line_start = false;
         &self.text[start..end]
+    }
+
+    /// Moves to a position at which an earlier reading of this text found a directive.
+    pub fn jump_to_directive(&mut self, position: usize) {
+        (self.position, self.at_line_start) = (position, true);
     }
 
     /// Moves to the next line that starts with `#`, or to the end of the file.

@@ -10,6 +10,7 @@ mod condition;
 mod define;
 mod directive;
 mod expand;
+mod groups;
 mod imports;
 mod include;
 mod keywords;
@@ -30,6 +31,9 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use classify::advise;
+pub(crate) use groups::GroupIndex;
+#[cfg(feature = "cook")]
+pub(crate) use groups::lock;
 pub(crate) use keywords::{is_reserved, keyword_availability};
 #[cfg(feature = "cook")]
 pub(crate) use survey::Survey;
@@ -61,6 +65,7 @@ pub(crate) struct Input<'a> {
     /// A polyfill: no user macros, and marked internal in the source map.
     pub internal: bool,
     pub loader: &'a dyn Loader,
+    pub groups: &'a GroupIndex,
 }
 
 /// A unit whose root is still empty, and its tokens. The first is at `unit.origin.first`, and an empty
@@ -186,6 +191,8 @@ struct Preprocessor<'a> {
     /// The open `#if`s of the current file.
     conditionals: Vec<Conditional>,
     lines: LineCounter,
+    /// Those of the file that last had one skipped.
+    groups: Option<(FileId, Option<Arc<groups::Groups>>)>,
     /// Of the current file.
     identity: Arc<str>,
     include_depth: usize,
@@ -248,6 +255,7 @@ impl<'a> Preprocessor<'a> {
             open_calls: 0,
             conditionals: Vec::new(),
             lines: LineCounter::default(),
+            groups: None,
             identity: input.source.identity.clone(),
             include_depth: 0,
             source_bytes: importer.map_or(0, |importer| importer.source_bytes),

@@ -148,19 +148,28 @@ impl Printer<'_> {
     }
 }
 
-/// Adds all that the preprocessor passes on of a unit, other than its places in the text.
+/// All that the preprocessor passes on of a unit. Of places it has only which tokens are the file's own, since warnings
+/// depend on that.
 #[cfg(feature = "cook")]
-pub(crate) fn transcribe(
-    text: &mut String,
-    ast: &Ast,
-    super::Preprocessed { unit, tokens }: &super::Preprocessed,
-) {
-    *text += &format!("{unit:?} {:?}\n", &ast.names[unit.label]);
-    for (index, kind) in tokens.kinds.iter().enumerate() {
-        text.push(char::from(*kind));
-        write_token(text, ast, tokens, index);
-        text.push('\n');
+pub(crate) fn transcribe(ast: &Ast, super::Preprocessed { mut unit, tokens }: super::Preprocessed) -> String {
+    use std::mem::take;
+    let (first, file) = (take(&mut unit.origin).first, take(&mut unit.file));
+    let mut text = format!("{:?} {:?}", ast.sources.file(file).name, &ast.names[take(&mut unit.label)]);
+    unit.root = Default::default();
+    let pieces = unit.modules.iter_mut().flat_map(|modules| &mut modules.pieces).map(|piece| &mut piece.0);
+    let positions = unit.extension_changes.iter_mut().map(|change| &mut change.0).chain(pieces);
+    positions.chain([&mut unit.section_start]).for_each(|position| *position -= first);
+    if let Some(modules) = &mut unit.modules {
+        text += &take(&mut modules.graph).describe(&ast.names);
     }
+    text += &format!("{unit:?}");
+    text.reserve(8 * tokens.kinds.len());
+    for (index, site) in ast.sources.tokens[first as usize..][..tokens.kinds.len()].iter().enumerate() {
+        text.push(if site.expansion.is_none() && site.span.file == file { '\n' } else { '\r' });
+        text.push(char::from(tokens.kinds[index] & 0x7f));
+        write_token(&mut text, ast, &tokens, index);
+    }
+    text
 }
 
 fn write_token(text: &mut String, ast: &Ast, tokens: &Tokens, index: usize) {

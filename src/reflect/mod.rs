@@ -1,6 +1,8 @@
 //! Resources as the host sees them.
 
 mod describe;
+#[cfg(feature = "cook")]
+mod join;
 mod losses;
 pub mod reflection;
 mod uniforms;

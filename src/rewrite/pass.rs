@@ -8,6 +8,8 @@ use crate::resolve::resolve;
 pub(crate) trait Observer {
     fn start(&mut self, pass: &'static str);
     fn finish(&mut self, pass: &'static str, ast: &Ast, changes: Changes);
+    /// Told where one stage's declarations have changed, and another may come to read them.
+    fn stages_may_meet(&mut self, step: &'static str, ast: &Ast);
 }
 
 pub(crate) struct Passes<'a> {

@@ -33,8 +33,8 @@ pub(crate) struct SourceMap {
     /// Every token that reached the parser, for all units. [`Origin`] indexes this.
     pub tokens: Vec<TokenSite>,
     expansions: Vec<Expansion>,
-    /// The names that were no macros, and that an `#if` therefore took as 0.
-    pub taken_as_zero: Vec<Name>,
+    /// The names that were no macros and that an `#if` took as 0, and the macros that were defined again.
+    pub consulted: Vec<Name>,
 }
 
 impl Default for SourceMap {
@@ -43,7 +43,7 @@ impl Default for SourceMap {
             files: Vec::new(),
             tokens: vec![TokenSite::default()],
             expansions: Vec::new(),
-            taken_as_zero: Vec::new(),
+            consulted: Vec::new(),
         }
     }
 }
@@ -68,10 +68,10 @@ impl SourceMap {
         self.expansions[id.0.get() as usize - 1]
     }
 
-    /// Whether the preprocessor gave the name a value, as a macro or as the 0 of an `#if`.
+    /// Whether the name's value as a macro, or its having none, may have mattered to the preprocessor.
     #[cfg(feature = "cook")]
     pub fn has_replaced(&self, name: Name) -> bool {
-        self.taken_as_zero.contains(&name) || self.expansions.iter().any(|expansion| expansion.name == name)
+        self.consulted.contains(&name) || self.expansions.iter().any(|expansion| expansion.name == name)
     }
 
     /// The text that the user wrote to get this token: the outermost macro use, or the token itself.

@@ -33,9 +33,9 @@ impl Writer<'_> {
             Type::Vector(scalar, width) => [self.scalar(scalar), &"01234"[width.into()..][..1]].concat(),
             Type::Matrix(scalar, columns, rows) => format!("{}{columns}x{rows}", self.scalar(scalar)),
             Type::Struct(id) => {
-                let name = match ast.types[id].builtin {
-                    true => format!("gl_PerVertex{}", id.0),
-                    false => self.c.names.structure(ast, id).to_owned(),
+                let name = match ast.types[id].block.as_ref().filter(|_| ast.types[id].builtin) {
+                    Some(block) => format!("gl_PerVertex{:?}", block.storage),
+                    None => self.c.names.structure(ast, id).to_owned(),
                 };
                 if self.c.starts_struct(id) {
                     deeper(|| self.define(id, &name));

@@ -140,8 +140,7 @@ impl<'a> Common<'a> {
     /// A name that nothing else has.
     pub fn fresh(&mut self, wish: &str) -> String {
         let (mut name, mut number) = (wish.to_owned(), 0);
-        // No name in the source can be one of GLSL's keywords.
-        while !matches!(&*name, "in" | "out") && self.names.is_known(self.ast, &name)
+        while self.names.is_taken(self.ast, &name, self.stage, self.options.target)
             || !self.taken.insert(name.clone())
         {
             number += 1;

@@ -103,11 +103,20 @@ pub(crate) fn gather(
     blocks
 }
 
-/// `wish`, or something like it if the program has that name.
+/// `wish`, or something like it if the program's interface has that name. `names/` keeps it from the others.
 pub(crate) fn unused_name(ast: &mut Ast, wish: &str) -> Name {
+    let is_taken = |ast: &Ast, name: Name| {
+        let interface = find_globals(ast, |_, it| it.qualifiers.storage.is_interface());
+        interface.into_iter().any(|(_, it)| {
+            ast[it].name == name
+                || ast.interface_name(it) == &ast.names[name]
+                || ast.block_members(it).iter().any(|member| member.name == name)
+        })
+    };
     let mut name = wish.to_owned();
-    while ast.names.find(&name).is_some() {
+    while ast.names.find(&name).is_some_and(|known| is_taken(ast, known)) {
         name.push('0');
+        ast.is_entangled = true;
     }
     ast.names.intern(&name)
 }

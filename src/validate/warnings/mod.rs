@@ -20,13 +20,14 @@ struct Linter<'a> {
     budget: usize,
     /// The outermost branches and loops, in the order of the text.
     conditionals: Vec<Origin>,
+    has_read_text: bool,
 }
 
-/// Reports the warnings for a unit that has no errors.
-pub(crate) fn warn(ast: &Ast, id: UnitId, reports: &mut Reports) {
+/// Reports the warnings for a unit that has no errors, and says whether it held one back for text that is no token.
+pub(crate) fn warn(ast: &Ast, id: UnitId, reports: &mut Reports) -> bool {
     let (unit, wanted) = (&ast[id], &ast.options.warnings);
     if wanted.allow_all && wanted.deny.is_empty() {
-        return;
+        return false;
     }
     let is_alone = ast.units.iter().filter(|other| other.stage == unit.stage).count() == 1;
     let mut linter = Linter {
@@ -36,11 +37,13 @@ pub(crate) fn warn(ast: &Ast, id: UnitId, reports: &mut Reports) {
         reports,
         budget: ast.options.limits.diagnostics,
         conditionals: Vec::new(),
+        has_read_text: false,
     };
     linter.lint_file_scope();
     if unit.stage == Stage::Fragment {
         linter.lint_derivatives(id);
     }
+    linter.has_read_text
 }
 
 impl Linter<'_> {

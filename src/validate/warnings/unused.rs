@@ -101,10 +101,12 @@ impl Linter<'_> {
             .site(origin.into())
             .is_some_and(|site| site.expansion.is_none() && site.span.file == self.unit.file);
         let text = sources.file(self.unit.file).text.as_bytes();
-        is_own
-            && !name.starts_with('_')
-            && self.spend()
-            && !(memmem::find(text, b"#if").is_some()
-                && (name.is_empty() || count_words(text, name) > mentions))
+        if !is_own || name.starts_with('_') || !self.spend() {
+            return false;
+        }
+        let may_be_used =
+            memmem::find(text, b"#if").is_some() && (name.is_empty() || count_words(text, name) > mentions);
+        self.has_read_text |= may_be_used;
+        !may_be_used
     }
 }

@@ -19,6 +19,8 @@ use crate::lower::retype::retype;
 use crate::types::{Member, Struct};
 
 pub(crate) fn wrap_inner_arrays(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
+    // One stage can stop it for all, and they share the structs.
+    ast.is_entangled = true;
     let is_nested =
         |ast: &Ast, ty: Type| ast.types.as_array(ty).is_some_and(|(element, _)| element.is_array());
     // A struct would not match what another stage declares, hold blocks, or take a binding.
