@@ -138,7 +138,8 @@ pub(crate) fn translate(
     let job = back::Job { ast, names: &names, options, registers: &registers };
     let written = run.phase("emit", |reports| back::write(&job, reflection.as_mut(), reports));
     if let Some(history) = &mut run.history {
-        history.is_numbered |= matches!(options.target, Target::Hlsl | Target::Msl) || options.preset.is_some();
+        history.is_numbered |=
+            matches!(options.target, Target::Hlsl | Target::Msl) || options.preset.is_some();
         ast.unit_ids().zip(&written).for_each(|(unit, code)| history.tell(ast, unit, code.needed_version));
         history.note("emit", ast, &names);
     }

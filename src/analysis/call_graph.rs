@@ -65,7 +65,11 @@ impl CallGraph {
     /// The functions that can run, each after those that it calls. Before linking, a function that another
     /// unit defines is among them as its prototype.
     pub fn reachable(&self) -> Vec<FnId> {
-        self.search(&self.roots).0
+        if self.calls.is_empty() && self.roots.len() == 1 {
+            self.roots.clone()
+        } else {
+            self.search(&self.roots).0
+        }
     }
 
     /// The calls that form a cycle, reachable or not: each stands in the callee of the one before, and the

@@ -1,5 +1,6 @@
 //! Which globals each function names, itself or through the functions that it calls.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::call_graph::CallGraph;
@@ -14,7 +15,14 @@ pub(crate) struct Reach {
 
 impl Reach {
     pub fn new(ast: &Ast, unit: UnitId) -> Reach {
-        let all = ast.globals(unit).chain(ast[unit].builtins.iter().copied());
+        let builtins = ast[unit].builtins.iter().copied();
+        let all = ast.globals(unit).filter(|it| ast[*it].builtin.is_none()).chain(builtins);
+        if let Ok(only) = ast.definitions(unit).exactly_one() {
+            let is_in_body =
+                |name| ast.enclosing_stmt(name).is_some_and(|it| ast[it].parent != Some(ast[unit].root));
+            let named = all.filter(|global| ast.uses(*global).any(is_in_body));
+            return Reach { functions: vec![only], globals: [(only, named.collect())].into_iter().collect() };
+        }
         let ranks: FxHashMap<VarId, usize> = all.zip(0..).collect();
         let functions = CallGraph::new(ast, unit).reachable();
         let mut globals: FxHashMap<FnId, Vec<VarId>> = FxHashMap::default();

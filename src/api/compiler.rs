@@ -184,14 +184,14 @@ impl Compiler {
 
     /// Reads the sources in the language that suits `target`, where the options leave that open.
     fn link(&self, sources: &[Source], target: Target, settable: bool) -> Result<Program, Error> {
-        
         let is_open = self.options.dialect.is_none() && target.is_vulkan();
         self.suited_to(target).link_as_set(sources, target, settable).or_else(|error| {
             if !is_open || error.kind() != ErrorKind::Shader {
                 return Err(error);
             }
             // A lone stage stays Vulkan's: the numbers that OpenGL's leaves open must agree with its neighbour's.
-            let opengl = self.with_options(InputOptions { dialect: Some(Dialect::OpenGl), ..(*self.options).clone() });
+            let opengl =
+                self.with_options(InputOptions { dialect: Some(Dialect::OpenGl), ..(*self.options).clone() });
             opengl
                 .link_as_set(sources, target, settable)
                 .ok()

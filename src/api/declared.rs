@@ -40,9 +40,14 @@ impl Compiler {
         let read = |ast: &mut Ast, run: &mut Run| {
             let units = preprocess::preprocess(ast, &self.input(source, false), &mut run.reports);
             let has_warnings = !run.conclude(ast)?.is_empty();
-            let is_replaced = |name: &&str| ast.names.find(name).is_some_and(|it| ast.sources.has_replaced(it));
+            let is_replaced =
+                |name: &&str| ast.names.find(name).is_some_and(|it| ast.sources.has_replaced(it));
             let units = units.into_iter().map(|it| (it.unit.stage, preprocess::transcribe(ast, it)));
-            Ok(Transcript { units: units.collect(), replaced: names.iter().map(is_replaced).collect(), has_warnings })
+            Ok(Transcript {
+                units: units.collect(),
+                replaced: names.iter().map(is_replaced).collect(),
+                has_warnings,
+            })
         };
         guarded(&mut Ast::new(self.options.clone()), &mut Run::default(), read).ok()
     }

@@ -258,7 +258,15 @@ fn translate(
         code,
     };
     let shaders = ast.units.iter().zip(code).map(shader).collect();
-    Ok(Output { shaders, reflection, warnings, dump: run.dump, trace, timings: run.timings, history: run.history })
+    Ok(Output {
+        shaders,
+        reflection,
+        warnings,
+        dump: run.dump,
+        trace,
+        timings: run.timings,
+        history: run.history,
+    })
 }
 
 impl fmt::Debug for Program {

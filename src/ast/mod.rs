@@ -87,7 +87,7 @@ bitflags::bitflags! {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct Ast {
     pub options: std::sync::Arc<InputOptions>,
     pub sources: SourceMap,
@@ -180,15 +180,46 @@ impl std::ops::Index<ConstId> for Ast {
     }
 }
 
+impl Default for Ast {
+    fn default() -> Ast {
+        Ast::new(Default::default())
+    }
+}
+
 impl Ast {
     pub fn new(options: std::sync::Arc<InputOptions>) -> Ast {
-        Ast { options, ..Ast::default() }
+        // Room for a small shader. An arena that is empty has taken memory too, and would have to move.
+        Ast {
+            options,
+            sources: SourceMap::default(),
+            names: Interner::default(),
+            types: Types::default(),
+            units: Vec::with_capacity(1),
+            exprs: SlotMap::with_capacity_and_key(128),
+            stmts: SlotMap::with_capacity_and_key(40),
+            blocks: SlotMap::with_capacity_and_key(8),
+            variables: SlotMap::with_capacity_and_key(28),
+            functions: SlotMap::with_capacity_and_key(4),
+            specifiers: SlotMap::with_capacity_and_key(28),
+            records: SlotMap::with_capacity_and_key(4),
+            constants: Vec::with_capacity(48),
+            size_expressions: Vec::new(),
+            intrinsics: Vec::new(),
+            loop_counts: Default::default(),
+            subroutine_types: Vec::new(),
+            builtin_calls: Vec::new(),
+            pending: Vec::new(),
+            trace: String::new(),
+            settled: Vec::new(),
+            focus: Default::default(),
+            is_entangled: false,
+        }
     }
 
     /// Makes room for the nodes that a typical unit of this many tokens has.
     pub fn reserve(&mut self, tokens: usize) {
-        self.exprs.reserve(tokens * 2 / 3);
-        self.stmts.reserve(tokens / 6 + 4);
+        self.exprs.reserve(tokens * 2 / 3 + 8);
+        self.stmts.reserve(tokens / 5 + 4);
         self.constants.reserve(tokens / 8 + 8);
         self.blocks.reserve(tokens / 32 + 2);
         // Long sources are mostly statements, and these nodes are large.

@@ -122,9 +122,21 @@ impl Ast {
 
     /// Every expression under a block, operands first.
     pub fn all_exprs(&self, block: BlockId) -> impl Iterator<Item = ExprId> {
-        self.all_statements(block)
-            .flat_map(|stmt| self.root_exprs(stmt))
-            .flat_map(|root| self.post_order(root))
+        let (mut statements, mut roots) = (self.all_statements(block), Parts(None, None));
+        let mut walk = PostOrder { ast: self, root: ExprId::default(), next: None };
+        // One loop, where `flat_map` would leave its callers a call for each node.
+        std::iter::from_fn(
+            #[cfg_attr(not(target_family = "wasm"), inline(always))]
+            move || {
+                while walk.next.is_none() {
+                    match roots.next() {
+                        Some(root) => (walk.root, walk.next) = (root, Some(self.first_leaf(root))),
+                        None => roots = self.root_exprs(statements.next()?),
+                    }
+                }
+                walk.next()
+            },
+        )
     }
 
     /// The expressions that name a variable.

@@ -48,7 +48,12 @@ pub(crate) fn write(
             (hlsl::write, options.fixed_shader_model().map(|it| (it.0, it.1)), (5, 1), "--shader-model")
         }
         Target::Msl => (msl::write, options.msl_version.map(|it| (it.0, it.1)), (2, 4), "--msl-version"),
-        _ => return ast.unit_ids().map(|unit| plain(glsl::emit(ast, unit, names, options).into_bytes())).collect(),
+        _ => {
+            return ast
+                .unit_ids()
+                .map(|unit| plain(glsl::emit(ast, unit, names, options).into_bytes()))
+                .collect();
+        }
     };
     let (mut code, mut version) = (Vec::new(), default);
     for unit in ast.unit_ids() {

@@ -151,7 +151,9 @@ fn usage(ast: &Ast, variable: VarId) -> u64 {
             for user in users.take(3) {
                 match ast[user].kind {
                     ExprKind::Construct(ty) => way = hash_of((way, ty)),
-                    ExprKind::Builtin(op) if ast.ty(ast[user].operands[0]).is_opaque() => way = hash_of((way, op)),
+                    ExprKind::Builtin(op) if ast.ty(ast[user].operands[0]).is_opaque() => {
+                        way = hash_of((way, op))
+                    }
                     _ => {}
                 }
             }
@@ -213,7 +215,7 @@ impl<H: Hasher> Form<'_, H> {
                     deeper(|| self.ty(member.ty, false));
                 }
             }
-            
+
             Type::Reference(_) | Type::Generic(..) => self.is_unknown = true,
             _ => ty.hash(&mut self.hasher),
         }

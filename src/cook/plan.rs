@@ -185,7 +185,8 @@ impl<'a> ProgramPlan<'a> {
             let reader = recipe.targets.iter().take_while(|other| !other.reads_like(settings)).count();
             let ways = Ways(vec![Way::Constant; recipe.axes.len()]);
             let compiler = Compiler::default().with_loader(search.clone());
-            let mut target = TargetPlan { settings, search, compiler, reader, ways, options: text, digest: text };
+            let mut target =
+                TargetPlan { settings, search, compiler, reader, ways, options: text, digest: text };
             if let Some(first) = plan.targets.get(reader) {
                 target.ways = first.ways.clone();
             } else if !recipe.axes.is_empty() {

@@ -145,5 +145,3 @@ pub(super) fn name_from(root: &Path, path: &Path) -> String {
     let up = root.components().skip(shared).map(|_| Component::ParentDir);
     up.chain(path.components().skip(shared)).map(|part| part.as_os_str().to_string_lossy()).join("/")
 }
-
-

@@ -109,7 +109,8 @@ impl<'a> Sharing<'a> {
 
     /// A job's files are its stages in order, and then its reflection.
     fn join(&self, front: &Compiled, back: &Compiled) -> Result<Option<Made>, CookError> {
-        let ([earlier @ .., _, first], [.., fragment, second]) = (&front.made.files[..], &back.made.files[..])
+        let ([earlier @ .., _, first], [.., fragment, second]) =
+            (&front.made.files[..], &back.made.files[..])
         else {
             return Ok(None);
         };

@@ -73,7 +73,12 @@ impl<'a> Tokenizer<'a> {
         Some(Tokens { front, back, readings })
     }
 
-    fn reading(&self, source: &Source, known: &Mutex<Readings>, variant: Variant<'_>) -> Option<Arc<Reading>> {
+    fn reading(
+        &self,
+        source: &Source,
+        known: &Mutex<Readings>,
+        variant: Variant<'_>,
+    ) -> Option<Arc<Reading>> {
         let number = |used: &[bool]| variant.number_among(used.iter().copied());
         let found = lock(known).iter().find_map(|(used, readings)| readings.get(&number(used)).cloned());
         if found.is_some() {
@@ -88,8 +93,11 @@ impl<'a> Tokenizer<'a> {
         }
         // A macro's own text can be an error, even if nothing uses it.
         let may_be_wrong = |value: &Value| matches!(value, Value::Text(text) if text.contains('#'));
-        used.iter_mut().zip(axes).for_each(|(is_used, axis)| *is_used |= axis.values.iter().any(may_be_wrong));
-        let units = units.iter().map(|(stage, text)| (*stage == Stage::Fragment, Digest::of(text.as_bytes())));
+        used.iter_mut()
+            .zip(axes)
+            .for_each(|(is_used, axis)| *is_used |= axis.values.iter().any(may_be_wrong));
+        let units =
+            units.iter().map(|(stage, text)| (*stage == Stage::Fragment, Digest::of(text.as_bytes())));
         let reading = Arc::new(Reading { units: units.collect(), reads: recorder.take(), has_warnings });
         let mut known = lock(known);
         let at = known.iter().position(|it| it.0 == used).unwrap_or_else(|| {

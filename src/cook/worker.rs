@@ -62,9 +62,11 @@ impl Batch<'_> {
     fn keys(&self, task: &Task) -> Option<Keys> {
         let (target, constants) = (self.target(task), self.constants(task));
         let options = &target.settings.output;
-        let Tokens { front, back, .. } = *self.tokens.filter(|_| !options.debug_info && !options.line_directives)?;
+        let Tokens { front, back, .. } =
+            *self.tokens.filter(|_| !options.debug_info && !options.line_directives)?;
         let constants = Digest::of_parts(constants.iter().flat_map(|(name, value)| [name, &**value]));
-        let key = |front, back| Digest::of([target.options, constants, front, back].map(|it| it.0).as_flattened());
+        let key =
+            |front, back| Digest::of([target.options, constants, front, back].map(|it| it.0).as_flattened());
         let none = Digest::default();
         let halves = front.map(|front| [key(front, none), key(none, back)]);
         Some(Keys { whole: key(front.unwrap_or(none), back), halves })
@@ -125,13 +127,15 @@ impl<'a> Worker<'a> {
         drop(tokenizer);
         let back = |tokens: &Option<Tokens>| tokens.as_ref().map(|tokens| tokens.back);
         sets.sort_by_key(|set| back(&set.0));
-        let repeated: FxHashSet<Digest> = sets.iter().filter_map(|set| set.0.as_ref()?.front).duplicates().collect();
+        let repeated: FxHashSet<Digest> =
+            sets.iter().filter_map(|set| set.0.as_ref()?.front).duplicates().collect();
 
         let fronts = Halves::default();
         let run_group = |group: &mut [(Option<Tokens>, &mut [Task])]| {
             let backs = Halves::default();
             let run_set = |(tokens, tasks): &mut (Option<Tokens>, &mut [Task])| {
-                let is_repeated = tokens.as_ref().and_then(|it| it.front).is_some_and(|it| repeated.contains(&it));
+                let is_repeated =
+                    tokens.as_ref().and_then(|it| it.front).is_some_and(|it| repeated.contains(&it));
                 let shelves = Shelves { fronts: is_repeated.then_some(&fronts), backs: &backs };
                 self.batch(&Batch { attempt, tokens: tokens.as_ref(), shelves }, tasks)
             };
@@ -181,7 +185,11 @@ impl<'a> Worker<'a> {
     }
 
     /// `None` once the jobs have ended: with errors, or in another attempt that passes some axis in the other way.
-    fn load(&self, batch: &Batch<'_>, tasks: &mut [Task]) -> Result<Option<(Program, Arc<Trace>)>, CookError> {
+    fn load(
+        &self,
+        batch: &Batch<'_>,
+        tasks: &mut [Task],
+    ) -> Result<Option<(Program, Arc<Trace>)>, CookError> {
         let &Attempt { plan, reader, ref ways, ref reads, corrections } = batch.attempt;
         let variant = plan.recipe.variant(tasks[0].id.variant);
         let recorder = Recorder::new(&reader.search, reads.clone());
@@ -199,7 +207,9 @@ impl<'a> Worker<'a> {
         let reads = recorder.take();
         // Only axes that hide each other's declarations could go on for longer.
         if found != *ways && corrections < 2 * ways.0.len() {
-            tasks.iter_mut().for_each(|task| task.parse.1 = found.macro_set(plan.recipe.variant(task.id.variant)));
+            tasks
+                .iter_mut()
+                .for_each(|task| task.parse.1 = found.macro_set(plan.recipe.variant(task.id.variant)));
             tasks.sort_unstable_by_key(|task| (task.parse, task.id));
             let next = Attempt { plan, reader, ways: found, reads, corrections: corrections + 1 };
             return self.attempt(&next, tasks).map(|()| None);
@@ -251,7 +261,8 @@ impl<'a> Worker<'a> {
                 self.shared.fetch_add(1, Ordering::Relaxed);
                 task.done = Some(Done { trace: trace.clone(), meaning: keys.map(|keys| keys.whole), files });
             } else {
-                let program = if values.is_empty() { Ok(open) } else { specialized.as_ref().map_err(Clone::clone) };
+                let program =
+                    if values.is_empty() { Ok(open) } else { specialized.as_ref().map_err(Clone::clone) };
                 match program.and_then(|program| program.compile(&batch.target(task).settings.output)) {
                     Ok(output) => task.done = Some(self.keep(output, trace, keys, batch.shelves)?),
                     Err(error) => self.finish(std::slice::from_ref(task), error.diagnostics()),
@@ -270,9 +281,11 @@ impl<'a> Worker<'a> {
         shelves: Shelves<'_>,
     ) -> Result<Done, CookError> {
         let stages = shaders.iter().map(|shader| {
-            self.store.put(FileName::code(Digest::of(&shader.code), shader.stage, shader.target), &shader.code)
+            self.store
+                .put(FileName::code(Digest::of(&shader.code), shader.stage, shader.target), &shader.code)
         });
-        let files: Files = stages.chain(reflection.iter().map(|it| self.store.put_reflection(it))).try_collect()?;
+        let files: Files =
+            stages.chain(reflection.iter().map(|it| self.store.put_reflection(it))).try_collect()?;
         // A warning about the target has a place, which another job would have to find again.
         if warnings.len() > trace.warnings.0.len() {
             let trace = Trace { reads: trace.reads.clone(), warnings: Warnings(warnings), ..**trace };

@@ -115,7 +115,8 @@ impl Polyfills {
             let source = SourceText::new("polyfill", format!("#version 450\n{text}"));
             let stage = Some(ast[unit].stage);
             let (loader, groups) = (&NoIncludes, &Default::default());
-            let input = Input { source: &source, stage, prefer_vulkan: false, internal: true, loader, groups };
+            let input =
+                Input { source: &source, stage, prefer_vulkan: false, internal: true, loader, groups };
             let mut reports = Reports::default();
             resolve(ast);
             let parsed = parse(ast, &input, &mut reports)[0];

@@ -71,7 +71,7 @@ pub(super) const REWRITES: &[Rewrite] = &[
     NUMBER_NEW_INTERFACE,
 
     // Resources. The first leaves every lookup naming its uniform, which the others rely on.
-    ("opaque-parameters", ANY, |to| to.lacks(AnyResourceParameter) || to.has_heaps, opaque_parameters::bind_parameters),
+    ("opaque-parameters", Traits::FUNCTIONS, |to| to.lacks(AnyResourceParameter) || to.has_heaps, opaque_parameters::bind_parameters),
     ("keep-arrays", Traits::ARRAYS, |to| to.lacks(ResourceArrays) && !to.lacks(TextureTables), keep_arrays::keep_indexed_arrays),
     ("indices", Traits::VARIABLE_INDICES, |to| to.lacks(ResourceArrays), down::select_elements),
     ("push-constants", Traits::BLOCKS, |to| to.lacks(PushConstants), |ast, to| push_constants::bind_push_constants(ast, to.record)),

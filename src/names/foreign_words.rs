@@ -76,6 +76,8 @@ static WORDS: [Words; 3] = [
     LazyLock::new(|| EVERYWHERE.split_whitespace().chain(MSL.split_whitespace()).collect()),
 ];
 
+static STEMS: Words = LazyLock::new(|| NUMBERS.split_whitespace().collect());
+
 /// `4`, `2x3` or nothing.
 fn is_shape(text: &str) -> bool {
     matches!(text.as_bytes(), [] | [b'1'..=b'4'] | [b'1'..=b'4', b'x', b'1'..=b'4'])
@@ -83,9 +85,9 @@ fn is_shape(text: &str) -> bool {
 
 pub(super) fn is_foreign_word(text: &str, target: Target) -> bool {
     let is_number = |text: &str| {
-        NUMBERS.split_ascii_whitespace().any(|stem| text.strip_prefix(stem).is_some_and(is_shape))
+        let stem = text.trim_end_matches(['1', '2', '3', '4', 'x']);
+        is_shape(&text[stem.len()..]) && STEMS.contains(stem)
     };
-    let is_numbered = text.ends_with(['1', '2', '3', '4', 't', 'l', 'r', 'g', 'f', 'e', 'd']);
     text.is_empty()
         || text.starts_with("gl_")
         || text.starts_with("__")
@@ -97,16 +99,12 @@ pub(super) fn is_foreign_word(text: &str, target: Target) -> bool {
                     || WORDS[0].contains(text)
                     || shape.is_some_and(|it| is_shape(it.trim_end_matches(['f', 'h', 'i', 'u'])))
             }
-            Target::Hlsl => {
-                WORDS[1].contains(text) || is_numbered && is_number(text) || text.starts_with("SV_")
-            }
+            Target::Hlsl => WORDS[1].contains(text) || is_number(text) || text.starts_with("SV_"),
             _ => {
                 let is_the_compilers = text.starts_with('_')
                     && text[1..].starts_with(char::is_uppercase)
                     && text != BUFFER_SIZES;
-                WORDS[2].contains(text)
-                    || is_the_compilers
-                    || is_numbered && is_number(text.trim_start_matches("packed_"))
+                WORDS[2].contains(text) || is_the_compilers || is_number(text.trim_start_matches("packed_"))
             }
         }
 }

@@ -184,7 +184,9 @@ impl<'a> Speller<'a> {
                         StmtKind::Function(function) => &ast[*function].parameters,
                         _ => &[],
                     };
-                    declared.iter().for_each(|variable| self.claims(ast[*variable].name).wished |= unit.stage);
+                    declared
+                        .iter()
+                        .for_each(|variable| self.claims(ast[*variable].name).wished |= unit.stage);
                 }
             }
         }

@@ -292,9 +292,14 @@ impl Sweeper<'_> {
             )
         };
         let summaries = &self.context.summaries;
-        loop_roots(ast, header).flat_map(|root| ast.post_order(root)).any(|expr| {
+        let mut matters = |expr: ExprId| {
             self.matters(ast, expr) || summaries.of_operation(ast, expr).contains(Effects::READS_MEMORY)
-        }) || ast.all_statements(header.body).any(leaves)
+        };
+        // Most loops end in a store that matters, and finding it spares the walk.
+        let statements = std::iter::successors(ast[header.body].last, |stmt| ast[*stmt].previous);
+        statements.take(4).flat_map(|stmt| ast.root_exprs(stmt)).any(&mut matters)
+            || loop_roots(ast, header).any(|root| ast.post_order(root).any(&mut matters))
+            || ast.all_statements(header.body).any(leaves)
             || header.condition.is_none_or(|condition| ast.constant(condition).is_some())
                 && ast.breaks(header.body).next().is_none()
     }

@@ -48,8 +48,8 @@ struct Sharer<'a> {
 pub(super) fn share_expressions(ast: &mut Ast, context: &mut Context) -> Changes {
     let mut sharer = Sharer {
         context,
-        is_fixed: SecondaryMap::new(),
-        computed: FxHashMap::default(),
+        is_fixed: SecondaryMap::with_capacity(ast.variables.len() + 8),
+        computed: FxHashMap::with_capacity_and_hasher(ast.exprs.len().min(1024) / 4, Default::default()),
         nodes: Vec::with_capacity(32),
         scopes: Scopes::default(),
         changed: false,

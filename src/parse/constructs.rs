@@ -26,6 +26,11 @@ pub(super) struct Construct {
 }
 
 impl Construct {
+    /// A match that one of the grammar's `PLAIN_` rules has taken in, and left no construct for.
+    pub fn plain(rule: Rule, start: usize, end: usize) -> Construct {
+        Construct { rule, start: start as u32, end: end as u32, inner: (0, 0) }
+    }
+
     /// Its first token.
     pub fn start(&self) -> usize {
         self.start as usize

@@ -17,6 +17,11 @@ impl<'a> Builder<'a> {
     pub(super) fn declaration(&mut self, construct: &Construct, block: BlockId) {
         let mut parts = self.children(construct);
         let specifier = self.specifier(construct.start(), &mut parts);
+        if let Some(declarator) = self.plain_declarator(construct, &parts) {
+            let variable = self.variable(specifier, Some(&declarator));
+            self.push(block, StmtKind::Declare(variable), self.origin(construct));
+            return;
+        }
         let syntax = match parts.clone().next().map(|part| (part.rule, part)) {
             Some((Rule::declarator, _)) => return self.variables(construct, specifier, parts, block),
             Some((Rule::function, function)) => return self.function(construct, specifier, function, block),
@@ -32,6 +37,13 @@ impl<'a> Builder<'a> {
             None => SyntaxStmt::Type(specifier),
         };
         self.push(block, StmtKind::Syntax(syntax), self.origin(construct));
+    }
+
+    /// The name in a `PLAIN_VARIABLE`. `rest` are the parts after the specifier.
+    fn plain_declarator(&self, whole: &Construct, rest: &Children<'a>) -> Option<Construct> {
+        let end = whole.end();
+        (rest.clone().next().is_none() && self.kinds[..end].ends_with(&[kind::TYPE, kind::NAME, b';']))
+            .then(|| Construct::plain(Rule::declarator, end - 2, end - 1))
     }
 
     pub(super) fn precision(&mut self, construct: &Construct, block: BlockId) {
@@ -185,13 +197,20 @@ impl<'a> Builder<'a> {
     }
 
     fn layout_items(&mut self, layout: &Construct) -> Vec<LayoutItem> {
-        let items = self.children(layout).filter(|item| item.rule == Rule::layout_item);
-        let build = |item: &Construct| {
-            let name = self.identifier(item.start());
-            let value = self.children(item).next().map(|value| self.syntax_expression(value));
+        let (constructs, kinds) = (self.constructs, self.kinds);
+        let build = |(at, value): (usize, Option<Construct>)| {
+            let (name, value) = (self.identifier(at), value.map(|value| self.syntax_expression(&value)));
             LayoutItem { name, key: LayoutKey::from_name(&self.ast.names[name.name]), value }
         };
-        items.map(build).collect()
+        if layout.children(constructs).next().is_none() {
+            let keys = (layout.start()..layout.end()).filter(|at| kinds[*at] == kind::NAME);
+            let value = |at: usize| {
+                (kinds[at + 1] == b'=').then(|| Construct::plain(Rule::expression, at + 2, at + 3))
+            };
+            return keys.map(|at| (at, value(at))).map(build).collect();
+        }
+        let items = layout.children(constructs).filter(|item| item.rule == Rule::layout_item);
+        items.map(|item| (item.start(), item.children(constructs).next().copied())).map(build).collect()
     }
 
     fn names_in(&self, construct: &Construct) -> Vec<Identifier> {
@@ -216,7 +235,8 @@ impl<'a> Builder<'a> {
             for member in this.children(construct).filter(|part| part.rule == Rule::member) {
                 let mut parts = this.children(member);
                 let specifier = this.specifier(member.start(), &mut parts);
-                for declarator in parts.filter(|part| part.rule == Rule::declarator) {
+                let plain = this.plain_declarator(member, &parts);
+                for declarator in plain.iter().chain(parts.filter(|part| part.rule == Rule::declarator)) {
                     members.push(this.uninitialized(specifier, Some(declarator), "a member"));
                 }
             }

@@ -27,7 +27,7 @@ pub(crate) fn parse(ast: &mut Ast, input: &Input<'_>, reports: &mut Reports) -> 
     let units = preprocess(ast, input, reports);
     // An error in preprocessing loses tokens, and the syntax errors that this causes would mislead.
     let quiet = reports.error_count() > errors;
-    
+
     let add_unit = |(index, Preprocessed { unit, tokens })| {
         let first = unit.origin.first;
         // The errors in shared text are those of the first stage.

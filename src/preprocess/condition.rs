@@ -84,7 +84,10 @@ impl Preprocessor<'_> {
                 "endif" if depth > 0 => depth -= 1,
                 "include" => _ = lexer.header_name(),
                 "elif" | "else" | "endif" if depth == 0 => {
-                    groups.iter().zip(start.take()).for_each(|(groups, start)| groups.insert(start, directive));
+                    groups
+                        .iter()
+                        .zip(start.take())
+                        .for_each(|(groups, start)| groups.insert(start, directive));
                     read = self.continue_conditional(
                         word,
                         Span { end: word.site.span.end, ..hash.site.span },

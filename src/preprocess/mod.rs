@@ -233,7 +233,7 @@ impl<'a> Preprocessor<'a> {
         let expected = (input.source.text.len() / 3).min(1 << 16) + 2;
         let tokens = Tokens { kinds: Vec::with_capacity(expected), values: Vec::with_capacity(expected) };
         let mut this = Preprocessor {
-            symbols: Vec::new(),
+            symbols: Vec::with_capacity(ast.names.len() + 128),
             ast,
             input,
             reports: Vec::new(),

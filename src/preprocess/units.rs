@@ -75,11 +75,7 @@ pub(super) fn make_unit(
         .last()
         .map_or(Span { file: read.file, start: 0, end: 0 }, |site| sources.outermost(*site));
     section.sites.push(TokenSite { span: Span { start: last.end, ..last }, expansion: None });
-    if sources.tokens.is_empty() {
-        sources.tokens = section.sites;
-    } else {
-        sources.tokens.extend_from_slice(&section.sites);
-    }
+    sources.tokens.extend_from_slice(&section.sites);
     let mut language = Language { extensions: Extensions::default(), ..read.language };
     for (position, extensions) in &mut section.extension_changes {
         *position += first;

@@ -13,10 +13,7 @@ pub(crate) fn changed(any: bool, changes: Changes) -> Changes {
 
 /// The expressions of a unit that `picks`, operands first.
 pub(crate) fn find_exprs(ast: &Ast, unit: UnitId, picks: impl Fn(ExprId) -> bool) -> Vec<ExprId> {
-    // `for_each` runs the nested walks as plain loops, where `collect` would resume them for each item.
-    let mut found = Vec::new();
-    ast.all_exprs(ast[unit].root).filter(|expr| picks(*expr)).for_each(|expr| found.push(expr));
-    found
+    ast.all_exprs(ast[unit].root).filter(|expr| picks(*expr)).collect()
 }
 
 /// Rewrites the expressions that `picks`, operands first, and then those that this made, until `rewrite`

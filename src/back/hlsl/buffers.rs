@@ -26,7 +26,10 @@ struct Address {
 
 impl Address {
     fn offset(&self) -> String {
-        let fixed = (self.fixed > 0 || self.terms.is_empty()).then(|| self.fixed.to_string());
+        if self.terms.is_empty() {
+            return self.fixed.to_string();
+        }
+        let fixed = (self.fixed > 0).then(|| self.fixed.to_string());
         itertools::join(self.terms.iter().chain(&fixed), " + ")
     }
 
@@ -50,7 +53,7 @@ impl Writer<'_> {
             || ast[path].operands.first().is_some_and(|base| matches!(ast[*base].kind, ExprKind::Swizzle(_)));
         !is_whole_vector
             && ast.root_variable(path).is_some_and(|root| ast[root].qualifiers.storage == Storage::Buffer)
-            && !ast.is_resource_type(ast.ty(path))
+            && ast.types.block_of(ast.ty(path)).is_none()
     }
 
     /// The stride of the parts of an array, a matrix or a vector, and the address of the first.
@@ -81,9 +84,9 @@ impl Writer<'_> {
     }
 
     fn address(&mut self, path: ExprId) -> Option<Address> {
-        let (ast, root) = (self.ast, self.ast.root_variable(path)?);
-        if ast.is_resource_type(ast.ty(path)) {
-            let block = ast.types[ast.types.block_of(ast.ty(path))?].block.as_ref()?;
+        let ast = self.ast;
+        if let Some(block) = ast.types.block_of(ast.ty(path)) {
+            let (root, block) = (ast.root_variable(path)?, ast.types[block].block.as_ref()?);
             let buffer = self.text(path, Level::POSTFIX);
             return Some(Address {
                 root,
@@ -95,7 +98,8 @@ impl Writer<'_> {
             });
         }
         let operands = &ast[path].operands;
-        let (whole, ty) = (deeper(|| self.address(operands[0]))?, ast.ty(operands[0]));
+        let base = *operands.first()?;
+        let (whole, ty) = (deeper(|| self.address(base))?, ast.ty(base));
         let index = match ast[path].kind {
             ExprKind::Field(index) => Some(index),
             ExprKind::Swizzle(swizzle) => Some(swizzle.components()[0].into()),

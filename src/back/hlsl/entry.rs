@@ -85,10 +85,9 @@ impl Writer<'_> {
                 entry
                     .prologue
                     .extend(inverts.map(|name| format!("{holder}.{name}.w = 1.0 / {holder}.{name}.w;")));
-                let source = |port: &Port| format!("{holder}.{}", port.name);
-                for (port, leaf) in
-                    passed.iter().flat_map(|port| port.leaves.iter().map(move |leaf| (port, leaf)))
-                {
+                let source = |port: &Port| [&holder, ".", &port.name].concat();
+                let leaves = passed.iter().flat_map(|port| port.leaves.iter().map(move |leaf| (port, leaf)));
+                for (port, leaf) in leaves.filter(|it| ast.type_of(it.1.variable).width().is_none()) {
                     let part = format!("({}{}", self.c.name(leaf.variable), leaf.path);
                     self.input_parts.push((part, format!("({}{}", source(port), port.lanes(leaf))));
                 }
@@ -115,7 +114,7 @@ impl Writer<'_> {
 
     fn outputs(&mut self, outputs: &mut [Port], entry: &mut Entry) {
         let (name, holder) = (self.port_struct("Output", "", outputs, Storage::Out), self.c.fresh("output"));
-        let declaration = format!("{name} {holder} = ({name})0;");
+        let declaration = [&name, " ", &holder, " = (", &name, ")0;"].concat();
         if self.c.stage != Stage::Geometry {
             // `precise` holds for what is stored to the variable, so that must stay one.
             let is_exact = |common: &crate::back::text::Common<'_>, it: crate::ast::VarId| {

@@ -55,7 +55,9 @@ impl Writer<'_> {
         let (ast, stage) = (self.ast, self.ast[unit].stage);
         let mut own = ports(ast, unit, self.c.names, storage);
         own.retain(|port| !matches!(port.binding, Binding::Builtin(it) if computed(it).is_some() || it == PatchVerticesIn));
-        own = own.into_iter().flat_map(split_distances).collect();
+        if own.iter().any(|port| port.is(ClipDistance) || port.is(CullDistance)) {
+            own = own.into_iter().flat_map(split_distances).collect();
+        }
         let sides = stage.row();
         if !if storage == Storage::In { sides.inputs } else { sides.outputs }.are_varyings() {
             return own;
@@ -81,7 +83,7 @@ impl Writer<'_> {
             }
         }
         own.extend(wanted);
-        own.order_by_key(|port| (!is_passed(port), rank(port), port.name.clone()));
+        own.order_by(|a, b| (!is_passed(a), rank(a), &a.name).cmp(&(!is_passed(b), rank(b), &b.name)));
         own
     }
 
@@ -132,8 +134,10 @@ impl Writer<'_> {
                 ("", (5, 0))
             }
         };
-        self.c.need(model, &format!("`{}`", builtin.name()));
-        format!("SV_{name}")
+        if model > (5, 0) {
+            self.c.need(model, &format!("`{}`", builtin.name()));
+        }
+        ["SV_", name].concat()
     }
 
     /// A port as a member or a parameter.
@@ -185,8 +189,10 @@ impl Writer<'_> {
         let is_exact = flags.intersects(QualifierFlags::PRECISE | QualifierFlags::INVARIANT)
             || self.ast[self.c.unit].invariant_all;
         modifiers.extend((is_exact && storage == Storage::Out).then_some("precise"));
-        let modifiers: String = modifiers.iter().map(|modifier| format!("{modifier} ")).collect();
-        format!("{modifiers}{} {} : {semantic}", self.ty(port.ty), port.name)
+        let mut text = String::with_capacity(64);
+        text.extend(modifiers.into_iter().flat_map(|modifier| [modifier, " "]));
+        text.extend([&self.ty(port.ty), " ", &port.name, " : ", &semantic]);
+        text
     }
 
     /// `first` is any members that stand before the ports.
@@ -198,9 +204,9 @@ impl Writer<'_> {
         storage: Storage,
     ) -> String {
         let name = self.c.fresh(wish);
-        let members: String =
-            ports.iter_mut().map(|port| format!("    {};\n", self.declare_port(port, storage))).collect();
-        self.c.types += &format!("struct {name} {{\n{first}{members}}};\n\n");
+        let members: Vec<String> = ports.iter_mut().map(|port| self.declare_port(port, storage)).collect();
+        self.c.types.extend(["struct ", &name, " {\n", first]);
+        self.c.types.extend(members.iter().flat_map(|member| ["    ", member, ";\n"]).chain(["};\n\n"]));
         name
     }
 }

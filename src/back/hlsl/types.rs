@@ -68,17 +68,22 @@ impl Writer<'_> {
                 self.c.refuse("an array this large outside a storage block", "keep it in a buffer");
             }
         }
-        format!("{} {name}{}", self.element_type(ty), self.sizes(ty))
+        [&self.element_type(ty), " ", name, &self.sizes(ty)].concat()
     }
 
     fn define(&mut self, id: StructId, name: &str) {
         let ast = self.ast;
-        let mut text = format!("struct {name} {{\n");
+        let mut text = String::with_capacity(256);
+        text.extend(["struct ", name, " {\n"]);
         for (index, member) in ast.types[id].members.iter().enumerate() {
             // In a constant buffer, this gives each of GLSL's columns a register.
             let order = if ast.types.innermost(member.ty).is_matrix() { "row_major " } else { "" };
-            text +=
-                &format!("    {order}{};\n", self.declare(member.ty, self.c.names.member(ast, id, index)));
+            text.extend([
+                "    ",
+                order,
+                &self.declare(member.ty, self.c.names.member(ast, id, index)),
+                ";\n",
+            ]);
         }
         self.c.types += &(text + "};\n\n");
     }

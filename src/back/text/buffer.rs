@@ -18,7 +18,7 @@ impl<'a> Text<'a> {
     /// A buffer for one stage. `style` matters only if the options ask for line directives.
     pub fn new(ast: &'a Ast, options: &OutputOptions, style: LineStyle) -> Text<'a> {
         Text {
-            text: String::with_capacity(256 + 8 * ast.exprs.len() / ast.units.len()),
+            text: String::with_capacity(512 + 8 * ast.exprs.len() / ast.units.len()),
             depth: 0,
             lines: options.line_directives.then(|| Lines::new(&ast.sources, style)),
             // The other languages are squeezed once they are written.
@@ -186,6 +186,10 @@ impl<'a> Text<'a> {
 
     pub fn format(&mut self, arguments: fmt::Arguments<'_>) {
         fmt::Write::write_fmt(&mut self.text, arguments).expect("a string takes any text");
+    }
+
+    pub fn insert(&mut self, offset: usize, text: &str) {
+        self.text.insert_str(offset, text);
     }
 
     pub fn remove(&mut self, offset: usize) {

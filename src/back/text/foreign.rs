@@ -83,20 +83,18 @@ impl<'a> Common<'a> {
             spelled_members: FxHashMap::default(),
             epilogue: Vec::new(),
             result: None,
-            types: String::new(),
+            types: String::with_capacity(512),
             helpers: String::new(),
             written: Written::default(),
             is_defined: vec![false; ast.types.struct_count()],
             helper_names: FxHashMap::default(),
-            taken: FxHashSet::default(),
+            taken: FxHashSet::with_capacity_and_hasher(14, Default::default()),
         }
     }
 
     /// `globals` is where the declarations at file scope end, and the helpers go.
     pub fn finish(mut self, header: &str, globals: usize) -> Written {
-        let code = self.out.split_off(globals);
-        self.out.push(&self.helpers);
-        self.out.push(&code);
+        self.out.insert(globals, &self.helpers);
         let code = [header, &self.types, &self.out.finish()].concat();
         Written { code: if self.options.minify { squeeze(&code) } else { code }, ..self.written }
     }
@@ -196,6 +194,12 @@ impl<'a> Common<'a> {
     /// Gives each port a name of its own among `ports`. One that is a whole variable keeps that variable's.
     /// `are_members` is whether they go in a struct, where the name of a block's member is enough.
     pub fn name_ports(&mut self, ports: &mut [Port], are_members: bool) {
+        if ports
+            .iter()
+            .all(|port| matches!(&port.leaves[..], [leaf] if leaf.ty == port.ty && leaf.path.is_empty()))
+        {
+            return;
+        }
         let mut taken: FxHashSet<String> = ports.iter().map(|port| port.name.clone()).collect();
         for port in ports.iter_mut().filter(|port| matches!(port.binding, super::Binding::Location(..))) {
             let path = if let [leaf] = &port.leaves[..]
@@ -437,7 +441,7 @@ pub(crate) trait Foreign<'a>: Printer<'a> {
     ) -> Vec<String> {
         let (ast, mut copies) = (self.ast(), Vec::new());
         for (port, leaf) in ports.iter().flat_map(|port| port.leaves.iter().map(move |leaf| (port, leaf))) {
-            let (common, target) = (self.common(), format!("{holder}.{}", port.name));
+            let (common, target) = (self.common(), [holder, ".", &port.name].concat());
             let is_spelled = leaf.ty == port.ty
                 && can_spell(common, leaf.variable)
                 && common.spell_leaf(ports, leaf, &target);
@@ -459,9 +463,10 @@ pub(crate) trait Foreign<'a>: Printer<'a> {
     fn leave_main(&mut self) {
         let common = self.common();
         common.epilogue.iter().for_each(|line| common.out.line(line));
-        common
-            .out
-            .line(&common.result.as_ref().map_or("return;".to_owned(), |result| format!("return {result};")));
+        match &common.result {
+            Some(result) => common.out.line(&["return ", result, ";"].concat()),
+            None => common.out.line("return;"),
+        }
     }
 
     /// The body of `main`, after these lines.

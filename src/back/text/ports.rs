@@ -161,10 +161,9 @@ impl Collector<'_> {
             _ => {
                 let binding = Binding::Location(self.next, layout.get(LayoutKey::Index).unwrap_or(0));
                 self.next = self.next.saturating_add(ast.types.location_count(ty, false));
-                let name = format!(
-                    "{}{}",
-                    self.names.variable(ast, variable),
-                    path.replace(['.', '['], "_").replace(']', "")
+                let mut name = self.names.variable(ast, variable).to_owned();
+                name.extend(
+                    path.chars().filter(|it| *it != ']').map(|it| if ".[".contains(it) { '_' } else { it }),
                 );
                 let leaf = Leaf {
                     variable,

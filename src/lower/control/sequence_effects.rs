@@ -20,8 +20,9 @@ struct Sequencer<'a, 'b> {
 }
 
 pub(crate) fn sequence_effects(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
+    let has_calls = ast.functions.len() > ast.units.len();
     let functions: Vec<FnId> =
-        ast.unit_ids().flat_map(|unit| CallGraph::new(ast, unit).reachable()).collect();
+        ast.unit_ids().filter(|_| has_calls).flat_map(|unit| CallGraph::new(ast, unit).reachable()).collect();
     let sequencer = Sequencer { to, summaries: Summaries::new(ast, &functions) };
     let moved = rewrite_rare(
         ast,

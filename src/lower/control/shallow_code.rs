@@ -8,8 +8,6 @@
 //! if (undecided) { if (c) z(); }
 //! ```
 
-use slotmap::SecondaryMap;
-
 use crate::ast::BlockId;
 use crate::lower::prelude::*;
 
@@ -64,14 +62,16 @@ fn split_chain(ast: &mut Ast, head: StmtId) -> bool {
 }
 
 fn split_expressions(ast: &mut Ast, unit: UnitId) -> bool {
-    let (mut heights, mut deep) = (SecondaryMap::<ExprId, u32>::new(), Vec::new());
+    // The heights of the operands that wait for their operation.
+    let (mut heights, mut deep) = (Vec::<u32>::new(), Vec::new());
     if ast.exprs.len() > DEEPEST_EXPRESSION as usize {
         ast.all_exprs(ast[unit].root).for_each(|expr| {
-            let height = 1 + ast[expr].operands.iter().map(|operand| heights[*operand]).max().unwrap_or(0);
-            let is_value = ast.ty(expr).scalar().is_some() && !ast[expr].flags.contains(ExprFlags::L_VALUE);
-            let splits = height >= DEEPEST_EXPRESSION && is_value && ast.parent_expr(expr).is_some();
+            let height = 1 + heights.drain(heights.len() - ast[expr].operands.len()..).max().unwrap_or(0);
+            let is_value =
+                || ast.ty(expr).scalar().is_some() && !ast[expr].flags.contains(ExprFlags::L_VALUE);
+            let splits = height >= DEEPEST_EXPRESSION && is_value() && ast.parent_expr(expr).is_some();
             deep.extend(splits.then_some(expr));
-            heights.insert(expr, if splits { 1 } else { height });
+            heights.extend(ast.parent_expr(expr).map(|_| if splits { 1 } else { height }));
         });
     }
     // Outermost first, so that each is found at the top of a short statement.

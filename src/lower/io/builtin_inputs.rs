@@ -36,6 +36,10 @@ const MASKS: [(BuiltinVariable, BuiltinVariable, &str, &str); 5] = [
 pub(crate) fn derive_inputs(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
     let mut any = false;
     for unit in ast.unit_ids() {
+        let is_everywhere = |it: &VarId| matches!(ast[*it].builtin, Some(Position | GlobalInvocationID));
+        if ast[unit].builtins.iter().all(is_everywhere) {
+            continue;
+        }
         let mut replace = |ast: &mut Ast, old, new: &mut dyn FnMut(&mut Ast) -> ExprId| {
             let uses: Vec<ExprId> =
                 ast.find_builtin(unit, old).into_iter().flat_map(|it| ast.uses(it)).collect();

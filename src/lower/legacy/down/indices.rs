@@ -34,16 +34,17 @@ pub(crate) enum Demand {
 
 pub(crate) fn select_elements(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
     let picks = |ast: &Ast, unit, expr| unmet_demand(ast, to, unit, expr).is_some();
-    let mut budget = ast.options.limits.inlining_growth;
+    let mut budgets = vec![ast.options.limits.inlining_growth; ast.units.len()];
     rewrite_exprs(ast, picks, |ast, unit, expr| {
         let length = ast.types.length(ast.ty(ast[expr].operands[0]));
         let (Some(demand), Some(length)) = (unmet_demand(ast, to, unit, expr), length) else { return false };
         let is_unrolled = length <= SHORT || demand != Demand::ConstantOrLoopIndex;
         let cost = if is_unrolled { length as usize } else { 1 };
-        if is_unrolled && length > LONGEST || cost > budget {
+        let budget = &mut budgets[unit.0 as usize];
+        if is_unrolled && length > LONGEST || cost > *budget {
             return false;
         }
-        budget -= cost;
+        *budget -= cost;
         select(ast, to, expr, length, is_unrolled)
     })
 }
