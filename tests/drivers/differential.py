@@ -4,13 +4,14 @@
     cargo build --example generate
     GLKILN=target/debug/glkiln python3 tests/drivers/differential.py [--first SEED] [--count N]
 
-A program that differs is shrunk, and left in `--failures`.
+Those that run on the slow drivers go to each target's judge too. A program that differs is shrunk, and left in `--failures`.
 """
 
 import argparse
 import functools
 import json
 import os
+import random
 import struct
 import subprocess
 import sys
@@ -22,9 +23,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import scene
+import webgl
 from devices import HUNG, Devices
-from gl_host import ARRAY_BUFFER, COLOR_ATTACHMENT0, FLOAT, FRAMEBUFFER, RENDERBUFFER, RGBA, STATIC_DRAW, TRIANGLES, UNSIGNED_BYTE
+from gl_host import ARRAY_BUFFER, COLOR_ATTACHMENT0, FLOAT, FRAMEBUFFER, RENDERBUFFER, RGBA, STATIC_DRAW, TRIANGLES, UNSIGNED_BYTE, new_texture
 from host import ROOT, Compiled, pack_block
+from judges import JUDGES, Docket
 from mesa import Context, ints
 
 WIDTH = 8
@@ -32,6 +35,7 @@ TRIANGLE = [[-1.0, -1.0, 0.0, 1.0], [3.0, -1.0, 0.0, 1.0], [-1.0, 3.0, 0.0, 1.0]
 VALUES: dict[str, Any] = {
     "gain": 2,
     "count": 3,
+    "bias": 5,
     "reals": [3, -2, 0, 7],
     "integers": [1, 5, -3, 2],
     "table": [[1, 0, -1, 2], [8, -4, 5, 1], [-6, 3, 3, 0]],
@@ -40,6 +44,9 @@ UNIFORM_BUFFER, RGBA8, COLOR_BUFFER = 0x8A11, 0x8058, 0x4000
 LEVELS = ["-O0", "-O1", "--minify"]
 TARGETS = ["glsl120", "glsl330", "essl100", "essl300"]
 ON_VULKAN = ["spirv", "wgsl", "hlsl"]
+IN_CHROMIUM = ["webgl1", "webgl2"]
+# No fragment stage of MSL can run here, so it is only judged.
+SLOW = [*ON_VULKAN, *IN_CHROMIUM, "msl"]
 
 Stages = dict[str, bytes]
 
@@ -49,13 +56,15 @@ class Variant(NamedTuple):
     level: str
 
 
-def variants(seed: int, spirv_every: int) -> list[Variant]:
+def variants(seed: int, options: argparse.Namespace) -> list[Variant]:
     """Every level for the source's own version, and one level, which changes with the seed, for each other target."""
-    others = [Variant(target, LEVELS[(seed + index) % len(LEVELS)]) for index, target in enumerate(TARGETS)]
-    if seed % spirv_every == 0:
-        others += [Variant(target, LEVELS[seed // spirv_every % 2]) for target in ON_VULKAN]
     # With no room to grow, calls stay for the other passes to reason about.
-    return [Variant("source", level) for level in [*LEVELS, "--limit=inlining_growth=0"]] + others
+    quick = [Variant("source", level) for level in [*LEVELS, "--limit=inlining_growth=0"]]
+    quick += [Variant(target, LEVELS[(seed + index) % len(LEVELS)]) for index, target in enumerate(TARGETS)]
+    if seed % options.slow_every == 0:
+        return quick + [Variant(target, LEVELS[seed // options.slow_every % 2]) for target in options.slow_targets.split(",")]
+    # One that is never refused comes last.
+    return [random.Random(seed).choice(quick[1:]), quick[1]] if options.one_variant else quick
 
 
 def compile_program(sources: Stages, variant: Variant) -> Compiled | str | None:
@@ -64,12 +73,18 @@ def compile_program(sources: Stages, variant: Variant) -> Compiled | str | None:
         for extension, text in sources.items():
             Path(folder, f"a.{extension}").write_bytes(text)
         command = [os.path.abspath(os.environ["GLKILN"]), "compile", "a.vert", "a.frag", "-w", "--message-format", "short", "-o", "out"]
-        command += ["--reflect"] * (variant.target in ON_VULKAN)
+        command += ["--reflect"] * (variant.target in SLOW)
         run = subprocess.run([*command, "--dialect", "opengl", "--target", variant.target, variant.level], cwd=folder, capture_output=True, text=True)
         if run.returncode == 0:
             files = {path.name.split(".")[1]: path.read_bytes() for path in Path(folder, "out").iterdir()}
+            # Mesa lacks this extension. Chromium draws what needs it.
+            if variant.target == "essl100" and b"GL_EXT_shader_texture_lod" in files["frag"]:
+                return None
             return Compiled({it: files[it] for it in ("vert", "frag")}, json.loads(files.get("json", b"{}")))
-    is_refusal = run.returncode == 1 and variant.target in ("glsl120", "essl100") and "error[E07" in run.stderr
+    is_old = variant.target in ("glsl120", "essl100", "webgl1")
+    # Without reflection, nothing tells the host of an initial value or a binding that the target has no syntax for.
+    has_lost_state = variant.target in TARGETS and b"bias =" in sources["frag"] and "error[E0703" in run.stderr
+    is_refusal = run.returncode == 1 and (is_old and "error[E07" in run.stderr or has_lost_state)
     return None if is_refusal else f"glkiln: {run.stderr}"
 
 
@@ -92,6 +107,8 @@ class Canvas:
         gl.BindBufferBase(UNIFORM_BUFFER, 0, buffer)
         gl.VertexAttribPointer(0, 4, FLOAT, 0, 0, None)
         gl.EnableVertexAttribArray(0)
+        for unit, name in ((0, "squares"), (2, "mirrored")):
+            new_texture(gl, unit, *scene.texture(name))
 
     def draw(self, stages: Stages) -> bytes:
         gl = self.gl
@@ -134,12 +151,22 @@ class Driver(Devices):
         return self.run("glsl330", _draw, compiled) if drawn == HUNG else drawn
 
 
-def fault(driver: Driver, expected: bytes, output: Compiled | str | None) -> str | None:
-    """What is wrong with one output, if anything."""
-    drawn = driver.draw(output) if isinstance(output, Compiled) else output
+def difference(expected: bytes, drawn: bytes | str | None) -> str | None:
     if isinstance(drawn, bytes):
         return None if drawn == expected else f"pixels: {drawn.hex(' ', 4)}, not {expected.hex(' ', 4)}"
     return drawn
+
+
+def fault(driver: Driver, expected: bytes, output: Compiled | str | None) -> str | None:
+    """What is wrong with one output, if anything."""
+    return difference(expected, driver.draw(output) if isinstance(output, Compiled) else output)
+
+
+def in_chromium(programs: list[Compiled]) -> list[str | None]:
+    """A judge of programs whose reflection has been given the `expected` pixels."""
+    mesh = {"position": TRIANGLE}
+    drawn = webgl.draw([(mesh, it) for it in programs], VALUES, WIDTH)
+    return [difference(bytes.fromhex(it.reflection["expected"]), picture[: WIDTH * 4] if isinstance(picture, bytes) else picture) for it, picture in zip(programs, drawn, strict=True)]
 
 
 def _removable(lines: list[bytes]) -> Iterator[range]:
@@ -183,13 +210,15 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--first", type=int, default=0)
     parser.add_argument("--count", type=int, default=40)
-    parser.add_argument("--spirv-every", type=int, default=2, metavar="N", help="run every Nth program on lavapipe, which is slow")
+    parser.add_argument("--slow-every", type=int, default=2, metavar="N", help="give every Nth program to the slow drivers and the judges")
+    parser.add_argument("--slow-targets", default=",".join(SLOW))
+    parser.add_argument("--one-variant", action="store_true", help="draw each of the others in one way, by its seed")
     parser.add_argument("--generator", default=str(Path(os.environ["GLKILN"]).parent / "examples" / "generate"))
     parser.add_argument("--failures", type=Path, default=ROOT / "target" / "differential")
     parser.add_argument("--most-shrunk", type=int, default=3, help="how many failures to shrink")
     options = parser.parse_args()
 
-    driver, counts = Driver(), Counter[str]()
+    driver, counts, docket = Driver(), Counter[str](), Docket(JUDGES | dict.fromkeys(IN_CHROMIUM, in_chromium))
     generator = subprocess.Popen([options.generator, str(options.first), str(options.count)], stdout=subprocess.PIPE)
     for program in map(json.loads, generator.stdout or []):
         seed, sources = program["seed"], {extension: program[extension].encode() for extension in ("vert", "frag")}
@@ -199,18 +228,25 @@ def main() -> int:
             counts["undrawable" if expected == HUNG else "failed"] += 1
             continue
         counts["programs"] += 1
-        for variant in variants(seed, options.spirv_every):
-            output = compile_program(sources, variant)
-            counts["refused" if output is None else "drawn"] += 1
+        for variant in variants(seed, options):
+            label, output = f"seed {seed} {variant.target} {variant.level}", compile_program(sources, variant)
+            counts["refused" if output is None else variant.target] += 1
+            if isinstance(output, Compiled):
+                docket.add(variant.target, label, output._replace(reflection=output.reflection | {"expected": expected.hex()}))
+                if variant.target in SLOW and variant.target not in ON_VULKAN:
+                    continue
             if message := fault(driver, expected, output):
-                print(f"seed {seed} {variant.target} {variant.level}: {message.strip()}", flush=True)
+                print(f"{label}: {' '.join(message.split())[:400]}", flush=True)
                 counts["failed"] += 1
                 if counts["failed"] <= options.most_shrunk:
                     report(driver, seed, sources, variant, message, options.failures)
                 break
+            if output and options.one_variant and seed % options.slow_every:
+                break
     driver.close()
-    print(", ".join(f"{counts[name]} {name}" for name in ("programs", "drawn", "refused", "undrawable", "failed")))
-    return int(counts["failed"] > 0 or counts["undrawable"] * 100 > options.count or generator.wait() != 0)
+    docket.close()
+    print(dict(counts))
+    return int(counts["failed"] + docket.faults > 0 or counts["undrawable"] * 100 > options.count or generator.wait() != 0)
 
 
 if __name__ == "__main__":

@@ -99,7 +99,7 @@ def run_on_mesa(run: Run) -> tuple[Results, int]:
 def run_in_browser() -> dict[Run, Results]:
     results: dict[Run, Results] = {run: {} for run in WEBGL_RUNS}
     jobs = [(run, job) for run in WEBGL_RUNS for job in compile_all(run, scene.CASES, results[run])]
-    for (run, (case, _)), result in zip(jobs, webgl.draw([job for _, job in jobs]), strict=True):
+    for (run, (case, _)), result in zip(jobs, webgl.draw([(scene.mesh(case.mesh), compiled) for _, (case, compiled) in jobs]), strict=True):
         results[run][case.name] = result
     example = compile_case(scene.CASES[0], "webgl1")
     if not (status := webgl.run_example(example)).startswith("Drawn"):

@@ -38,7 +38,7 @@ def _buffer(gl: Context, target: int, data: bytes) -> int:
     return name
 
 
-def _texture(gl: Context, unit: int, size: int, texels: bytes | None) -> int:
+def new_texture(gl: Context, unit: int, size: int, texels: bytes | None) -> int:
     name = gl.new("Textures")
     gl.ActiveTexture(TEXTURE0 + unit)
     gl.BindTexture(TEXTURE_2D, name)
@@ -117,7 +117,7 @@ def _bind(gl: Context, program: int, reflection: Json, fill: Callable[[Json], by
             gl.TexStorage2D(TEXTURE_2D, 1, R32I, 64, 64)
             gl.BindImageTexture(unit, image, 0, 0, 0, READ_WRITE, R32I)
             continue
-        _texture(gl, unit, *scene.texture(resource["source_name"]))
+        new_texture(gl, unit, *scene.texture(resource["source_name"]))
         if by_name:
             gl.Uniform1i(gl.GetUniformLocation(program, resource["name"].encode()), unit)
     return storage
@@ -125,7 +125,7 @@ def _bind(gl: Context, program: int, reflection: Json, fill: Callable[[Json], by
 
 def draw(gl: Context, program: int, reflection: Json, mesh_name: str, size: int = scene.SIZE) -> bytes:
     gl.BindFramebuffer(FRAMEBUFFER, gl.new("Framebuffers"))
-    gl.FramebufferTexture2D(FRAMEBUFFER, COLOR_ATTACHMENT0, TEXTURE_2D, _texture(gl, 0, size, None), 0)
+    gl.FramebufferTexture2D(FRAMEBUFFER, COLOR_ATTACHMENT0, TEXTURE_2D, new_texture(gl, 0, size, None), 0)
     gl.BindTexture(TEXTURE_2D, 0)
     gl.BindRenderbuffer(RENDERBUFFER, depth := gl.new("Renderbuffers"))
     gl.RenderbufferStorage(RENDERBUFFER, DEPTH_COMPONENT24, size, size)

@@ -8,6 +8,7 @@ Each kernel holds eight programs. Each target's judge sees the output too. A ker
 """
 
 import argparse
+import itertools
 import json
 import os
 import re
@@ -15,7 +16,7 @@ import struct
 import subprocess
 import sys
 import tempfile
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -23,17 +24,17 @@ from typing import Any
 from devices import Devices
 from differential import VALUES
 from host import FORMATS, PEER_FAULT, ROOT, TOOLS, Compiled, Json, Refused, compile_files, pack_block
-from judges import JUDGES
+from judges import JUDGES, Docket
 
 PROGRAMS = 8
 # What each target cannot run. On the CPU a SIMD group is one thread, and HLSL has no 8-bit types.
 LACKS = {
     "spirv": [],
-    "wgsl": ["widths"],
+    "wgsl": ["widths", "native"],
     "hlsl": ["widths"],
-    "msl": ["subgroups"],
-    "glsl450": ["widths", "subgroups", "scalar layout"],
-    "essl320": ["widths", "subgroups", "scalar layout"],
+    "msl": ["subgroups", "native"],
+    "glsl450": ["widths", "subgroups", "scalar layout", "native"],
+    "essl320": ["widths", "subgroups", "scalar layout", "native"],
 }
 
 
@@ -108,6 +109,42 @@ def reference(devices: Devices, source: Path, uniform_indices: bool) -> tuple[Js
     return expected if isinstance(expected, str) else (ours.reflection, expected)
 
 
+def agrees_on_softpipe(devices: Devices, source: Path, text: str) -> bool:
+    """Whether the optimised kernel gives what its own text does. softpipe interprets, which is ten times quicker."""
+    compiled = compile_kernel(source, "glsl450", "-O1", True)
+    if isinstance(compiled, str):
+        return False
+    plain = re.sub(r".*// Vulkan\n", "", text).replace("\n", "\n#define UNIFORM_INDICES\n", 1)
+    both = (Compiled({"comp": plain.encode()}, compiled.reflection), compiled)
+    expected, found = (devices.run("glsl450@softpipe", dispatch, it, seconds=10) for it in both)
+    return isinstance(expected, dict) and isinstance(found, dict) and not difference(compiled.reflection, expected, found)
+
+
+def run_everywhere(devices: Devices, docket: Docket, counts: Counter[str], kernel: Json, source: Path, options: argparse.Namespace) -> Iterator[str]:
+    """The faults. `source` may be the same kernel as modules, with `a.comp` beside it."""
+    seed = kernel["seed"]
+    # OpenGL has no `nonuniformEXT`, so it runs the kernels that have none.
+    uniform_indices = seed % 3 == 0 and kernel["extra"] != "native" or kernel.get("is_suspect", False)
+    known = reference(devices, source.with_name("a.comp"), uniform_indices)
+    if isinstance(known, str):
+        yield f"seed {seed} as written: {known}"
+        return
+    targets = [it for it in options.targets.split(",") if kernel["extra"] not in LACKS[it] and (uniform_indices or not is_gl(it))]
+    runs = itertools.product(targets, [f"-O{seed % 2}"] if options.one_level else ["-O0", "-O1"])
+    for target, level in [("glsl450", "-O1")] if kernel.get("is_suspect") else runs:
+        label, compiled = f"seed {seed} {target} {level}", compile_kernel(source, target, level, uniform_indices)
+        if isinstance(compiled, Compiled):
+            docket.add(target, label, compiled)
+        found = compiled if isinstance(compiled, str) else devices.run(target, dispatch, compiled)
+        if isinstance(found, str) and PEER_FAULT in found:
+            print(f"{label}: {found.strip()[:200]}")
+            counts["not run"] += PROGRAMS
+            continue
+        if fault := found if isinstance(found, str) else difference(*known, found):
+            yield f"{label}: {fault.strip()[:500]}"
+        counts[target] += PROGRAMS
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--first", type=int, default=0)
@@ -115,50 +152,37 @@ def main() -> int:
     parser.add_argument("--targets", default=",".join(LACKS))
     parser.add_argument("--one-level", action="store_true", help="only -O0 or -O1, by the seed")
     parser.add_argument("--no-judges", action="store_true")
+    parser.add_argument("--slow-every", type=int, default=1, metavar="N", help="the other kernels run on softpipe alone, if OpenGL has them")
     parser.add_argument("--generator", default=str(Path(os.environ["GLKILN"]).parent / "examples" / "generate"))
     parser.add_argument("--failures", type=Path, default=ROOT / "target" / "kernels")
     options = parser.parse_args()
 
-    devices, counts, written = Devices(), Counter[str](), defaultdict[str, list[tuple[str, Compiled]]](list)
-    generator = subprocess.Popen([options.generator, "--kernels", str(options.first), str(options.count)], stdout=subprocess.PIPE)
+    devices, counts, docket = Devices(), Counter[str](), Docket({} if options.no_judges else JUDGES)
+    generator =  subprocess.Popen([options.generator, "--kernels", str(options.first), str(options.count)], stdout=subprocess.PIPE)
     for kernel in map(json.loads, generator.stdout or []):
-        seed = kernel["seed"]
+        seed, text = kernel["seed"], kernel["comp"].replace('#include "library.glsl"', kernel["library"])
+        is_quick, faults = seed % options.slow_every > 0, []
+        if is_quick and kernel["extra"]:
+            continue
+        counts["programs"] += PROGRAMS
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "library.glsl").write_text(kernel["library"])
             (source := Path(folder, "a.comp")).write_text(kernel["comp"])
-            # OpenGL has no `nonuniformEXT`, so it runs the kernels that have none.
-            uniform_indices = seed % 3 == 0
-            known = reference(devices, source, uniform_indices)
-            source = as_modules(source, seed) if seed % 5 < 2 else source
-            faults = [f"seed {seed} as written: {known}"] if isinstance(known, str) else []
-            for target in (it for it in options.targets.split(",") if kernel["extra"] not in LACKS[it] and (uniform_indices or not is_gl(it))):
-                for level in [f"-O{seed % 2}"] if options.one_level else ["-O0", "-O1"]:
-                    if isinstance(known, str):
-                        break
-                    label, compiled = f"seed {seed} {target} {level}", compile_kernel(source, target, level, uniform_indices)
-                    found = compiled if isinstance(compiled, str) else devices.run(target, dispatch, compiled)
-                    if isinstance(found, str) and PEER_FAULT in found:
-                        print(f"{label}: {found.strip()[:200]}")
-                        counts["not run"] += PROGRAMS
-                        continue
-                    if fault := found if isinstance(found, str) else difference(*known, found):
-                        faults.append(f"{label}: {fault.strip()[:500]}")
-                    if isinstance(compiled, Compiled) and target in JUDGES and not options.no_judges:
-                        written[target].append((label, compiled))
-                    counts[target] += PROGRAMS
+            source = as_modules(source, seed) if seed // 3 % 5 < 2 else source
+            if is_quick and agrees_on_softpipe(devices, source, text):
+                counts["softpipe"] += PROGRAMS
+            else:
+                # softpipe has faults of its own, so llvmpipe and glslang's module decide.
+                faults = list(run_everywhere(devices, docket, counts, kernel | {"is_suspect": is_quick}, source, options))
         if faults:
             print(*faults, sep="\n", flush=True)
             counts["failed"] += len(faults)
             options.failures.mkdir(parents=True, exist_ok=True)
-            (options.failures / f"{seed}.comp").write_text(kernel["comp"].replace('#include "library.glsl"', kernel["library"]))
+            (options.failures / f"{seed}.comp").write_text(text)
     devices.close()
-    for target, outputs in written.items():
-        for (label, _), fault in zip(outputs, JUDGES[target]([compiled for _, compiled in outputs]), strict=True):
-            if fault:
-                print(f"{label}: {fault}")
-                counts["failed"] += 1
-    print(f"{options.count * PROGRAMS} programs; runs of one:", dict(counts))
-    return int(counts["failed"] > 0 or generator.wait() != 0)
+    docket.close()
+    print(f"runs of one program: {dict(counts)}; kernels judged: {dict(docket.judged)}")
+    return int(counts["failed"] + docket.faults > 0 or generator.wait() != 0)
 
 
 if __name__ == "__main__":

@@ -153,6 +153,9 @@ class Device:
         return image, self._new("ImageView", image=image, viewType=vk.VK_IMAGE_VIEW_TYPE_2D, format=form, subresourceRange=whole)
 
     def _contents(self, commands: Any, resource: Json) -> dict[str, Any]:
+        return {"pImageInfo": [self._image_info(commands, resource) for _ in range(resource.get("array", [1])[0])]}
+
+    def _image_info(self, commands: Any, resource: Json) -> Any:
         view = None
         if resource["kind"] == "image":
             _, view = self._image(commands, 64, IMAGE_FORMATS[resource["format"]], vk.VK_IMAGE_USAGE_STORAGE_BIT)
@@ -162,7 +165,7 @@ class Device:
             vk.vkCmdCopyBufferToImage(commands, self._buffer(texels)[0], image, GENERAL, 1, [_whole(size)])
         clamp = {f"addressMode{axis}": vk.VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE for axis in "UVW"}
         sampler = self._new("Sampler", magFilter=vk.VK_FILTER_LINEAR, minFilter=vk.VK_FILTER_LINEAR, **clamp)
-        return {"pImageInfo": [vk.VkDescriptorImageInfo(sampler=sampler, imageView=view, imageLayout=GENERAL)]}
+        return vk.VkDescriptorImageInfo(sampler=sampler, imageView=view, imageLayout=GENERAL)
 
     def _bind(self, commands: Any, point: int, reflection: Json, fill: Callable[[Json], bytes]) -> tuple[Any, dict[str, Any]]:
         bound: list[tuple[Json, dict[str, Any]]] = []

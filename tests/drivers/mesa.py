@@ -16,8 +16,6 @@ EGL_PLATFORM_SURFACELESS, EGL_OPENGL_ES_API, EGL_OPENGL_API = 0x31DD, 0x30A0, 0x
 EGL_MAJOR_VERSION, EGL_MINOR_VERSION, EGL_NONE = 0x3098, 0x30FB, 0x3038
 
 
-
-
 def ints(*values: int) -> ctypes.Array[c_int]:
     return (c_int * len(values))(*values)
 

@@ -241,6 +241,8 @@ IMAGES: dict[str, Callable[[float, float], Vector]] = {
     "occlusion_map": lambda u, v: [0.7 + 0.3 * math.cos(v * 2 * math.pi), 0, 0, 1],
     "height_map": lambda u, v: [0.5 + 0.45 * math.sin(u * 8) * math.cos(v * 6), 0, 0, 1],
     "frame": _frame,
+    "squares": lambda u, v: [int(u * 8) / 15, int(v * 8) / 15, (int(u * 8) + int(v * 8)) / 15, 1],
+    "mirrored": lambda u, v: IMAGES["squares"](1 - u, v),
     "bloom": lambda u, v: [math.exp(-20 * ((u - 0.7) ** 2 + (v - 0.3) ** 2)) * k for k in (1, 0.8, 0.5, 1)],
 }
 

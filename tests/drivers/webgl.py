@@ -14,7 +14,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import scene
-from host import ROOT, Compiled
+from host import ROOT, Compiled, Json
 
 EXAMPLES = ROOT / "examples"
 FLAGS = """--headless --use-angle=swiftshader --enable-unsafe-swiftshader --no-first-run --disable-quic --disable-sync
@@ -39,19 +39,20 @@ def _status(site: Path, page: str) -> str:
     return html.unescape(re.findall(r"<pre[^>]*>(.*?)</pre>", dom, re.S)[0])
 
 
-def draw(jobs: list[tuple[scene.Case, Compiled]]) -> list[bytes | str]:
+def draw(jobs: list[tuple[scene.Mesh, Compiled]], values: Json = scene.VALUES, size: int = scene.SIZE) -> list[bytes | str]:
     """The picture of each job, or why it has none."""
     textures = {resource["source_name"] for _, compiled in jobs for resource in compiled.reflection["resources"]}
+    meshes = {id(mesh): mesh for mesh, _ in jobs}
     data = {
-        "size": scene.SIZE,
+        "size": size,
         "clear": scene.CLEAR,
-        "values": scene.VALUES,
-        "meshes": {case.mesh: scene.mesh(case.mesh) for case, _ in jobs},
+        "values": values,
+        "meshes": meshes,
         "textures": {name: list(scene.texture(name)[1]) for name in textures},
         "jobs": [
-            {"mesh": case.mesh, "reflection": compiled.reflection}
+            {"mesh": str(id(mesh)),  "reflection": compiled.reflection}
             | {extension: text.decode() for extension, text in compiled.stages.items()}
-            for case, compiled in jobs
+            for mesh, compiled in jobs
         ],
     }
     with tempfile.TemporaryDirectory() as folder:

@@ -27,8 +27,9 @@ fn spelling(op: Op, count: usize, first: Type, stage: Stage) -> Option<&'static 
         Mix => "lerp",
         Fma => "mad",
         Not => "!#0",
-        FloatBitsToInt => "asint",
-        FloatBitsToUint => "asuint",
+        // FXC would hand the sign or `abs` of the float to a bit-field instruction, and reject its own code.
+        FloatBitsToInt => "(asint($0) ^ 0)",
+        FloatBitsToUint => "(asuint($0) ^ 0u)",
         IntBitsToFloat | UintBitsToFloat => "asfloat",
         Float16BitsToInt16 => "asint16",
         Float16BitsToUint16 => "asuint16",

@@ -5,7 +5,7 @@ use super::signature::computed;
 use crate::ast::{BinaryOp, Constness, ExprId, ExprKind};
 use crate::back::text::{Foreign, Level, Printer, comparison_of};
 use crate::builtins::Op;
-use crate::types::{Scalar, Type, Value};
+use crate::types::{Scalar, Storage, Type, Value};
 
 impl Writer<'_> {
     fn is_product(&self, expr: ExprId) -> bool {
@@ -89,7 +89,11 @@ impl Writer<'_> {
             ExprKind::Assign(_) if self.is_words(operands[0]) => self.store(operands[0], operands[1]),
             ExprKind::Length => self.length(operands[0]),
             ExprKind::Index if ast.resource_index(expr).is_some_and(|index| ast.is_nonuniform(index)) => {
-                self.template("#0[NonUniformResourceIndex($1)]", expr);
+                // DXC crashes if the index of a constant buffer turns out to be constant, unless a call hides that.
+                let block = ast.types.block_of(first).and_then(|id| ast.types[id].block.as_ref());
+                let is_hidden = block.is_some_and(|it| it.storage == Storage::Uniform);
+                let index = if is_hidden { "max($1, 0)" } else { "$1" };
+                self.template(&format!("#0[NonUniformResourceIndex({index})]"), expr);
             }
             ExprKind::Field(index) => self.field(operands[0], index),
             ExprKind::Swizzle(swizzle) => self.swizzle(operands[0], swizzle),

@@ -110,6 +110,13 @@ impl<'a> Printer<'a> for Writer<'a> {
         if hints.contains(Hints::DONT_UNROLL) {
             self.c.out.word("[loop]");
         }
+        // Otherwise FXC may stop with "argument pulled into unrelated predicate". Derivatives may need the choice.
+        if let StmtKind::Switch { body, .. } = self.ast[stmt].kind
+            && self.c.stage != Stage::Fragment
+            && self.ast.all_statements(body).any(|it| matches!(self.ast[it].kind, StmtKind::Loop(_)))
+        {
+            self.c.out.word("[branch]");
+        }
     }
 
     fn statement(&mut self, stmt: StmtId) {

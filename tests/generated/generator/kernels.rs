@@ -1,8 +1,9 @@
 //! Packs many programs into one compute shader, where they also meet memory, atomics, images and other widths.
 //!
 //! Each of eight invocations writes only what is its own, but for atomics whose order does not matter.
+//! Without the lines that end in `// Vulkan`, a kernel with no extra is OpenGL's GLSL too.
 
-use super::{Features, Generator, Role, TRACE, Touched, Ty, Variable};
+use super::{Features, Generator, MIX, Role, Ty, Variable};
 
 const PROGRAMS: usize = 8;
 
@@ -13,6 +14,8 @@ pub enum Extra {
     Subgroups,
     Widths,
     ScalarLayout,
+    /// Arrays of images, and `precise`.
+    Native,
 }
 
 pub struct Kernel {
@@ -29,8 +32,10 @@ layout(std430, binding = 1) buffer Results { uint totals[4]; vec4 results[]; };
 layout(std430, binding = 3) buffer Bank { int value; } banks[2];
 layout(binding = 5) uniform sampler2D frame;
 layout(binding = 6, r32i) uniform iimage2D canvas;
-layout(constant_id = 0) const int taps = 3;
-layout(constant_id = 1) const bool tinted = true;
+layout(constant_id = 0) // Vulkan
+const int taps = 3;
+layout(constant_id = 1) // Vulkan
+const bool tinted = true;
 struct Odd { vec3 triple; float after; mat3x2 wide; bool flag; mat2x3 tall; float list[3]; ivec2 pairs[2]; uint tally; };
 shared int group_total;
 #define ID int(gl_LocalInvocationIndex)
@@ -45,11 +50,28 @@ shared int group_total;
 #define PASSED(index) index
 #endif
 #define ODD odds[ID]
-#define MIX(value) trace = mod(trace.yzwx * 3.0 + vec4(value), 256.0)
 vec4 trace;
 ";
 
-/// Statements of the floats `a` and `b`, the integers `i` and `j`, `k` and `l` below 3 and 2, and the `bool` `c`.
+/// A string in a skipped group starts no comment.
+const SKIPPED: &str = "\
+#ifdef LOGGING // Vulkan
+  debugPrintfEXT(\"reading shaders/*\"); // Vulkan
+#endif // Vulkan
+  if (ID == 0) banks[0].value = 1, banks[1].value = 4;
+#ifdef LOGGING // Vulkan
+  debugPrintfEXT(\"done\"); /* at last */ // Vulkan
+#endif // Vulkan
+";
+
+const NATIVE_HEADER: &str = "\
+layout(binding = 7, r32i) uniform iimage2D sheets[2];
+nonuniformEXT int marked(int index) { return index; }
+int traced(int value) { MIX(value); return value; }
+#define FILL imageStore(sheets[0], ivec2(ID, k), ivec4(i)); imageStore(sheets[1], ivec2(ID, k), ivec4(i + 1))
+";
+
+/// Each has the operands of [`Generator::with_operands`].
 const STATEMENTS: &[&str] = &[
     "ODD.triple = vec3(a, b, i); ODD.after = b; MIX(ODD.triple[k] + ODD.after);",
     "ODD.triple.zx = vec2(a, b); ODD.triple[k] = b; MIX(ODD.triple.yzxx);",
@@ -98,10 +120,17 @@ const OF_WIDTHS: &[&str] = &[
     "i8vec2 tiny = i8vec2(i * 9, j); tiny *= tiny.yx; MIX(ivec2(tiny).xyxy);",
 ];
 
+const OF_NATIVE: &[&str] = &[
+    "FILL; int found = imageLoad(sheets[nonuniformEXT(l)], ivec2(ID, traced(k))).x; MIX(found);",
+    "FILL; MIX(imageLoad(sheets[PASSED(marked(l))], ivec2(ID, k)).x);",
+    "FILL; imageAtomicAdd(sheets[nonuniformEXT(l)], ivec2(ID, k), j); MIX(imageLoad(sheets[1], ivec2(ID, k)).x);",
+    "float large = gain * 33554432.0; precise float lost = (large + a) - large; MIX(lost);",
+];
+
 pub fn generate_kernel(seed: u64) -> Kernel {
     let mut random = fastrand::Rng::with_seed(!seed);
-    let extra = [Extra::Subgroups, Extra::Widths, Extra::ScalarLayout]
-        .get(random.usize(..8))
+    let extra = [Extra::Subgroups, Extra::Widths, Extra::ScalarLayout, Extra::Native]
+        .get(random.usize(..10))
         .copied()
         .unwrap_or(Extra::None);
     let (mut structs, mut cells, mut code, mut calls) =
@@ -127,18 +156,20 @@ pub fn generate_kernel(seed: u64) -> Kernel {
             "std430",
         ),
         Extra::Widths => (&["EXT_shader_explicit_arithmetic_types"], "std430"),
-        Extra::None => (&[], ["std140", "std430"][random.usize(..2)]),
+        Extra::None | Extra::Native => (&[], ["std140", "std430"][random.usize(..2)]),
     };
     let extensions = ["GOOGLE_include_directive", "EXT_nonuniform_qualifier"].iter().chain(extensions);
-    let extensions: String = extensions.map(|name| format!("#extension GL_{name} : require\n")).collect();
+    let extensions: String =
+        extensions.map(|name| format!("#extension GL_{name} : require // Vulkan\n")).collect();
     let order = ["row_major", "column_major"][random.usize(..2)];
     let text = format!(
-        "#version 450\n{extensions}#include \"library.glsl\"\nvoid main() {{\n  \
-         if (ID == 0) banks[0].value = 1, banks[1].value = 4;\n  if (ID == 0) group_total = 0;\n  memoryBarrierBuffer(); barrier();\n\
+        "#version 450\n{extensions}#include \"library.glsl\"\nvoid main() {{\n{SKIPPED}  \
+         if (ID == 0) group_total = 0;\n  memoryBarrierBuffer(); barrier();\n\
          {calls}  barrier();\n  if (ID == 0) totals[3] = uint(group_total);\n}}\n"
     );
     let block = format!("layout({packing}, {order}, binding = 2) buffer Cells {{ Odd odds[8]; {cells}}};\n");
-    Kernel { extra, text, library: [HEADER, &structs, &block, &code].concat() }
+    let native = if extra == Extra::Native { NATIVE_HEADER } else { "" };
+    Kernel { extra, text, library: [MIX, "\n", HEADER, native, &structs, &block, &code].concat() }
 }
 
 /// Ends each name of a letter or a word and a number, as all that the generator makes are, in the program's own.
@@ -182,20 +213,13 @@ impl Generator {
         [structs, member, std::mem::take(&mut self.text)]
     }
 
-    /// Its memory is ordered as the trace is.
     pub(super) fn kernel_statement(&mut self, extra: Extra) {
-        // Which invocations reach a deeper statement together is not defined.
-        let is_converged = self.indent == 1 && !self.may_return;
         let statement = match extra {
-            Extra::Subgroups if is_converged => self.pick(OF_SUBGROUPS),
+            Extra::Subgroups if self.is_converged() => self.pick(OF_SUBGROUPS),
             Extra::Widths if self.chance(60) => self.pick(OF_WIDTHS),
+            Extra::Native if self.chance(60) => self.pick(OF_NATIVE),
             _ => self.pick(STATEMENTS),
         };
-        let types = [Ty::Float(1), Ty::Float(1), Ty::Int(1), Ty::Int(1), Ty::Bool];
-        let [a, b, i, j, c] = types.map(|ty| self.whole(|generator| generator.stored(&ty, 1)));
-        self.touch(&Touched { writes: [TRACE].into(), ..Touched::default() });
-        self.line(&format!(
-            "{{ float a = {a}; float b = {b}; int i = {i}; int j = {j}; bool c = {c}; int k = abs(i) % 3, l = abs(j + ID) % 2; {statement} }}"
-        ));
+        self.with_operands(statement, "j + ID");
     }
 }

@@ -4,6 +4,7 @@
 //! two correct translations draw the same pixels. Each statement has a line of its own. A line that ends in
 //! `// keep` may go only with its whole block, and any other may be deleted to shrink a failure.
 
+mod drawing;
 mod expressions;
 pub mod kernels;
 mod statements;
@@ -11,11 +12,14 @@ mod statements;
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
+use drawing::Rarity;
+
 /// What a variable may hold, and what any operation may give.
 const STORED: u32 = 32;
 const COMPUTED: u32 = 2048;
 /// The most statements that a function may run, which also bounds its counters.
 const STEPS: u32 = 400;
+const MIX: &str = "#define MIX(value) trace = mod(trace.yzwx * 3.0 + vec4(value), 256.0)";
 
 pub struct Program {
     pub vertex: String,
@@ -41,6 +45,8 @@ struct Features {
     switches: bool,
     matrices: bool,
     varying_block: bool,
+    textures: bool,
+    rarity: Rarity,
     /// The percentage of leaves that are literals.
     constants: u8,
     /// The percentage of statements that are branches, loops or jumps.
@@ -51,8 +57,16 @@ struct Features {
 
 impl Features {
     fn choose(random: &mut fastrand::Rng) -> Features {
+        let es = random.u8(..4) == 0;
         Features {
-            es: random.u8(..4) == 0,
+            es,
+            textures: random.u8(..3) == 0,
+            rarity: match random.u8(..16) {
+                0..=3 => Rarity::Derivatives,
+                4 if !es => Rarity::InitialState,
+                5 => Rarity::EndlessIfDiscarded,
+                _ => Rarity::None,
+            },
             free_loops: random.bool(),
             free_indices: random.bool(),
             switches: random.bool(),
@@ -154,6 +168,7 @@ struct Generator {
     unordered: Touched,
     in_function: Touched,
     result: Option<Ty>,
+    is_fragment: bool,
     may_return: bool,
     may_discard: bool,
     /// Only some functions write the trace, since a call of one cannot stand in what is traced.
@@ -171,14 +186,19 @@ const TRACE: usize = 0;
 impl Generator {
     fn stage(&mut self, varyings: &[Ty], is_vertex: bool) -> String {
         (self.palette, self.structs, self.functions, self.variables, self.scope) = Default::default();
-        self.may_discard = !is_vertex;
+        self.is_fragment = !is_vertex;
+        self.may_discard = !is_vertex && self.features.rarity != Rarity::Derivatives;
         self.keep(if self.features.es { "#version 300 es" } else { "#version 330" });
         if self.features.es {
             self.keep("precision highp float; precision highp int;");
         }
+        if self.features.rarity == Rarity::InitialState {
+            self.keep("#extension GL_ARB_shading_language_420pack : require");
+        }
         // No vector is in the block: Mesa 22.3 reads the wrong component of `member.yw[0]`.
         self.keep("uniform vec4 reals, table[3]; uniform ivec4 integers;");
         self.keep("layout(std140) uniform Inputs { float gain; int count; };");
+        self.drawing_declarations();
         self.inputs();
         let varyings = self.interface(varyings, is_vertex);
         self.keep("vec4 trace = vec4(1.0);");
@@ -345,6 +365,22 @@ impl Generator {
             self.keep("color = trace / 255.0;");
         }
         self.close("");
+    }
+
+    /// Which invocations reach a deeper statement together is not defined.
+    fn is_converged(&self) -> bool {
+        self.indent == 1 && !self.may_return
+    }
+
+    /// Writes a statement of the floats `a` and `b`, the integers `i` and `j`, `k` and `l` below 3 and 2, and the
+    /// `bool` `c`. `l` comes from `spread`. Whatever memory it touches is ordered as the trace is.
+    fn with_operands(&mut self, statement: &str, spread: &str) {
+        let types = [Ty::Float(1), Ty::Float(1), Ty::Int(1), Ty::Int(1), Ty::Bool];
+        let [a, b, i, j, c] = types.map(|ty| self.whole(|generator| generator.stored(&ty, 1)));
+        self.touch(&Touched { writes: [TRACE].into(), ..Touched::default() });
+        self.line(&format!(
+            "{{ float a = {a}; float b = {b}; int i = {i}; int j = {j}; bool c = {c}; int k = abs(i) % 3, l = abs({spread}) % 2; {statement} }}"
+        ));
     }
 
     fn any_type(&mut self) -> Ty {

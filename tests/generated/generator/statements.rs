@@ -14,10 +14,11 @@ impl Generator {
                 self.control(depth, nests.then(|| nesting - 1));
                 continue;
             }
-            if let Some(extra) = self.features.extra.filter(|_| self.may_trace)
-                && self.chance(30)
-            {
-                self.kernel_statement(extra);
+            if self.may_trace && self.chance(if self.features.extra.is_some() { 30 } else { 10 }) {
+                match self.features.extra {
+                    Some(extra) => self.kernel_statement(extra),
+                    None => self.drawing_statement(),
+                }
                 continue;
             }
             match self.random.u8(..16) {
