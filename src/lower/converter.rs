@@ -99,6 +99,12 @@ impl<'a> Converter<'a> {
         self.lacks(Feature::UnsignedIntegers)
     }
 
+    /// Whether a discarded fragment may go on into a loop that has no bound.
+    pub fn outlives_discard(&self) -> bool {
+        self.lacks(Ability::TerminatingDiscard)
+            || self.lacks(Ability::SourceLanguage) && self.is_ancient() && !self.lacks(Ability::AnyLoop)
+    }
+
     pub fn takes_size_uniforms(&self) -> bool {
         self.options.approximations.texture_size_uniforms && self.is_ancient()
     }

@@ -99,13 +99,14 @@ def compile_kernel(source: Path, target: str, level: str, uniform_indices: bool)
 def reference(devices: Devices, source: Path, uniform_indices: bool) -> tuple[Json, dict[str, bytes]] | str:
     ours = compile_kernel(source, "spirv", "-O0", uniform_indices)
     command = [str(TOOLS / "conda/bin/glslangValidator"), "--quiet", "--target-env", "vulkan1.3", str(source), "-o", f"{source}.spv"]
-    # glslang does not follow `nonuniformEXT` through a variable.
-    run = subprocess.run([*command, "-DMARK_EACH_USE", *["-DUNIFORM_INDICES"] * uniform_indices], capture_output=True, text=True)
+    # glslang does not follow `nonuniformEXT` through a variable, and its module is invalid where it compares a buffer's `bool`.
+    run = subprocess.run([*command, "-DFOR_GLSLANG", *["-DUNIFORM_INDICES"] * uniform_indices], capture_output=True, text=True)
     if run.returncode or isinstance(ours, str):
         return run.stdout + run.stderr or str(ours)
     theirs = Compiled({"comp": Path(f"{source}.spv").read_bytes()}, ours.reflection)
-    # glslang's module is invalid where it compares a buffer's `bool`. Then the targets must agree with each other.
-    expected = devices.run("spirv", dispatch, ours if JUDGES["spirv"]([theirs])[0] else theirs)
+    if complaint := JUDGES["spirv"]([theirs])[0]:
+        return f"{PEER_FAULT}glslang wrote an invalid module: {complaint}"
+    expected = devices.run("spirv", dispatch, theirs)
     return expected if isinstance(expected, str) else (ours.reflection, expected)
 
 
@@ -126,6 +127,9 @@ def run_everywhere(devices: Devices, docket: Docket, counts: Counter[str], kerne
     # OpenGL has no `nonuniformEXT`, so it runs the kernels that have none.
     uniform_indices = seed % 3 == 0 and kernel["extra"] != "native" or kernel.get("is_suspect", False)
     known = reference(devices, source.with_name("a.comp"), uniform_indices)
+    if isinstance(known, str) and PEER_FAULT in known:
+        counts.update({"no reference": PROGRAMS, "programs": -PROGRAMS})
+        return
     if isinstance(known, str):
         yield f"seed {seed} as written: {known}"
         return

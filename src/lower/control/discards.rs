@@ -10,6 +10,7 @@
 //!
 //! A helper's results are thrown away, and its neighbours need it for their derivatives. So it goes on, except
 //! into a loop that might not end for it. Where it could be noticed, by a subgroup operation or a store, it returns.
+//! GLSL itself promises that control leaves the shader only from 1.30.
 
 use crate::builtins::OpFlags;
 use crate::lower::prelude::*;
@@ -43,7 +44,8 @@ pub(crate) fn stop_after_discard(ast: &mut Ast, to: &mut Converter<'_>) -> Chang
     if !is_noticed && loops.is_empty() {
         return Changes::empty();
     }
-    let returns = is_noticed || !has(OpFlags::DERIVATIVES);
+    // Old GLSL cannot spell every value that a function would have to return.
+    let returns = !to.is_ancient() && (is_noticed || !has(OpFlags::DERIVATIVES));
     let flag = (!returns || !is_in_main).then(|| raise_flag(ast, unit, &jumps));
     if returns {
         return_from(ast, &jumps, flag);

@@ -20,10 +20,10 @@ const OF_NUMBERS: &[&str] = &[
     // The product is 9 in 32 bits, and less in 64.
     "int taps = int(clamp(gain, 0.0, 0.9) * 10.0); for (int n = 0; n < taps; n++) a += 1.0; MIX(a);",
     "for (float t = 0.0; t < 0.9; t += 0.1) a += 1.0; MIX(a);",
-    "vec4 picked = vec4(b); picked[k] = a; MIX(picked);",
+    "vec4 picked = vec4(b); picked[k + count - 3] = a; MIX(picked);",
     "MIX(mix(vec4(a), vec4(b), lessThan(ivec4(i), ivec4(j, 0, 1, 2))));",
     "MIX(min(a, 3.402823466e+38));",
-    "float none = 0.0; MIX(none > gain ? smoothstep(none, none, a) : step(0.5, a));",
+    "float none = 0.0; MIX(none > gain ? smoothstep(none, none, gain) + log(none) : step(0.5, a));",
 ];
 
 /// `squares` has 8 by 8 squares of 12 texels, each of one colour in fifteenths, so no filter changes a value.

@@ -44,9 +44,11 @@ shared int group_total;
 #else
 #define DIVERGENT(index) nonuniformEXT(index)
 #endif
-#ifdef MARK_EACH_USE
+#ifdef FOR_GLSLANG
 #define PASSED(index) DIVERGENT(index)
+Odd LOADED(Odd it) { return it; }
 #else
+#define LOADED(it) it
 #define PASSED(index) index
 #endif
 #define ODD odds[ID]
@@ -67,7 +69,7 @@ const SKIPPED: &str = "\
 const NATIVE_HEADER: &str = "\
 layout(binding = 7, r32i) uniform iimage2D sheets[2];
 nonuniformEXT int marked(int index) { return index; }
-int traced(int value) { MIX(value); return value; }
+int first_row() { ODD.tally = 1u; return 0; }
 #define FILL imageStore(sheets[0], ivec2(ID, k), ivec4(i)); imageStore(sheets[1], ivec2(ID, k), ivec4(i + 1))
 ";
 
@@ -80,7 +82,7 @@ const STATEMENTS: &[&str] = &[
     "ODD.tall = transpose(ODD.wide); ODD.tall[l].zy = vec2(a, i); MIX(ODD.tall[1 - l].xyzz);",
     "ODD.list[k] = a; float copy[3] = ODD.list; copy[l] = b; ODD.list = copy; MIX(ODD.list[2 - k]);",
     "ODD.flag = c != ODD.flag; ODD.pairs[l] = ivec2(i, j); MIX(ODD.flag ? ODD.pairs[0].xyxy : ODD.pairs[1].yyxx);",
-    "Odd old = ODD; old.list[k] = a; old.wide[k].y = b; MIX(old == ODD); ODD = old;",
+    "Odd old = ODD; old.list[k] = a; old.wide[k].y = b; MIX(old == LOADED(ODD)); ODD = old;",
     "MIX(atomicAdd(ODD.tally, uint(abs(i))) % 64u);",
     "MIX(atomicCompSwap(ODD.tally, c ? ODD.tally : 1u, uint(abs(j))) % 64u);",
     "MIX(atomicExchange(ODD.pairs[l].y, i) + 2 * atomicOr(ODD.pairs[l].x, j));",
@@ -105,6 +107,7 @@ const STATEMENTS: &[&str] = &[
 
 const OF_SUBGROUPS: &[&str] = &[
     "MIX(c ? subgroupAdd(i) : subgroupAdd(i));",
+    "MIX(l > 0 ? subgroupAdd(k + 1) : subgroupAdd(k + 1));",
     "int all = subgroupMax(j); if (c) MIX(all + subgroupMax(j));",
     "if (c) MIX(subgroupInclusiveAdd(i) + subgroupBallotBitCount(subgroupBallot(a < b)));",
     "MIX(subgroupShuffleXor(a, 1u) + subgroupExclusiveMin(min(i, 0) + 32) % 64 + int(subgroupAllEqual(k)));",
@@ -121,7 +124,8 @@ const OF_WIDTHS: &[&str] = &[
 ];
 
 const OF_NATIVE: &[&str] = &[
-    "FILL; int found = imageLoad(sheets[nonuniformEXT(l)], ivec2(ID, traced(k))).x; MIX(found);",
+    "FILL; MIX(imageLoad(sheets[nonuniformEXT(ODD.pairs[0].x + ID & 1)], ivec2(ID, k + first_row())).x);",
+    "FILL; MIX(imageLoad(sheets[nonuniformEXT(l)], ivec2(ID, k)).x);",
     "FILL; MIX(imageLoad(sheets[PASSED(marked(l))], ivec2(ID, k)).x);",
     "FILL; imageAtomicAdd(sheets[nonuniformEXT(l)], ivec2(ID, k), j); MIX(imageLoad(sheets[1], ivec2(ID, k)).x);",
     "float large = gain * 33554432.0; precise float lost = (large + a) - large; MIX(lost);",
@@ -165,11 +169,11 @@ pub fn generate_kernel(seed: u64) -> Kernel {
     let text = format!(
         "#version 450\n{extensions}#include \"library.glsl\"\nvoid main() {{\n{SKIPPED}  \
          if (ID == 0) group_total = 0;\n  memoryBarrierBuffer(); barrier();\n\
-         {calls}  barrier();\n  if (ID == 0) totals[3] = uint(group_total);\n}}\n"
+         {calls}  barrier();\n  if (ID == 0) totals[3] = uint(group_total + banks[1].value);\n}}\n"
     );
     let block = format!("layout({packing}, {order}, binding = 2) buffer Cells {{ Odd odds[8]; {cells}}};\n");
     let native = if extra == Extra::Native { NATIVE_HEADER } else { "" };
-    Kernel { extra, text, library: [MIX, "\n", HEADER, native, &structs, &block, &code].concat() }
+    Kernel { extra, text, library: [MIX, "\n", HEADER, &structs, &block, native, &code].concat() }
 }
 
 /// Ends each name of a letter or a word and a number, as all that the generator makes are, in the program's own.
