@@ -121,6 +121,34 @@ fn library_loop() -> f64 {
     started.elapsed().as_secs_f64()
 }
 
+/// The times of a first compile and of one with another macro, for a kernel that takes one of 64 formats from 100 kB.
+fn includes_again(folder: &Path) -> [f64; 2] {
+    let step = |at| format!("    sum = sum * {at}.5 + vec4(word >> {at}u & 15u) / 15.0; // Nibble {at}.\n");
+    let body: String = (0..22).map(step).collect();
+    let format = |number| {
+        format!(
+            "#if FORMAT == {number}\nvec4 unpack(uint word) {{\n    vec4 sum = vec4({number});\n{body}    return sum;\n}}\n#endif\n"
+        )
+    };
+    fs::write(folder.join("formats.glsl"), (0..64).map(format).collect::<String>()).unwrap();
+    let kernel = "#version 450\n#include \"formats.glsl\"\nlayout(binding = 0) buffer Data { uint word; vec4 sum; };\n\
+                  void main() { sum = unpack(word); }\n";
+    let (sources, mut options) = ([Source::new("a.comp", kernel)], OutputOptions::new(Target::Spirv));
+    options.optimization = glkiln::Optimization::Off;
+    let mut times = [0.0; 2];
+    for round in 0..63 {
+        let compiler = Compiler::default().with_loader(Arc::new(FileLoader::new([folder])));
+        for (time, number) in times.iter_mut().zip(round..) {
+            let mut input = InputOptions::default();
+            input.defines.push(("FORMAT".into(), number.to_string()));
+            let started = Instant::now();
+            std::hint::black_box(compiler.with_options(input).compile(&sources, &options).unwrap());
+            *time += started.elapsed().as_secs_f64();
+        }
+    }
+    times
+}
+
 /// Writes a program whose stages have 64 texts each, with a manifest for all pairs and one for 64 of them.
 fn write_pairs(folder: &Path) {
     let stage = |head: &str, axis: &str, value: &str| {
@@ -169,13 +197,16 @@ fn main() {
     write_pairs(folder);
 
     // They are interleaved, so that a change in the machine's load falls on them alike.
-    let mut costs: [Vec<Cost>; 8] = Default::default();
+    let mut costs: [Vec<Cost>; 10] = Default::default();
     for round in 0..ROUNDS {
         let again = |added, jobs| {
             edit(added);
             cook(folder, "kiln.toml", &format!("two{round}"), 2, jobs)
         };
+        let [first, second] = includes_again(folder).map(|seconds| Cost { seconds, megabytes: 0.0 });
         let measured = [
+            first,
+            second,
             again("", jobs),
             cook(folder, "kiln.toml", &format!("one{round}"), 1, jobs),
             again("", 0),
@@ -187,7 +218,8 @@ fn main() {
         ];
         costs.iter_mut().zip(measured).for_each(|(costs, cost)| costs.push(cost));
     }
-    let [two, one, idle, remark, edited, all, few, library] = costs.map(|costs| median(&costs));
+    let [first, second, two, one, idle, remark, edited, all, few, library] =
+        costs.map(|costs| median(&costs));
     edit("");
     let large = cook(folder, "large.toml", "large", 2, jobs * 10);
     let tools = shell_loop(folder, 2);
@@ -209,5 +241,6 @@ fn main() {
     println!("after a fragment edit    {:6.1}% of a full cook", 100.0 * edited.seconds / two.seconds);
     println!("against the library      {:6.2} times", library.seconds / one.seconds);
     println!("4,096 pairs against 64   {:6.1} times as long", all.seconds / few.seconds);
+    println!("100 kB of includes again {:6.2} times as fast", first.seconds / second.seconds);
     println!("memory at 10x            {:6.2} times", large.megabytes / two.megabytes);
 }

@@ -119,3 +119,10 @@ impl Project {
         self.command(arguments).output().unwrap().into()
     }
 }
+
+/// The seeds that `SEEDS=FIRST..END` names, or else these.
+pub fn seeds(usual: std::ops::Range<u64>) -> std::ops::Range<u64> {
+    let Ok(range) = std::env::var("SEEDS") else { return usual };
+    let (first, end) = range.split_once("..").expect("SEEDS is FIRST..END");
+    first.parse().expect("a first seed")..end.parse().expect("an end")
+}

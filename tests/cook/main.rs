@@ -7,6 +7,7 @@ mod axes;
 mod common;
 mod faults;
 mod generated;
+mod halves;
 mod incremental;
 mod output;
 mod sharing;

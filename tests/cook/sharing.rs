@@ -118,3 +118,23 @@ fn sharing_changes_no_byte() {
     }
     assert!(within > 100 && across > within, "only {within} and {across} jobs were shared");
 }
+
+#[test]
+fn a_compiler_notices_that_a_file_has_changed_within_a_skipped_group() {
+    let filler = "// Only a long file is remembered.\n".repeat(100);
+    let library = |skipped: &str| format!("{filler}#if A\n{skipped}\n#else\n#define GAIN 2.0\n#endif\n");
+    let project = Project::new([("gain.glsl", &*library("#define GAIN 1.0\n/* .................. */"))]);
+    let main = "#version 330\n#include \"gain.glsl\"\nout float color;\nvoid main() { color = GAIN; }\n";
+    let compiler = Compiler::default().with_loader(Arc::new(FileLoader::new([project.path("")])));
+    let color = |a: &str| {
+        let mut input = InputOptions::default();
+        input.defines = [("A".to_owned(), a.to_owned())].into();
+        let output =
+            compiler.with_options(input).compile(&[Source::new("a.frag", main)], &OutputOptions::default());
+        output.unwrap().shaders()[0].text().unwrap().split("color = ").nth(1).unwrap()[..3].to_owned()
+    };
+    assert_eq!(["0", "1", "0", "1"].map(color), ["2.0", "1.0", "2.0", "1.0"]);
+    // The file keeps its length, and the group ends sooner.
+    project.write("gain.glsl", library("#define GAIN 1.0\n#elif 1\n#define GAIN 3.0"));
+    assert_eq!(["0", "1", "0"].map(color), ["3.0", "1.0", "3.0"]);
+}

@@ -61,10 +61,10 @@ def variants(seed: int, options: argparse.Namespace) -> list[Variant]:
     # With no room to grow, calls stay for the other passes to reason about.
     quick = [Variant("source", level) for level in [*LEVELS, "--limit=inlining_growth=0"]]
     quick += [Variant(target, LEVELS[(seed + index) % len(LEVELS)]) for index, target in enumerate(TARGETS)]
-    if seed % options.slow_every == 0:
-        return quick + [Variant(target, LEVELS[seed // options.slow_every % 2]) for target in options.slow_targets.split(",")]
-    # One that is never refused comes last.
-    return [random.Random(seed).choice(quick[1:]), quick[1]] if options.one_variant else quick
+    slow = [Variant(target, LEVELS[seed // options.slow_every % 2]) for target in options.slow_targets.split(",")]
+    # The second is never refused, and is drawn only if the first is.
+    chosen = [random.Random(seed).choice(quick[1:]), quick[1]] if options.one_variant else quick
+    return slow * (seed % options.slow_every == 0) + chosen
 
 
 def compile_program(sources: Stages, variant: Variant) -> Compiled | str | None:
@@ -212,7 +212,7 @@ def main() -> int:
     parser.add_argument("--count", type=int, default=40)
     parser.add_argument("--slow-every", type=int, default=2, metavar="N", help="give every Nth program to the slow drivers and the judges")
     parser.add_argument("--slow-targets", default=",".join(SLOW))
-    parser.add_argument("--one-variant", action="store_true", help="draw each of the others in one way, by its seed")
+    parser.add_argument("--one-variant", action="store_true", help="draw a program on softpipe in one way only, by its seed")
     parser.add_argument("--generator", default=str(Path(os.environ["GLKILN"]).parent / "examples" / "generate"))
     parser.add_argument("--failures", type=Path, default=ROOT / "target" / "differential")
     parser.add_argument("--most-shrunk", type=int, default=3, help="how many failures to shrink")
@@ -241,7 +241,7 @@ def main() -> int:
                 if counts["failed"] <= options.most_shrunk:
                     report(driver, seed, sources, variant, message, options.failures)
                 break
-            if output and options.one_variant and seed % options.slow_every:
+            if output and options.one_variant and variant.target not in SLOW:
                 break
     driver.close()
     docket.close()

@@ -2,6 +2,7 @@
 
 import os
 import re
+import select
 import shutil
 import subprocess
 import tempfile
@@ -11,6 +12,8 @@ from pathlib import Path
 from host import TOOLS, Compiled, Json
 
 KINDS = {"vert": "vs", "frag": "ps", "comp": "cs", "geom": "gs", "tesc": "hs", "tese": "ds"}
+# Seconds for one shader.
+PATIENCE = 60
 FOLDER = TOOLS / "direct3d"
 WINE = {"WINEPREFIX": str(TOOLS / "wine"), "WINEDEBUG": "-all", "WINEDLLOVERRIDES": "d3dcompiler_47=n;mscoree=;mshtml="}
 
@@ -48,12 +51,16 @@ def judge(programs: list[Compiled], compilers: tuple[str, ...] = ("dxc", "fxc"))
 def _verdicts(lines: list[str], folder: str) -> list[str]:
     verdicts: list[str] = []
     while len(verdicts) < len(lines):
+        Path(folder, "jobs").write_text("\n".join(lines[len(verdicts) :]) + "\n")
         command = ["/usr/lib/wine/wine64", str(checker())]
-        rest = "\n".join(lines[len(verdicts) :]) + "\n"
-        run = subprocess.run(command, cwd=folder, env=os.environ | WINE, input=rest, capture_output=True, text=True, errors="replace")
-        assert run.returncode != 2, run.stderr
-        verdicts += [line for line in run.stdout.splitlines() if line.startswith(("ok ", "bad "))]
-        verdicts += [f"bad {line}: the compiler crashed" for line in lines[len(verdicts) :][:1]]
+        with open(Path(folder, "jobs")) as jobs, subprocess.Popen(command, 0, cwd=folder, env=os.environ | WINE, stdin=jobs, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as run:
+            assert run.stdout
+            while (is_ready := select.select([run.stdout], [], [], PATIENCE)[0]) and (line := run.stdout.readline()):
+                verdicts += [line.decode(errors="replace").rstrip()] * line.startswith((b"ok ", b"bad "))
+            if not is_ready:
+                run.kill()
+        assert run.returncode != 2, "a compiler could not be loaded"
+        verdicts += [f"bad {line}: the compiler {'crashed' if is_ready else 'hung'}" for line in lines[len(verdicts) :][:1]]
     return verdicts
 
 

@@ -1,5 +1,7 @@
 //! What must hold of any program, tried on generated ones. `SEEDS=FIRST..END` picks others.
 
+#[path = "../common/mod.rs"]
+mod common;
 mod generator;
 
 use glkiln::{Compiler, Error, ErrorKind, Optimization, OutputOptions, Source, Target};
@@ -7,9 +9,7 @@ use glkiln::{Compiler, Error, ErrorKind, Optimization, OutputOptions, Source, Ta
 type Texts = [String; 2];
 
 fn seeds() -> std::ops::Range<u64> {
-    let Ok(range) = std::env::var("SEEDS") else { return 0..24 };
-    let (first, end) = range.split_once("..").expect("SEEDS is FIRST..END");
-    first.parse().expect("a first seed")..end.parse().expect("an end")
+    common::seeds(0..24)
 }
 
 fn generate(seed: u64, renamed: bool) -> Texts {
