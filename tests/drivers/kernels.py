@@ -96,46 +96,59 @@ def compile_kernel(source: Path, target: str, level: str, uniform_indices: bool)
         return f"glkiln {error}"
 
 
-def reference(devices: Devices, source: Path, uniform_indices: bool) -> tuple[Json, dict[str, bytes]] | str:
-    ours = compile_kernel(source, "spirv", "-O0", uniform_indices)
+def through_glslang(devices: Devices, source: Path, reflection: Json, uniform_indices: bool) -> dict[str, bytes] | str:
     command = [str(TOOLS / "conda/bin/glslangValidator"), "--quiet", "--target-env", "vulkan1.3", str(source), "-o", f"{source}.spv"]
     # glslang does not follow `nonuniformEXT` through a variable, and its module is invalid where it compares a buffer's `bool`.
     run = subprocess.run([*command, "-DFOR_GLSLANG", *["-DUNIFORM_INDICES"] * uniform_indices], capture_output=True, text=True)
-    if run.returncode or isinstance(ours, str):
-        return run.stdout + run.stderr or str(ours)
-    theirs = Compiled({"comp": Path(f"{source}.spv").read_bytes()}, ours.reflection)
-    if complaint := JUDGES["spirv"]([theirs])[0]:
-        return f"{PEER_FAULT}glslang wrote an invalid module: {complaint}"
-    expected = devices.run("spirv", dispatch, theirs)
+    if run.returncode:
+        return run.stdout + run.stderr
+    theirs = Compiled({"comp": Path(f"{source}.spv").read_bytes()}, reflection)
+    complaint = JUDGES["spirv"]([theirs])[0]
+    return f"{PEER_FAULT}glslang wrote an invalid module: {complaint}" if complaint else devices.run("spirv", dispatch, theirs)
+
+
+def reference(devices: Devices, source: Path, uniform_indices: bool) -> tuple[Json, dict[str, bytes]] | str:
+    ours = compile_kernel(source.with_name("a.comp"), "spirv", "-O0", uniform_indices)
+    if isinstance(ours, str):
+        return ours
+    expected = through_glslang(devices, source.with_name("a.comp"), ours.reflection, uniform_indices)
     return expected if isinstance(expected, str) else (ours.reflection, expected)
 
 
-def agrees_on_softpipe(devices: Devices, source: Path, text: str) -> bool:
-    """Whether the optimised kernel gives what its own text does. softpipe interprets, which is ten times quicker."""
+def run_on_softpipe(devices: Devices, counts: Counter[str], source: Path, text: str) -> str | None:
+    """Compares the optimised kernel with its own text. softpipe interprets, which is ten times quicker."""
     compiled = compile_kernel(source, "glsl450", "-O1", True)
     if isinstance(compiled, str):
-        return False
+        return compiled
     plain = re.sub(r".*// Vulkan\n", "", text).replace("\n", "\n#define UNIFORM_INDICES\n", 1)
     both = (Compiled({"comp": plain.encode()}, compiled.reflection), compiled)
-    expected, found = (devices.run("glsl450@softpipe", dispatch, it, seconds=10) for it in both)
-    return isinstance(expected, dict) and isinstance(found, dict) and not difference(compiled.reflection, expected, found)
+    expected, found = (devices.run("glsl450@softpipe", dispatch, it, seconds=5) for it in both)
+    if isinstance(expected, dict) and isinstance(found, dict) and not difference(compiled.reflection, expected, found):
+        counts["softpipe"] += PROGRAMS
+        return None
+    # softpipe has faults of its own, so glslang and lavapipe decide.
+    known = reference(devices, source, True)
+    if isinstance(known, str):
+        return known
+    (output := source.with_name("output.comp")).write_bytes(compiled.stages["comp"])
+    found = through_glslang(devices, output, known[0], True)
+    if isinstance(found, str) and PEER_FAULT in found:
+        found = devices.run("glsl450", dispatch, compiled, seconds=15)
+    counts["decided on lavapipe"] += PROGRAMS
+    return found if isinstance(found, str) else difference(*known, found)
 
 
 def run_everywhere(devices: Devices, docket: Docket, counts: Counter[str], kernel: Json, source: Path, options: argparse.Namespace) -> Iterator[str]:
     """The faults. `source` may be the same kernel as modules, with `a.comp` beside it."""
     seed = kernel["seed"]
     # OpenGL has no `nonuniformEXT`, so it runs the kernels that have none.
-    uniform_indices = seed % 3 == 0 and kernel["extra"] != "native" or kernel.get("is_suspect", False)
-    known = reference(devices, source.with_name("a.comp"), uniform_indices)
-    if isinstance(known, str) and PEER_FAULT in known:
-        counts.update({"no reference": PROGRAMS, "programs": -PROGRAMS})
-        return
+    uniform_indices = seed % 3 == 0 and kernel["extra"] != "native"
+    known = reference(devices, source, uniform_indices)
     if isinstance(known, str):
-        yield f"seed {seed} as written: {known}"
+        yield known
         return
     targets = [it for it in options.targets.split(",") if kernel["extra"] not in LACKS[it] and (uniform_indices or not is_gl(it))]
-    runs = itertools.product(targets, [f"-O{seed % 2}"] if options.one_level else ["-O0", "-O1"])
-    for target, level in [("glsl450", "-O1")] if kernel.get("is_suspect") else runs:
+    for target, level in itertools.product(targets, [f"-O{seed % 2}"] if options.one_level else ["-O0", "-O1"]):
         label, compiled = f"seed {seed} {target} {level}", compile_kernel(source, target, level, uniform_indices)
         if isinstance(compiled, Compiled):
             docket.add(target, label, compiled)
@@ -145,7 +158,7 @@ def run_everywhere(devices: Devices, docket: Docket, counts: Counter[str], kerne
             counts["not run"] += PROGRAMS
             continue
         if fault := found if isinstance(found, str) else difference(*known, found):
-            yield f"{label}: {fault.strip()[:500]}"
+            yield f"{target} {level}: {fault}"
         counts[target] += PROGRAMS
 
 
@@ -165,20 +178,16 @@ def main() -> int:
     generator =  subprocess.Popen([options.generator, "--kernels", str(options.first), str(options.count)], stdout=subprocess.PIPE)
     for kernel in map(json.loads, generator.stdout or []):
         seed, text = kernel["seed"], kernel["comp"].replace('#include "library.glsl"', kernel["library"])
-        is_quick, faults = seed % options.slow_every > 0, []
+        is_quick = seed % options.slow_every > 0
         if is_quick and kernel["extra"]:
             continue
-        counts["programs"] += PROGRAMS
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "library.glsl").write_text(kernel["library"])
             (source := Path(folder, "a.comp")).write_text(kernel["comp"])
             source = as_modules(source, seed) if seed // 3 % 5 < 2 else source
-            if is_quick and agrees_on_softpipe(devices, source, text):
-                counts["softpipe"] += PROGRAMS
-            else:
-                # softpipe has faults of its own, so llvmpipe and glslang's module decide.
-                faults = list(run_everywhere(devices, docket, counts, kernel | {"is_suspect": is_quick}, source, options))
-        if faults:
+            faults = [run_on_softpipe(devices, counts, source, text)] if is_quick else list(run_everywhere(devices, docket, counts, kernel, source, options))
+        counts["no reference" if any(it and PEER_FAULT in it for it in faults) else "programs"] += PROGRAMS
+        if faults := [f"seed {seed} {' '.join(it.split())[:500]}" for it in faults if it and PEER_FAULT not in it]:
             print(*faults, sep="\n", flush=True)
             counts["failed"] += len(faults)
             options.failures.mkdir(parents=True, exist_ok=True)
