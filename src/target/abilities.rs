@@ -129,7 +129,9 @@ abilities! {
     /// `v[i] = ...`, with an index that is not constant, for a vector, a matrix or an array in a struct. And any such
     /// index among a stage's inputs, or into a `shared` matrix.
     ComponentIndexStores: FXC,
-    /// Signed arithmetic that wraps round.
+    /// An assignment to a whole global array.
+    GlobalArrayCopies: HLSL,
+/// Signed arithmetic that wraps round.
     WrappingIntegers: MSL,
     /// Constant expressions that may be undefined where they never run.
     LenientConstants: WGSL,

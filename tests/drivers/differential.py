@@ -26,7 +26,7 @@ import scene
 import webgl
 from devices import HUNG, Devices
 from gl_host import ARRAY_BUFFER, COLOR_ATTACHMENT0, FLOAT, FRAMEBUFFER, RENDERBUFFER, RGBA, STATIC_DRAW, TRIANGLES, UNSIGNED_BYTE, new_texture
-from host import ROOT, Compiled, pack_block
+from host import PEER_FAULT, ROOT, Compiled, pack_block
 from judges import JUDGES, Docket
 from mesa import Context, ints
 
@@ -235,7 +235,10 @@ def main() -> int:
                 docket.add(variant.target, label, output._replace(reflection=output.reflection | {"expected": expected.hex()}))
                 if variant.target in SLOW and variant.target not in ON_VULKAN:
                     continue
-            if message := fault(driver, expected, output):
+            message = fault(driver, expected, output)
+            if message and PEER_FAULT in message:
+                counts["not run"] += 1
+            elif message:
                 print(f"{label}: {' '.join(message.split())[:400]}", flush=True)
                 counts["failed"] += 1
                 if counts["failed"] <= options.most_shrunk:

@@ -13,7 +13,7 @@ from host import TOOLS, Compiled, Json
 
 KINDS = {"vert": "vs", "frag": "ps", "comp": "cs", "geom": "gs", "tesc": "hs", "tese": "ds"}
 # Seconds for one shader.
-PATIENCE = 60
+PATIENCE = 30
 FOLDER = TOOLS / "direct3d"
 WINE = {"WINEPREFIX": str(TOOLS / "wine"), "WINEDEBUG": "-all", "WINEDLLOVERRIDES": "d3dcompiler_47=n;mscoree=;mshtml="}
 

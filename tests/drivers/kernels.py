@@ -175,7 +175,7 @@ def main() -> int:
     options = parser.parse_args()
 
     devices, counts, docket = Devices(), Counter[str](), Docket({} if options.no_judges else JUDGES)
-    generator =  subprocess.Popen([options.generator, "--kernels", str(options.first), str(options.count)], stdout=subprocess.PIPE)
+    generator = subprocess.Popen([options.generator, "--kernels", str(options.first), str(options.count)], stdout=subprocess.PIPE)
     for kernel in map(json.loads, generator.stdout or []):
         seed, text = kernel["seed"], kernel["comp"].replace('#include "library.glsl"', kernel["library"])
         is_quick = seed % options.slow_every > 0

@@ -63,11 +63,7 @@ class Device:
                 self._wait(commands)
                 stage = self._stage("comp", compiled.stages["comp"], constants)
                 info = vk.VkComputePipelineCreateInfo(stage=stage, layout=layout)
-                try:
-                    (pipeline,) = vk.vkCreateComputePipelines(self._device, None, 1, [info], None)
-                except vk.VkError as error:
-                    raise DriverError(repr(error)) from error
-                self._made.callback(vk.vkDestroyPipeline, self._device, pipeline, None)
+                pipeline = self._new_pipeline(vk.vkCreateComputePipelines, info)
                 vk.vkCmdBindPipeline(commands, vk.VK_PIPELINE_BIND_POINT_COMPUTE, pipeline)
                 vk.vkCmdDispatch(commands, groups, 1, 1)
             return {name: bytes(memory) for name, memory in blocks.items()}
@@ -251,7 +247,13 @@ class Device:
             layout=layout,
             renderPass=render_pass,
         )
-        (pipeline,) = vk.vkCreateGraphicsPipelines(self._device, None, 1, [info], None)
+        return self._new_pipeline(vk.vkCreateGraphicsPipelines, info)
+
+    def _new_pipeline(self, create: Callable[..., Any], info: Any) -> Any:
+        try:
+            (pipeline,) = create(self._device, None, 1, [info], None)
+        except vk.VkError as error:
+            raise DriverError(repr(error)) from error
         self._made.callback(vk.vkDestroyPipeline, self._device, pipeline, None)
         return pipeline
 

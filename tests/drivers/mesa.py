@@ -33,6 +33,8 @@ class Context:
         os.environ.update(LIBGL_ALWAYS_SOFTWARE="1", LP_NUM_THREADS="0", MESA_SHADER_CACHE_DISABLE="true")
         # Pictures are small, so compiling takes longer than drawing.
         os.environ["GALLIVM_PERF"] = "nopt"
+        # LLVM aborts on some shaders with AVX-512.
+        os.environ["GALLIUM_OVERRIDE_CPU_CAPS"] = "avx"
         if es:
             os.environ["MESA_GLES_VERSION_OVERRIDE"] = f"{major}.{minor}"
         else:

@@ -5,7 +5,8 @@ import ctypes
 import importlib.util
 import re
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from ctypes import c_char_p, c_size_t, c_void_p
 from pathlib import Path
 
@@ -56,13 +57,19 @@ class Device:
     def dispatch(
         self, compiled: Compiled, fill: Callable[[Json], bytes], groups: int = 1, constants: Mapping[int, bytes] = {}
     ) -> dict[str, bytes]:
-        translated = self._translate(compiled)
-        try:
+        with self._translated(compiled) as translated:
             return self._vulkan.dispatch(translated, fill, groups)
-        except DriverError as error:
-            if complaint := validate(translated.stages["comp"]):
-                raise DriverError(f"{PEER_FAULT}Slang wrote an invalid module: {complaint}") from error
-            raise
 
     def draw(self, compiled: Compiled, fill: Callable[[Json], bytes], mesh: scene.Mesh) -> bytes:
-        return self._vulkan.draw(self._translate(compiled), fill, mesh)
+        with self._translated(compiled) as translated:
+            return self._vulkan.draw(translated, fill, mesh)
+
+    @contextmanager
+    def _translated(self, compiled: Compiled) -> Iterator[Compiled]:
+        translated = self._translate(compiled)
+        try:
+            yield translated
+        except DriverError as error:
+            if complaint := next(filter(None, map(validate, translated.in_order())), None):
+                raise DriverError(f"{PEER_FAULT}Slang wrote an invalid module: {complaint}") from error
+            raise

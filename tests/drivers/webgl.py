@@ -50,7 +50,7 @@ def draw(jobs: list[tuple[scene.Mesh, Compiled]], values: Json = scene.VALUES, s
         "meshes": meshes,
         "textures": {name: list(scene.texture(name)[1]) for name in textures},
         "jobs": [
-            {"mesh": str(id(mesh)),  "reflection": compiled.reflection}
+            {"mesh": str(id(mesh)), "reflection": compiled.reflection}
             | {extension: text.decode() for extension, text in compiled.stages.items()}
             for mesh, compiled in jobs
         ],

@@ -50,4 +50,4 @@ pub(crate) use texture_sizes::read_size_uniforms;
 pub(crate) use uncalled_functions::{remove_uncalled, remove_uncalled_functions};
 pub(crate) use unsigned_integers::sign_integers;
 pub(crate) use varying_names::match_varyings_by_name;
-pub(crate) use whole_arrays::split_whole_arrays;
+pub(crate) use whole_arrays::{split_global_copies, split_whole_arrays};
