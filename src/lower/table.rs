@@ -112,7 +112,7 @@ pub(super) const FINAL_REWRITES: &[Rewrite] = &[
     // Statements. From the second on, whatever writes is a statement or the value that one stores.
     ("copy-arguments", ANY, |to| to.lacks(GlslOrder), copy_arguments::copy_arguments),
     ("sequence-effects", ANY, |to| to.lacks(GlslOrder), sequence_effects::sequence_effects),
-    ("whole-arrays", ANY, |to| to.lacks(GlobalArrayCopies), down::split_global_copies),
+    ("whole-arrays", ANY, |to| to.lacks(GlobalCopies), down::split_global_copies),
 ("discards", ANY, |to| to.outlives_discard(), discards::stop_after_discard),
     ("endless-loops", ANY, |to| to.lacks(EndlessLoops), endless_loops::bound_endless_loops),
     ("switches", ANY, |to| to.lacks(FallThrough), down::rewrite_switches),

@@ -129,8 +129,8 @@ abilities! {
     /// `v[i] = ...`, with an index that is not constant, for a vector, a matrix or an array in a struct. And any such
     /// index among a stage's inputs, or into a `shared` matrix.
     ComponentIndexStores: FXC,
-    /// An assignment to a whole global array.
-    GlobalArrayCopies: HLSL,
+    /// An assignment to a whole global array or struct.
+    GlobalCopies: HLSL,
 /// Signed arithmetic that wraps round.
     WrappingIntegers: MSL,
     /// Constant expressions that may be undefined where they never run.

@@ -11,8 +11,12 @@ pub(crate) fn branch_on_aggregates(ast: &mut Ast, _: &mut Converter<'_>) -> Chan
     let is_aggregate =
         |ast: &Ast, expr: ExprId| matches!(ast.ty(expr), Type::Struct(_) | Type::Array(_) | Type::Void);
     let picks = |ast: &Ast, _, expr: ExprId| {
-        matches!(ast[expr].kind, ExprKind::Select | ExprKind::Sequence)
-            && ast[expr].operands.iter().any(|it| is_aggregate(ast, *it))
+        // Chromium's GPU process crashes on `(i++, v.zyx).x`.
+        let is_swizzled =
+            ast.parent_expr(expr).is_some_and(|it| matches!(ast[it].kind, ExprKind::Swizzle(_)));
+        ast[expr].kind == ExprKind::Sequence && is_swizzled
+            || matches!(ast[expr].kind, ExprKind::Select | ExprKind::Sequence)
+                && ast[expr].operands.iter().any(|it| is_aggregate(ast, *it))
     };
     rewrite_exprs(ast, picks, |ast, _, expr| {
         fold(ast, expr) || {

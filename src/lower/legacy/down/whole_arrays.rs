@@ -44,14 +44,16 @@ pub(crate) fn split_whole_arrays(ast: &mut Ast, to: &mut Converter<'_>) -> Chang
         | rewrite_exprs(ast, |ast, _, expr| is_whole_operation(ast, expr), |ast, _, expr| split(ast, expr))
 }
 
-/// Only the assignments to a global array. DXC hangs on `a = b; b = a;`, or takes one of them for unset.
+/// Only the assignments to a global array or struct. DXC hangs on `a = b; b = a;`, or takes one of them for unset.
 pub(crate) fn split_global_copies(ast: &mut Ast, _: &mut Converter<'_>) -> Changes {
     let is_global = |ast: &Ast, target: ExprId| match ast[target].kind {
         ExprKind::Variable(it) => matches!(ast[it].qualifiers.storage, Storage::Global | Storage::Shared),
         _ => false,
     };
     let picks = |ast: &Ast, expr: ExprId| {
-        ast[expr].kind == ExprKind::Assign(None) && ast.ty(expr).is_array() && is_global(ast, ast[expr].operands[0])
+        ast[expr].kind == ExprKind::Assign(None)
+            && matches!(ast.ty(expr), Type::Array(_) | Type::Struct(_))
+            && is_global(ast, ast[expr].operands[0])
     };
     rewrite_rare(ast, picks, split_assignment)
 }
