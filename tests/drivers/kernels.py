@@ -133,7 +133,8 @@ def run_on_softpipe(devices: Devices, counts: Counter[str], source: Path, text: 
     (output := source.with_name("output.comp")).write_bytes(compiled.stages["comp"])
     found = through_glslang(devices, output, known[0], True)
     if isinstance(found, str) and PEER_FAULT in found:
-        found = devices.run("glsl450", dispatch, compiled, seconds=15)
+        module = compile_kernel(source, "spirv", "-O1", True)
+        found = module if isinstance(module, str) else devices.run("spirv", dispatch, module)
     counts["decided on lavapipe"] += PROGRAMS
     return found if isinstance(found, str) else difference(*known, found)
 
