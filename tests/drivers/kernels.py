@@ -30,11 +30,11 @@ PROGRAMS = 8
 # What each target cannot run. On the CPU a SIMD group is one thread, and HLSL has no 8-bit types.
 LACKS = {
     "spirv": [],
-    "wgsl": ["widths", "native"],
+    "wgsl": ["widths", "image arrays"],
     "hlsl": ["widths"],
-    "msl": ["subgroups", "native"],
-    "glsl450": ["widths", "subgroups", "scalar layout", "native"],
-    "essl320": ["widths", "subgroups", "scalar layout", "native"],
+    "msl": ["subgroups", "image arrays"],
+    "glsl450": ["widths", "subgroups", "scalar layout", "image arrays"],
+    "essl320": ["widths", "subgroups", "scalar layout", "image arrays"],
 }
 
 
@@ -143,7 +143,7 @@ def run_everywhere(devices: Devices, docket: Docket, counts: Counter[str], kerne
     """The faults. `source` may be the same kernel as modules, with `a.comp` beside it."""
     seed = kernel["seed"]
     # OpenGL has no `nonuniformEXT`, so it runs the kernels that have none.
-    uniform_indices = seed % 3 == 0 and kernel["extra"] != "native"
+    uniform_indices = seed % 3 == 0 and kernel["extra"] != "image arrays"
     known = reference(devices, source, uniform_indices)
     if isinstance(known, str):
         yield known

@@ -23,7 +23,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                 Extra::Subgroups => "subgroups",
                 Extra::Widths => "widths",
                 Extra::ScalarLayout => "scalar layout",
-                Extra::Native => "native",
+                Extra::ImageArrays => "image arrays",
             };
             json!({ "seed": seed, "extra": extra, "comp": kernel.text, "library": kernel.library })
         };

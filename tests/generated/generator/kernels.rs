@@ -14,8 +14,7 @@ pub enum Extra {
     Subgroups,
     Widths,
     ScalarLayout,
-    /// Arrays of images, and `precise`.
-    Native,
+    ImageArrays,
 }
 
 pub struct Kernel {
@@ -66,7 +65,7 @@ const SKIPPED: &str = "\
 #endif // Vulkan
 ";
 
-const NATIVE_HEADER: &str = "\
+const IMAGE_ARRAYS: &str = "\
 layout(binding = 7, r32i) uniform iimage2D sheets[2];
 nonuniformEXT int marked(int index) { return index; }
 int first_row() { ODD.tally = 1u; return 0; }
@@ -116,7 +115,8 @@ const OF_SUBGROUPS: &[&str] = &[
 
 const OF_WIDTHS: &[&str] = &[
     "int16_t narrow = int16_t(i * 3000); narrow += int16_t(j * 900); MIX(int(narrow >> 9s));",
-    // It is among these since Slang, which runs HLSL, takes this minimum for unsigned.
+    // Two are among these since Slang, which runs HLSL, ignores `precise` and takes this minimum for unsigned.
+    "float large = gain * 33554432.0; precise float lost = (large + a) - large; MIX(lost);",
     "MIX(atomicMin(ODD.pairs[l].x, j));",
     "uint16_t narrow = uint16_t(i); MIX(uint(narrow * 5us / 4099us) + uint(~narrow > 9us));",
     "int64_t wide = int64_t(i) * 0x100000001l + j; MIX(int(wide >> 30) + int(uint64_t(wide) % 11ul));",
@@ -124,17 +124,16 @@ const OF_WIDTHS: &[&str] = &[
     "i8vec2 tiny = i8vec2(i * 9, j); tiny *= tiny.yx; MIX(ivec2(tiny).xyxy);",
 ];
 
-const OF_NATIVE: &[&str] = &[
+const OF_IMAGE_ARRAYS: &[&str] = &[
     "FILL; MIX(imageLoad(sheets[nonuniformEXT(ODD.pairs[0].x + ID & 1)], ivec2(ID, k + first_row())).x);",
     "FILL; MIX(imageLoad(sheets[nonuniformEXT(l)], ivec2(ID, k)).x);",
     "FILL; MIX(imageLoad(sheets[PASSED(marked(l))], ivec2(ID, k)).x);",
     "FILL; imageAtomicAdd(sheets[nonuniformEXT(l)], ivec2(ID, k), j); MIX(imageLoad(sheets[1], ivec2(ID, k)).x);",
-    "float large = gain * 33554432.0; precise float lost = (large + a) - large; MIX(lost);",
 ];
 
 pub fn generate_kernel(seed: u64) -> Kernel {
     let mut random = fastrand::Rng::with_seed(!seed);
-    let extra = [Extra::Subgroups, Extra::Widths, Extra::ScalarLayout, Extra::Native]
+    let extra = [Extra::Subgroups, Extra::Widths, Extra::ScalarLayout, Extra::ImageArrays]
         .get(random.usize(..10))
         .copied()
         .unwrap_or(Extra::None);
@@ -161,7 +160,7 @@ pub fn generate_kernel(seed: u64) -> Kernel {
             "std430",
         ),
         Extra::Widths => (&["EXT_shader_explicit_arithmetic_types"], "std430"),
-        Extra::None | Extra::Native => (&[], ["std140", "std430"][random.usize(..2)]),
+        Extra::None | Extra::ImageArrays => (&[], ["std140", "std430"][random.usize(..2)]),
     };
     let extensions = ["GOOGLE_include_directive", "EXT_nonuniform_qualifier"].iter().chain(extensions);
     let extensions: String =
@@ -173,8 +172,8 @@ pub fn generate_kernel(seed: u64) -> Kernel {
          {calls}  barrier();\n  if (ID == 0) totals[3] = uint(group_total + banks[1].value);\n}}\n"
     );
     let block = format!("layout({packing}, {order}, binding = 2) buffer Cells {{ Odd odds[8]; {cells}}};\n");
-    let native = if extra == Extra::Native { NATIVE_HEADER } else { "" };
-    Kernel { extra, text, library: [MIX, "\n", HEADER, &structs, &block, native, &code].concat() }
+    let images = if extra == Extra::ImageArrays { IMAGE_ARRAYS } else { "" };
+    Kernel { extra, text, library: [MIX, "\n", HEADER, &structs, &block, images, &code].concat() }
 }
 
 /// Ends each name of a letter or a word and a number, as all that the generator makes are, in the program's own.
@@ -222,7 +221,7 @@ impl Generator {
         let statement = match extra {
             Extra::Subgroups if self.is_converged() => self.pick(OF_SUBGROUPS),
             Extra::Widths if self.chance(60) => self.pick(OF_WIDTHS),
-            Extra::Native if self.chance(60) => self.pick(OF_NATIVE),
+            Extra::ImageArrays if self.chance(60) => self.pick(OF_IMAGE_ARRAYS),
             _ => self.pick(STATEMENTS),
         };
         self.with_operands(statement, "j + ID");
