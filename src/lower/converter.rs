@@ -101,8 +101,8 @@ impl<'a> Converter<'a> {
 
     /// Whether a discarded fragment may go on into a loop that has no bound.
     pub fn outlives_discard(&self) -> bool {
-        self.lacks(Ability::TerminatingDiscard)
-            || self.lacks(Ability::SourceLanguage) && self.is_ancient() && !self.lacks(Ability::AnyLoop)
+        let is_old = self.lacks(Ability::SourceLanguage) && self.is_ancient();
+        (is_old || self.lacks(Ability::TerminatingDiscard)) && !self.lacks(Ability::AnyLoop)
     }
 
     pub fn takes_size_uniforms(&self) -> bool {

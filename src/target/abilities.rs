@@ -116,8 +116,8 @@ abilities! {
     ShortCircuits: FXC,
     /// Parameters that a function assigns to.
     MutableParameters: WGSL,
-    /// A `discard` after which nothing runs.
-    TerminatingDiscard: FOREIGN,
+    /// A `discard` after which nothing runs. A browser may translate it to one that goes on.
+    TerminatingDiscard: FOREIGN | WEBGL,
     /// A `discard` after which no store takes effect, on every device.
     SilencingDiscard: MSL,
     /// A case that runs on into the next, or shares a variable with it.

@@ -44,8 +44,8 @@ pub(crate) fn stop_after_discard(ast: &mut Ast, to: &mut Converter<'_>) -> Chang
     if !is_noticed && loops.is_empty() {
         return Changes::empty();
     }
-    // Old GLSL cannot spell every value that a function would have to return.
-    let returns = !to.is_ancient() && (is_noticed || !has(OpFlags::DERIVATIVES));
+    // Not every GLSL can spell the values that a function would have to return.
+    let returns = to.lacks(Ability::GlslOrder) && (is_noticed || !has(OpFlags::DERIVATIVES));
     let flag = (!returns || !is_in_main).then(|| raise_flag(ast, unit, &jumps));
     if returns {
         return_from(ast, &jumps, flag);
