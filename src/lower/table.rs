@@ -89,7 +89,8 @@ pub(super) const FINAL_REWRITES: &[Rewrite] = &[
     INDICES,
     WHOLE_ARRAYS,
     AGGREGATE_CHOICES,
-    ("open-indices", ANY, |to| to.lacks(IndicesPastDefaults), open_indices::hide_open_indices),
+    ("unwritten-outputs", ANY, |to| to.lacks(UnwrittenOutputs), down::write_every_output),
+("open-indices", ANY, |to| to.lacks(IndicesPastDefaults), open_indices::hide_open_indices),
 
     // Resources, now that it is known which remain. A sampler's binding follows from its texture's.
     ("buffer-sizes", ANY, |to| to.lacks(BufferLengths), buffer_sizes::pass_buffer_sizes),

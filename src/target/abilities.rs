@@ -217,6 +217,8 @@ abilities! {
     DeepCode: WEBGL | FOREIGN,
     /// `#pragma STDGL invariant(all)`, with inputs that need not say so too.
     InvariantPragma: WEBGL,
+    /// A draw to an attachment for which the fragment stage writes nothing.
+    UnwrittenOutputs: WEBGL,
     /// A colour output that writes only the first draw buffer, where `gl_FragColor` wrote them all.
     OneColorForOneBuffer: GL | SPIRV_GL,
     /// Offsets, strides and a matrix order that are said. Without them, [`Abilities::memory_model`] decides.

@@ -24,6 +24,7 @@ mod switches;
 mod texture_sizes;
 mod uncalled_functions;
 mod unsigned_integers;
+mod unwritten_outputs;
 mod varying_names;
 mod whole_arrays;
 
@@ -49,5 +50,6 @@ pub(crate) use switches::rewrite_switches;
 pub(crate) use texture_sizes::read_size_uniforms;
 pub(crate) use uncalled_functions::{remove_uncalled, remove_uncalled_functions};
 pub(crate) use unsigned_integers::sign_integers;
+pub(crate) use unwritten_outputs::write_every_output;
 pub(crate) use varying_names::match_varyings_by_name;
 pub(crate) use whole_arrays::{split_global_copies, split_whole_arrays};
