@@ -192,6 +192,11 @@ impl<'a> ProgramPlan<'a> {
             } else if !recipe.axes.is_empty() {
                 let declared = plan.declared(&target, &target.ways, recipe.variant(0));
                 target.ways = Ways::given(recipe.variant(0), &declared.constants);
+                // What failed for want of a macro, such as an import, may declare more.
+                if declared.has_errors {
+                    let first = recipe.variant(0);
+                    target.ways = target.ways.declared(first, |ways| plan.declared(&target, ways, first));
+                }
             }
             let options = format!("{:?}", (settings, &target.ways));
             target.options = Digest::of_parts([COMPILER, &options]);

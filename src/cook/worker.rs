@@ -127,8 +127,10 @@ impl<'a> Worker<'a> {
         drop(tokenizer);
         let back = |tokens: &Option<Tokens>| tokens.as_ref().map(|tokens| tokens.back);
         sets.sort_by_key(|set| back(&set.0));
-        let repeated: FxHashSet<Digest> =
-            sets.iter().filter_map(|set| set.0.as_ref()?.front).duplicates().collect();
+        // A job can be put together only if both of its halves recur.
+        let backs_recur = sets.iter().tuple_windows().any(|(a, b)| back(&a.0) == back(&b.0));
+        let fronts = sets.iter().filter(|_| backs_recur).filter_map(|set| set.0.as_ref()?.front);
+        let repeated: FxHashSet<Digest> = fronts.duplicates().collect();
 
         let fronts = Halves::default();
         let run_group = |group: &mut [(Option<Tokens>, &mut [Task])]| {
