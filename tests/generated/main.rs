@@ -37,7 +37,8 @@ fn output_is_accepted_by_the_checker() {
         let program = generate(seed, false);
         for (index, name) in ["glsl120", "glsl330", "essl100", "essl300"].into_iter().enumerate() {
             let mut options = OutputOptions::new(name.parse::<Target>().expect("a target"));
-            match (seed + index as u64) % 3 {
+            options.reflect = true;
+match (seed + index as u64) % 3 {
                 0 => options.optimization = Optimization::Off,
                 level => options.minify = level == 1,
             }
