@@ -38,7 +38,7 @@ fn output_is_accepted_by_the_checker() {
         for (index, name) in ["glsl120", "glsl330", "essl100", "essl300"].into_iter().enumerate() {
             let mut options = OutputOptions::new(name.parse::<Target>().expect("a target"));
             options.reflect = true;
-match (seed + index as u64) % 3 {
+            match (seed + index as u64) % 3 {
                 0 => options.optimization = Optimization::Off,
                 level => options.minify = level == 1,
             }
