@@ -111,10 +111,7 @@ impl<'a> Printer<'a> for Writer<'a> {
             self.c.out.word("[loop]");
         }
         // Otherwise FXC may stop with "argument pulled into unrelated predicate". Derivatives may need the choice.
-        if let StmtKind::Switch { body, .. } = self.ast[stmt].kind
-            && self.c.stage != Stage::Fragment
-            && self.ast.all_statements(body).any(|it| matches!(self.ast[it].kind, StmtKind::Loop(_)))
-        {
+        if matches!(self.ast[stmt].kind, StmtKind::Switch { .. }) && self.c.stage != Stage::Fragment {
             self.c.out.word("[branch]");
         }
     }
