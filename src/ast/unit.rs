@@ -35,6 +35,8 @@ pub(crate) struct Unit {
     pub forwarded: Vec<(Name, VarId)>,
     /// `#pragma STDGL invariant(all)`
     pub invariant_all: bool,
+    /// Once linked, one more than the highest constant index of `gl_FragData` in the source.
+    pub draw_buffers: u32,
     /// `#pragma use_vulkan_memory_model`
     pub vulkan_memory_model: bool,
     /// `#pragma use_replicated_composites`
@@ -69,6 +71,7 @@ impl Unit {
             modules: None,
             forwarded: Vec::new(),
             invariant_all: false,
+            draw_buffers: 0,
             vulkan_memory_model: false,
             replicated_composites: false,
             label: Name::NONE,

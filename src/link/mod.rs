@@ -21,8 +21,10 @@ pub(crate) use specialize::declared_constants;
 pub(crate) use specialize::{OpenConstant, Settings, has_constants, open_constants, specialize};
 
 use crate::ast::{Ast, FnId, UnitId};
+use crate::builtins::BuiltinVariable;
 use crate::order::Order;
 use crate::resolve::resolve;
+use crate::rewrite::constant_integer;
 
 /// Where several files of a ray-tracing stage each have a `main`, makes each a shader, named after its file.
 pub(crate) fn label_shaders(ast: &mut Ast) {
@@ -57,6 +59,12 @@ pub(crate) fn link_units(ast: &mut Ast) {
     resolve(ast);
     nonuniform::mark_nonuniform_indices(ast, nonuniform_results);
     precise::mark_precise(ast);
+    for unit in ast.unit_ids() {
+        let uses = ast.find_builtin(unit, BuiltinVariable::FragData).into_iter().flat_map(|it| ast.uses(it));
+        let index = |name| constant_integer(ast, *ast[ast.parent_expr(name)?].operands.get(1)?);
+        ast[unit].draw_buffers =
+            uses.filter_map(index).max().map_or(0, |last| (last as u32).saturating_add(1));
+    }
 }
 
 /// Moves the functions of `from`, the last unit, into a linked stage, and removes that unit.

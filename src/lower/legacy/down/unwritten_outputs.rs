@@ -36,7 +36,12 @@ pub(crate) fn write_every_output(ast: &mut Ast, to: &mut Converter<'_>) -> Chang
 /// With the element to write. A use of any element but the first counts for them all.
 fn unwritten_builtin(ast: &mut Ast, to: &Converter<'_>, unit: UnitId) -> Option<(VarId, u32)> {
     let uses = |builtin| ast.find_builtin(unit, builtin).into_iter().flat_map(|it| ast.uses(it));
-    let last = to.record.replaced_outputs.iter().map(|output| output.location).max().unwrap_or(0);
+    let last = to
+        .record
+        .replaced_outputs
+        .iter()
+        .map(|output| output.location)
+        .fold(ast[unit].draw_buffers.saturating_sub(1), u32::max);
     let is_first = |name: ExprId| {
         ast.parent_expr(name).and_then(|it| constant_integer(ast, *ast[it].operands.get(1)?)) == Some(0)
     };

@@ -24,7 +24,9 @@ pub(crate) fn declare_color_outputs(ast: &mut Ast, to: &mut Converter<'_>) -> Ch
         [(FragColor, 0), (FragData, 0), (SecondaryFragColorEXT, 1), (SecondaryFragDataEXT, 1)]
     {
         let Some(old) = ast.find_builtin(unit, builtin) else { continue };
-        if !ast[old].uses.is_empty() {
+        let is_owed =
+            to.lacks(Ability::UnwrittenOutputs) && ast[old].flags.contains(VariableFlags::STATICALLY_WRITTEN);
+        if is_owed || !ast[old].uses.is_empty() {
             let buffers =
                 if builtin == FragColor && !has_second { broadcast_count(ast, to, unit) } else { 1 };
             let new = match buffers {
@@ -76,7 +78,9 @@ fn broadcast(ast: &mut Ast, to: &mut Converter<'_>, unit: UnitId, old: VarId, bu
 }
 
 fn declare_output(ast: &mut Ast, to: &mut Converter<'_>, unit: UnitId, old: VarId, index: u32) -> VarId {
-    let length = ast.types.as_array(ast.type_of(old)).map(|_| used_length(ast, old));
+    // The host still draws to a buffer whose last store has gone.
+    let owed = if index == 0 && to.lacks(Ability::UnwrittenOutputs) { ast[unit].draw_buffers } else { 0 };
+    let length = ast.types.as_array(ast.type_of(old)).map(|_| used_length(ast, old).max(owed));
     let (wish, ty) = match length {
         Some(length @ 2..) => ("fragData", ast.types.array(Type::VEC4, ArraySize::Known(length))),
         _ => ("fragColor", Type::VEC4),
