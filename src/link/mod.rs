@@ -24,7 +24,7 @@ use crate::ast::{Ast, FnId, UnitId};
 use crate::builtins::BuiltinVariable;
 use crate::order::Order;
 use crate::resolve::resolve;
-use crate::rewrite::constant_integer;
+use crate::rewrite::constant_index;
 
 /// Where several files of a ray-tracing stage each have a `main`, makes each a shader, named after its file.
 pub(crate) fn label_shaders(ast: &mut Ast) {
@@ -61,9 +61,8 @@ pub(crate) fn link_units(ast: &mut Ast) {
     precise::mark_precise(ast);
     for unit in ast.unit_ids() {
         let uses = ast.find_builtin(unit, BuiltinVariable::FragData).into_iter().flat_map(|it| ast.uses(it));
-        let index = |name| constant_integer(ast, *ast[ast.parent_expr(name)?].operands.get(1)?);
-        ast[unit].draw_buffers =
-            uses.filter_map(index).max().map_or(0, |last| (last as u32).saturating_add(1));
+        let last = uses.filter_map(|name| constant_index(ast, name)).max();
+        ast[unit].draw_buffers = last.map_or(0, |last| last.saturating_add(1));
     }
 }
 

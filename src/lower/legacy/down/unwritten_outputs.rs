@@ -42,9 +42,7 @@ fn unwritten_builtin(ast: &mut Ast, to: &Converter<'_>, unit: UnitId) -> Option<
         .iter()
         .map(|output| output.location)
         .fold(ast[unit].draw_buffers.saturating_sub(1), u32::max);
-    let is_first = |name: ExprId| {
-        ast.parent_expr(name).and_then(|it| constant_integer(ast, *ast[it].operands.get(1)?)) == Some(0)
-    };
+    let is_first = |name| constant_index(ast, name) == Some(0);
     let builtin = match last {
         0 if uses(BuiltinVariable::FragColor).chain(uses(BuiltinVariable::FragData)).next().is_none() => {
             BuiltinVariable::FragColor
