@@ -96,7 +96,7 @@ pub(crate) fn interface(linked: &Ast, options: &OutputOptions, run: &mut Run) ->
 pub(crate) fn optimize(ast: &mut Ast, kept: &Kept, run: &mut Run) {
     run.passes(|passes, _| {
         passes.run(ast, "resolve", |_| Changes::all());
-        optimize::optimize(ast, kept, passes);
+        optimize::optimize(ast, kept, |_| true, passes);
     });
 }
 
@@ -114,11 +114,15 @@ pub(crate) fn translate(
     run.stages_may_meet("interface", ast);
     let was_opengl = ast.units.iter().all(|unit| !unit.language.is_vulkan());
     let mut record = Record::default();
+    // What one stage comes to must not depend on whether another needed converting.
+    let is_optimized = options.optimization == Optimization::On;
+    let before = (is_optimized && ast.units.len() > 1).then(|| ast.fingerprints());
     let converted = run.passes(|passes, reports| lower::lower(ast, options, &mut record, passes, reports));
     run.proceed()?;
-    // What one stage comes to must not depend on whether another needed converting.
-    if (converted || ast.units.len() > 1) && options.optimization == Optimization::On {
-        run.passes(|passes, _| optimize::optimize(ast, &Kept::new(ast, options), passes));
+    if is_optimized && (converted || before.is_some()) {
+        let both = before.map(|before| (before, ast.fingerprints()));
+        let is_converted = |at: usize| both.as_ref().is_none_or(|(before, after)| before[at] != after[at]);
+        run.passes(|passes, _| optimize::optimize(ast, &Kept::new(ast, options), is_converted, passes));
     }
     run.passes(|passes, reports| {
         if options.target.is_glsl() {

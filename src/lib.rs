@@ -50,13 +50,14 @@ mod lower;
 pub mod lsp;
 mod names;
 mod optimize;
-mod order;
+
 mod parse;
 mod preprocess;
 mod reflect;
 mod resolve;
 mod rewrite;
 mod source;
+mod support;
 mod target;
 mod types;
 mod validate;

@@ -6,7 +6,7 @@ use common::{read_tree, repository};
 
 /// Each may use those in the rows above it, and those in its own row.
 const LAYERS: &[&[&str]] = &[
-    &["order", "source", "diagnostic"],
+    &["support", "source", "diagnostic"],
     &["language", "target"],
     &["types"],
     &["builtins"],

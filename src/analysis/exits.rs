@@ -7,7 +7,8 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::ast::{Ast, BlockId, LoopKind, StmtId, StmtKind, deeper};
+use crate::ast::{Ast, BlockId, LoopKind, StmtId, StmtKind};
+use crate::support::deeper;
 use crate::types::Constant;
 
 bitflags::bitflags! {

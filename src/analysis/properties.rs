@@ -126,9 +126,7 @@ impl Ast {
         }
         loop {
             let outer = self.outer_stmt(stmt)?;
-            let is_first_clause =
-                matches!(self[outer].kind, StmtKind::Loop(header) if header.init == self[stmt].parent);
-            if self.is_guard(Guard::Statement(outer)) && !is_first_clause {
+            if self.is_guard(Guard::Statement(outer)) && !self.is_loop_init(stmt) {
                 return Some(Guard::Statement(outer));
             }
             stmt = outer;

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::call_graph::CallGraph;
 use crate::ast::{Ast, ExprKind, FnId, UnitId, VarId};
-use crate::order::Order;
+use crate::support::Order;
 
 pub(crate) struct Reach {
     /// The functions that can run, each after those that it calls.

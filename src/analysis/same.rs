@@ -1,9 +1,29 @@
-//! Whether two expressions are written alike.
+//! Whether two expressions are written alike, and whether a stage is still the same.
+
+use std::hash::{Hash, Hasher};
 
 use crate::ast::{Ast, ExprId, ExprKind};
 use crate::types::{Constant, Value};
 
 impl Ast {
+    /// For each stage, a number that changes with its code. It compares a tree only with that tree at another time.
+    pub fn fingerprints(&self) -> Vec<u64> {
+        let of_unit = |unit: &crate::ast::Unit| {
+            let mut hasher = rustc_hash::FxHasher::default();
+            for stmt in self.all_statements(unit.root) {
+                (stmt, std::mem::discriminant(&self[stmt].kind)).hash(&mut hasher);
+                for root in self.root_exprs(stmt) {
+                    self.post_order(root).for_each(|expr| (expr, self[expr].kind).hash(&mut hasher));
+                }
+                if let crate::ast::StmtKind::Declare(variable) = self[stmt].kind {
+                    (self[variable].ty, self[variable].qualifiers.storage).hash(&mut hasher);
+                }
+            }
+            hasher.finish()
+        };
+        self.units.iter().map(of_unit).collect()
+    }
+
     /// Whether the two are the same operations, at the same precision, on the same variables and constants.
     pub fn same_expr(&self, a: ExprId, b: ExprId) -> bool {
         self.subexpressions(a).zip(self.subexpressions(b)).all(|(a, b)| {

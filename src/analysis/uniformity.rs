@@ -9,9 +9,10 @@ use rustc_hash::FxHashMap;
 use super::exits::Exits;
 use super::reach::Reach;
 use crate::ast::{
-    Ast, BlockId, ExprFlags, ExprId, ExprKind, FnId, Loop, LoopKind, StmtId, StmtKind, UnitId, VarId, deeper,
+    Ast, BlockId, ExprFlags, ExprId, ExprKind, FnId, Loop, LoopKind, StmtId, StmtKind, UnitId, VarId,
 };
 use crate::builtins::{BuiltinVariable, Op, OpFlags};
+use crate::support::deeper;
 use crate::types::{Direction, QualifierFlags, Storage};
 
 /// Why a value, or control, may differ between invocations.
@@ -132,7 +133,7 @@ pub(crate) fn first_unproved_barrier(
     unit: UnitId,
     memory_barriers_wait: bool,
 ) -> Option<(ExprId, Cause)> {
-    let body = ast[ast.main(unit)?].body.filter(|_| has_barriers(ast, memory_barriers_wait))?;
+    let body = ast.main_body(unit).filter(|_| has_barriers(ast, memory_barriers_wait))?;
     let (frame, calls) = Default::default();
     let mut analysis =
         Analysis { ast, reach: Reach::new(ast, unit), memory_barriers_wait, frame, calls, fault: None };

@@ -6,14 +6,14 @@ use std::time::Duration;
 
 use super::error::guarded;
 use super::{Error, ErrorKind, Output, Program};
-use crate::ast::Ast;
+use crate::ast::{Spares, Tree};
 use crate::compiler::{self, Run};
 use crate::diagnostic::codes::driver::BAD_REQUEST;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::language::{Dialect, Stage};
 use crate::link::{self, Settings};
 use crate::parse::Input;
-use crate::preprocess::GroupIndex;
+use crate::preprocess::LexedFiles;
 use crate::source::{Loader, NoIncludes, Origin, SourceText};
 use crate::target::{Ability, InputOptions, OutputOptions, Target};
 
@@ -77,8 +77,8 @@ pub struct Checked {
 
 /// Options for reading sources, and a way to find their includes.
 ///
-/// It remembers where the conditional groups of long files end, so that it need not read a skipped one again. The
-/// loader is still asked each time, and a file that has changed is read afresh.
+/// Keep one for many compiles. It keeps files lexed, knows where their skipped groups end, and reuses the memory of
+/// finished compiles. The loader is still asked each time, and a file that has changed is read afresh.
 ///
 /// ```
 /// use std::sync::Arc;
@@ -96,15 +96,21 @@ pub struct Checked {
 /// ```
 #[derive(Clone)]
 pub struct Compiler {
-    pub(super) options: Arc<InputOptions>,
+    options: Arc<InputOptions>,
     loader: Arc<dyn Loader>,
-    groups: Arc<GroupIndex>,
+    lexed: Arc<LexedFiles>,
+    spares: Arc<Spares>,
 }
 
 impl Compiler {
     /// A compiler that refuses `#include` until it is given a loader.
     pub fn new(options: InputOptions) -> Compiler {
-        Compiler { options: Arc::new(options), loader: Arc::new(NoIncludes), groups: Arc::default() }
+        Compiler {
+            options: Arc::new(options),
+            loader: Arc::new(NoIncludes),
+            lexed: Arc::default(),
+            spares: Arc::default(),
+        }
     }
 
     /// A compiler with other options, such as other macros, that has this one's loader and shares what it remembers.
@@ -126,7 +132,8 @@ impl Compiler {
             compiler::check(ast, run);
             run.conclude(ast)
         })?;
-        Ok(Checked { warnings, resolver_trace: ast.trace, settled: ast.settled, timings: run.timings })
+        let (resolver_trace, settled) = (std::mem::take(&mut ast.trace), std::mem::take(&mut ast.settled));
+        Ok(Checked { warnings, resolver_trace, settled, timings: run.timings })
     }
 
     /// Checks and links the sources of one program. With no dialect in the options they are OpenGL's GLSL.
@@ -151,7 +158,7 @@ impl Compiler {
 
     /// The text of a source after preprocessing, in the dialect that [`Compiler::load_for`] would choose.
     pub fn preprocess(&self, source: &Source, target: Target) -> Result<String, Error> {
-        let mut ast = Ast::new(self.suited_to(target).options);
+        let mut ast = self.suited_to(target).new_tree();
         guarded(&mut ast, &mut Run { file: source.text.name.clone(), ..Run::default() }, |ast, run| {
             let input = self.input(source, target.is_vulkan());
             let text = run.phase("preprocess", |reports| crate::preprocess::to_text(ast, &input, reports));
@@ -161,13 +168,13 @@ impl Compiler {
 
     /// The resolved tree of sources that may be broken, and their diagnostics.
     #[cfg(any(feature = "lsp", test))]
-    pub(crate) fn analyze(&self, sources: &[Source]) -> Result<(Ast, Vec<Diagnostic>), Error> {
+    pub(crate) fn analyze(&self, sources: &[Source]) -> Result<(crate::ast::Ast, Vec<Diagnostic>), Error> {
         let (mut ast, mut run) = self.parse(sources, false)?;
         let diagnostics = guarded(&mut ast, &mut run, |ast, run| {
             compiler::check(ast, run);
             Ok(run.conclude(ast).unwrap_or_else(|error| error.diagnostics().to_vec()))
         })?;
-        Ok((ast, diagnostics))
+        Ok((ast.into_ast(), diagnostics))
     }
 
     /// This compiler, with the additions to the language that `target` implies.
@@ -212,18 +219,22 @@ impl Compiler {
         link_parsed(ast, Run { history: Some(Default::default()), ..run }, true)
     }
 
-    pub(super) fn parse(&self, sources: &[Source], prefer_vulkan: bool) -> Result<(Ast, Run), Error> {
+    pub(super) fn parse(&self, sources: &[Source], prefer_vulkan: bool) -> Result<(Tree, Run), Error> {
         if sources.is_empty() {
             let report = Report::new(BAD_REQUEST, Origin::NONE, "a program needs at least one source");
             return Err(Error::placeless(ErrorKind::Usage, &report));
         }
-        let mut ast = Ast::new(self.options.clone());
+        let mut ast = self.new_tree();
         let mut run = Run::new(&ast);
         guarded(&mut ast, &mut run, |ast, run| {
             sources.iter().for_each(|source| compiler::read(ast, &self.input(source, prefer_vulkan), run));
             Ok(())
         })?;
         Ok((ast, run))
+    }
+
+    pub(super) fn new_tree(&self) -> Tree {
+        Tree::new(&self.spares, self.options.clone())
     }
 
     pub(super) fn input<'a>(&'a self, source: &'a Source, prefer_vulkan: bool) -> Input<'a> {
@@ -233,13 +244,13 @@ impl Compiler {
             prefer_vulkan,
             internal: false,
             loader: &*self.loader,
-            groups: &self.groups,
+            lexed: &self.lexed,
         }
     }
 }
 
 /// A program whose constants may yet be set keeps a copy of its parsed tree.
-fn link_parsed(ast: Ast, run: Run, settable: bool) -> Result<Program, Error> {
+fn link_parsed(ast: Tree, run: Run, settable: bool) -> Result<Program, Error> {
     let parsed = (settable && link::has_constants(&ast)).then(|| Arc::new(ast.clone()));
     Program::link(ast, parsed, Settings::default(), run)
 }

@@ -49,7 +49,7 @@ impl Compiler {
                 has_warnings,
             })
         };
-        guarded(&mut Ast::new(self.options.clone()), &mut Run::default(), read).ok()
+        guarded(&mut self.new_tree(), &mut Run::default(), read).ok()
     }
 
     pub(crate) fn declared(&self, sources: &[Source]) -> Declared {
@@ -57,7 +57,7 @@ impl Compiler {
         Declared {
             constants: link::declared_constants(&ast),
             has_errors: run.reports.has_errors(),
-            words: ast.names,
+            words: ast.names.clone(),
         }
     }
 }

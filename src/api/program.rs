@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::error::guarded;
 use super::{Error, ErrorKind, Output, Shader};
-use crate::ast::{Ast, Unit};
+use crate::ast::{Ast, Tree, Unit};
 use crate::compiler::{self, History, Run};
 use crate::diagnostic::Diagnostic;
 use crate::interface::Interface;
@@ -37,9 +37,9 @@ use crate::target::{Ability, Optimization, OutputOptions, Target};
 /// ```
 #[derive(Clone)]
 pub struct Program {
-    linked: Ast,
+    linked: Tree,
     /// The tree as parsed, kept while there are constants left to set.
-    parsed: Option<Arc<Ast>>,
+    parsed: Option<Arc<Tree>>,
     settings: Settings,
     constants: Vec<OpenConstant>,
     /// This program with its open constants at their defaults, for targets that cannot leave them open.
@@ -51,7 +51,7 @@ pub struct Program {
 
 /// The first optimisation, which is the same for every target that keeps the same interface.
 struct Optimized {
-    ast: Ast,
+    ast: Tree,
     notes: Notes,
     kept: Kept,
 }
@@ -70,8 +70,8 @@ struct Notes {
 impl Program {
     /// Checks and links a parsed tree.
     pub(super) fn link(
-        mut ast: Ast,
-        parsed: Option<Arc<Ast>>,
+        mut ast: Tree,
+        parsed: Option<Arc<Tree>>,
         settings: Settings,
         mut run: Run,
     ) -> Result<Program, Error> {
@@ -170,7 +170,7 @@ impl Program {
             Some(Optimized { ast, notes, .. }) => (ast, notes, true),
             None => (&program.linked, &program.notes, false),
         };
-        translate(tree.clone(), is_optimized.then_some(&program.linked), notes.clone(), options)
+        translate(tree.clone(), is_optimized.then_some(&*program.linked), notes.clone(), options)
     }
 
     /// Whether no stage is missing, and no source asks whether it is being read as Vulkan's.
@@ -217,7 +217,7 @@ impl Program {
         };
         let history = self.notes.history.as_ref().map(|_| History::default());
         let run = Run { quiet: true, timings: self.notes.timings.clone(), history, ..Run::new(parsed) };
-        let mut program = Program::link(Ast::clone(parsed), self.parsed.clone(), settings, run)?;
+        let mut program = Program::link(Tree::clone(parsed), self.parsed.clone(), settings, run)?;
         program.notes.warnings.clone_from(&self.notes.warnings);
         Ok(program)
     }
@@ -232,7 +232,7 @@ impl Program {
 
 /// `optimized_from` is the linked tree, if `ast` is what the first optimisation has made of it.
 fn translate(
-    mut ast: Ast,
+    mut ast: Tree,
     optimized_from: Option<&Ast>,
     notes: Notes,
     options: &OutputOptions,

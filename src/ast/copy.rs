@@ -2,10 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{
-    Ast, BlockId, Expr, ExprId, ExprKind, Operands, Parent, StmtId, StmtKind, VarId, Variable, deeper,
-};
+use super::{Ast, BlockId, Expr, ExprId, ExprKind, Operands, Parent, StmtId, StmtKind, VarId, Variable};
 use crate::source::Origin;
+use crate::support::deeper;
 
 /// How a copy differs from its original.
 #[derive(Debug, Default)]

@@ -7,8 +7,9 @@ use smallvec::SmallVec;
 use super::declaration::UseList;
 use super::{
     Ast, BlockId, BlockOwner, Constness, Expr, ExprFlags, ExprId, ExprKind, FnId, Operands, Parent, StmtId,
-    StmtKind, VarId, deeper,
+    StmtKind, VarId,
 };
+use crate::support::deeper;
 use crate::types::Type;
 
 impl Ast {

@@ -32,7 +32,7 @@ impl Clone for Expr {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub(crate) enum ExprKind {
     /// A literal, or a folded value of any type.
     Constant(ConstId),

@@ -24,4 +24,8 @@ impl Clone for Focus {
     fn clone(&self) -> Focus {
         Focus::default()
     }
+
+    fn clone_from(&mut self, _: &Focus) {
+        self.set(Origin::NONE);
+    }
 }

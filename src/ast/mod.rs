@@ -31,6 +31,7 @@ mod expr;
 mod focus;
 mod intrinsic;
 mod modules;
+mod reuse;
 mod stmt;
 mod syntax;
 mod unit;
@@ -46,13 +47,13 @@ pub(crate) use expr::{
 };
 pub(crate) use intrinsic::{Intrinsic, IntrinsicKind, IntrinsicOperand, Passing, Prototype};
 pub(crate) use modules::{ImportGraph, Modifiers, ModuleId, Modules, Replacement};
+pub(crate) use reuse::{Spares, Tree};
 pub(crate) use stmt::{Block, BlockOwner, Hints, LOOP_COUNTS, Loop, LoopCount, LoopKind, Stmt, StmtKind};
 pub(crate) use syntax::{
     BaseType, Dimension, Identifier, LayoutItem, QualifierKeyword, Record, Specifier, SyntaxStmt,
     WrittenQualifier,
 };
 pub(crate) use unit::{Unit, UnitId};
-pub(crate) use visit::deeper;
 
 use crate::builtins::FunctionRow;
 use crate::source::{Interner, SourceMap};
@@ -87,7 +88,7 @@ bitflags::bitflags! {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Ast {
     pub options: std::sync::Arc<InputOptions>,
     pub sources: SourceMap,

@@ -86,6 +86,16 @@ impl Unit {
         }
     }
 
+    /// A size that can be specialised counts as its default.
+    pub fn work_group_size(&self) -> [u32; 3] {
+        LayoutKey::LOCAL_SIZES.map(|(size, _)| self.input_layout.get(size).unwrap_or(1))
+    }
+
+    /// The specialisation constant, if any, that sets each of those sizes.
+    pub fn work_group_size_ids(&self) -> [Option<u32>; 3] {
+        LayoutKey::LOCAL_SIZES.map(|(_, id)| self.input_layout.get(id))
+    }
+
     /// The language in force where a node stands.
     pub fn language_at(&self, origin: Origin) -> Language {
         let passed = self.extension_changes.partition_point(|(position, _)| *position <= origin.first);
@@ -135,6 +145,19 @@ impl Ast {
 
     pub fn main(&self, unit: UnitId) -> Option<FnId> {
         self.definitions(unit).find(|function| self[*function].name == Name::MAIN)
+    }
+
+    pub fn main_body(&self, unit: UnitId) -> Option<BlockId> {
+        self[self.main(unit)?].body
+    }
+
+    /// The first unit of a stage.
+    pub fn unit_of(&self, stage: Stage) -> Option<UnitId> {
+        self.unit_ids().find(|unit| self[*unit].stage == stage)
+    }
+
+    pub fn used_builtin(&self, unit: UnitId, builtin: BuiltinVariable) -> Option<VarId> {
+        self.find_builtin(unit, builtin).filter(|variable| !self[*variable].uses.is_empty())
     }
 
     /// The unit's variable for a built-in, if it has named or redeclared it.
@@ -219,7 +242,7 @@ impl Ast {
             }
             Stage::Geometry => unit.input_layout.iter().find_map(|(key, _)| key.vertex_count()),
             Stage::Fragment => Some(3),
-            _ => Some(self.options.resources.get("gl_MaxPatchVertices", &unit.language).max(1) as u32),
+            _ => Some(self.options.resources.get("gl_MaxPatchVertices").max(1) as u32),
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use slotmap::SecondaryMap;
 
-use super::{Ast, BlockId, BlockOwner, ExprId, ExprKind, FnId, Parent, StmtKind, UnitId, VarId, deeper};
+use super::{Ast, BlockId, BlockOwner, ExprId, ExprKind, FnId, Parent, StmtKind, UnitId, VarId};
+use crate::support::deeper;
 
 type Verdict = Result<(), String>;
 

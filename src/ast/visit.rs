@@ -6,14 +6,6 @@ use super::stmt::Parts;
 use super::{Access, Ast, BlockId, BlockOwner, ExprId, ExprKind, FnId, Parent, StmtId, StmtKind, VarId};
 use crate::types::{Direction, Storage, Type};
 
-/// Runs one level of a recursive walk, on a new stack if this one is running out.
-///
-/// A sum of thousands of terms is as many levels deep, and so is a chain of `else if`.
-#[inline]
-pub(crate) fn deeper<R>(level: impl FnOnce() -> R) -> R {
-    stacker::maybe_grow(128 << 10, 2 << 20, level)
-}
-
 /// A type of its own, since a closure's step is not inlined into the loops that use it.
 struct PostOrder<'a> {
     ast: &'a Ast,
@@ -144,6 +136,31 @@ impl Ast {
         self[variable].uses.entries.iter().copied().filter(|expr| self.exprs.contains_key(*expr))
     }
 
+    pub fn is_written(&self, variable: VarId) -> bool {
+        self.uses(variable).any(|expr| self.access(expr).writes())
+    }
+
+    pub fn named_variable(&self, expr: ExprId) -> Option<VarId> {
+        match self[expr].kind {
+            ExprKind::Variable(variable) => Some(variable),
+            _ => None,
+        }
+    }
+
+    pub fn only_statement(&self, block: BlockId) -> Option<StmtId> {
+        self[block].first.filter(|first| self[*first].next.is_none())
+    }
+
+    /// The variables and parameters that are declared in a block, at any depth.
+    pub fn all_declared(&self, block: BlockId) -> impl Iterator<Item = VarId> {
+        let declared = self.all_statements(block).flat_map(|stmt| match &self[stmt].kind {
+            StmtKind::Declare(variable) => std::slice::from_ref(variable),
+            StmtKind::Function(function) => &self[*function].parameters,
+            _ => &[],
+        });
+        declared.copied()
+    }
+
     pub fn calls(&self, function: FnId) -> impl Iterator<Item = ExprId> {
         self[function].calls.entries.iter().copied().filter(|expr| self.exprs.contains_key(*expr))
     }
@@ -175,6 +192,18 @@ impl Ast {
         }
     }
 
+    /// Whether a statement is the first clause of a `for`, which has room for no other statement.
+    pub fn is_loop_init(&self, stmt: StmtId) -> bool {
+        self.outer_stmt(stmt).is_some_and(
+            |outer| matches!(self[outer].kind, StmtKind::Loop(header) if header.init == self[stmt].parent),
+        )
+    }
+
+    /// The statement before which a declaration can go: for the first clause of a loop, the loop.
+    pub fn declaration_anchor(&self, stmt: StmtId) -> StmtId {
+        self.outer_stmt(stmt).filter(|_| self.is_loop_init(stmt)).unwrap_or(stmt)
+    }
+
     pub fn enclosing_function(&self, stmt: StmtId) -> Option<FnId> {
         let outermost = std::iter::successors(Some(stmt), |stmt| self.outer_stmt(*stmt)).last()?;
         match self[self[outermost].parent?].owner {
@@ -197,12 +226,17 @@ impl Ast {
 
     /// The largest `v.field[i].xy` that `expr` is the start of.
     pub fn whole_path(&self, mut expr: ExprId) -> ExprId {
-        while let Parent::Expr(parent, 0) = self[expr].parent
-            && self.selects_part(parent)
-        {
+        while let Some(parent) = self.selection_from(expr) {
             expr = parent;
         }
         expr
+    }
+
+    /// The next step of a path. One that reaches a reference ends there.
+    #[inline]
+    pub fn selection_from(&self, expr: ExprId) -> Option<ExprId> {
+        let Parent::Expr(parent, 0) = self[expr].parent else { return None };
+        self.selects_part(parent).then_some(parent)
     }
 
     fn selects_part(&self, expr: ExprId) -> bool {

@@ -392,6 +392,13 @@ impl Op {
         self.is_between(Op::ImageAtomicAdd, Op::ImageAtomicStore)
     }
 
+    /// For an atomic on memory or on an image: its place from `Add` to `Store`, and how many values it takes.
+    pub fn atomic_form(self) -> (usize, usize) {
+        let number =
+            self as usize - if self.is_image_atomic() { Op::ImageAtomicAdd } else { Op::AtomicAdd } as usize;
+        (number, [1, 1, 1, 1, 1, 1, 1, 2, 0, 1][number])
+    }
+
     /// Whether it gives the same bits another type, as `floatBitsToInt` and `packDouble2x32` do.
     pub fn is_bit_cast(self) -> bool {
         self.is_between(Op::FloatBitsToInt, Op::UintBitsToFloat)

@@ -223,7 +223,7 @@ impl BuiltinVariable {
             qualifiers.precision =
                 Some(if language.version.number == 100 { form.precision.0 } else { form.precision.1 });
         }
-        let limit = |name: &str| resources.get(name, language);
+        let limit = |name: &str| resources.get(name);
         let ty = match form.size {
             None => element,
             Some(Size::Implicit) => types.array(element, ArraySize::Implicit),

@@ -13,11 +13,12 @@ use foldhash::quality::FixedState;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use crate::ast::{Ast, ExprKind, Unit, UnitId, VarId, deeper};
+use crate::ast::{Ast, ExprKind, Unit, UnitId, VarId};
 use crate::constant::evaluate;
 use crate::language::{LayoutKey, Stage};
 use crate::names::Names;
 use crate::optimize::constant_of;
+use crate::support::deeper;
 use crate::types::{ArraySize, Storage, Type};
 
 /// The key of what matters to any partner, such as the language and the varyings.

@@ -1,7 +1,7 @@
 //! Constructors, and the selection of parts.
 
 use super::{Components, Folder};
-use crate::ast::deeper;
+use crate::support::deeper;
 use crate::types::{Constant, Type, Value};
 
 impl Folder<'_> {

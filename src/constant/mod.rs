@@ -16,7 +16,8 @@ use std::cell::Cell;
 
 use smallvec::SmallVec;
 
-use crate::ast::{Ast, ExprId, ExprKind, deeper};
+use crate::ast::{Ast, ExprId, ExprKind};
+use crate::support::deeper;
 use crate::target::Limits;
 use crate::types::{Constant, Scalar, Type, Types, Value};
 

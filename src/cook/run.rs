@@ -14,11 +14,11 @@ use super::digest::Digest;
 use super::index::{Cooked, Row, ShardHeader};
 use super::jobs::{Task, tasks};
 use super::plan::{Plan, ProgramPlan};
-use super::search::lock;
 use super::store::{Committed, Store};
 use super::worker::Worker;
 use super::{CookError, Index, Manifest, Shard, generate};
 use crate::diagnostic::Diagnostic;
+use crate::support::lock;
 
 /// How a cook is run. None of it changes the bytes of a variant.
 #[derive(Clone, Debug, Default)]

@@ -13,8 +13,8 @@ use serde::{Deserialize, Serialize};
 
 use super::digest::Digest;
 use super::manifest::Settings;
-pub(super) use crate::preprocess::lock;
 use crate::source::{FileLoader, Include, Loader, SourceText};
+use crate::support::lock;
 
 /// An `#include` directive.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]

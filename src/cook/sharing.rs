@@ -8,10 +8,10 @@ use super::CookError;
 use super::cache::{Cache, Trace};
 use super::digest::{Digest, FileName};
 use super::index::Files;
-use super::search::lock;
 use super::store::Store;
 use crate::compiler::History;
 use crate::reflect::Reflection;
+use crate::support::lock;
 
 /// Bounds the search for two halves that fit, and the memory that they take.
 const MOST_PARTNERS: usize = 64;

@@ -17,9 +17,9 @@ use super::digest::{Digest, FileName};
 use super::error::AtPath;
 use super::generate::MARK;
 use super::manifest::Generate;
-use super::search::lock;
 use super::{CookError, Index, Progress};
 use crate::reflect::Reflection;
+use crate::support::lock;
 
 const LOCK: &str = ".glkiln-lock";
 const STAGING: &str = ".glkiln-staging";

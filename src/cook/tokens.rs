@@ -11,10 +11,11 @@ use smallvec::SmallVec;
 use super::axes::{Way, Ways};
 use super::digest::Digest;
 use super::plan::{ProgramPlan, TargetPlan};
-use super::search::{Reads, Recorder, lock};
+use super::search::{Reads, Recorder};
 use super::{Value, Variant};
 use crate::api::{Source, Transcript};
 use crate::language::Stage;
+use crate::support::lock;
 
 /// What one source came to.
 struct Reading {

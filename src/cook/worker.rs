@@ -17,7 +17,7 @@ use super::digest::{Digest, FileName};
 use super::index::Files;
 use super::jobs::Task;
 use super::plan::{ProgramPlan, TargetPlan};
-use super::search::{Reads, Recorder, lock};
+use super::search::{Reads, Recorder};
 use super::sharing::{Compiled, Halves, Keys, Made, Sharing, Shelves};
 use super::store::Store;
 use super::tally::Tally;
@@ -27,6 +27,7 @@ use super::{CookError, Manifest, Progress};
 use crate::api::{Output, Program};
 use crate::diagnostic::codes::cook::AMBIGUOUS_AXIS;
 use crate::diagnostic::{Diagnostic, Report};
+use crate::support::lock;
 
 /// One try at reading the sources for some jobs, whose targets all read them alike.
 struct Attempt<'a> {

@@ -18,7 +18,7 @@ use super::matching::{LinkName, matched_varyings};
 use crate::ast::{Ast, UnitId, VarId, VariableFlags};
 use crate::diagnostic::Report;
 use crate::language::LayoutKey;
-use crate::order::Order;
+use crate::support::Order;
 use crate::target::{Ability, BindingBase, BindingKind, Target};
 use crate::types::{Layout, Opaque, Storage, Type};
 

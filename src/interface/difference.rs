@@ -2,11 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::ast::{Ast, deeper};
+use crate::ast::Ast;
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::Code;
 use crate::language::LayoutKey;
 use crate::source::Place;
+use crate::support::deeper;
 use crate::types::{ArraySize, Layout, Member, QualifierFlags, Qualifiers, StructId, Type};
 
 /// Something that one declaration has where an earlier one has something else.

@@ -7,7 +7,7 @@ use crate::ast::{Ast, UnitId};
 use crate::diagnostic::codes::link::LOCATION_OVERLAP;
 use crate::diagnostic::{Report, Reports};
 use crate::language::Stage;
-use crate::order::Order;
+use crate::support::Order;
 use crate::types::{QualifierFlags, Scalar, Storage};
 
 /// The inputs or the outputs of one stage.

@@ -454,6 +454,13 @@ keys! {
 }
 
 impl LayoutKey {
+    /// For each axis of a work group, the keys of its size and of the constant that specialises it.
+    pub const LOCAL_SIZES: [(LayoutKey, LayoutKey); 3] = [
+        (LayoutKey::LocalSizeX, LayoutKey::LocalSizeXId),
+        (LayoutKey::LocalSizeY, LayoutKey::LocalSizeYId),
+        (LayoutKey::LocalSizeZ, LayoutKey::LocalSizeZId),
+    ];
+
     fn row(self) -> &'static Row {
         &ROWS[self as usize]
     }
@@ -503,6 +510,12 @@ impl LayoutKey {
 
     pub fn is_format(self) -> bool {
         self.format_prefix().is_some()
+    }
+
+    /// Whether it is a format of one channel of 32 or 64 bits, as atomics need.
+    pub fn is_one_word(self) -> bool {
+        use LayoutKey::{R32f, R32i, R32ui, R64i, R64ui};
+        matches!(self, R32f | R32i | R32ui | R64i | R64ui)
     }
 
     /// For an image format, what stands before `image` in the types that it fits.

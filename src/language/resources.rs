@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Language, UnknownName};
+use super::UnknownName;
 
 /// The resources of the device that shaders are checked against.
 ///
@@ -156,7 +156,7 @@ impl Resources {
     }
 
     /// The value of the constant of this name, such as `gl_MaxPatchVertices`, with the user's override.
-    pub(crate) fn get(&self, constant: &str, _language: &Language) -> i32 {
+    pub(crate) fn get(&self, constant: &str) -> i32 {
         let default = || DEFAULTS.iter().find(|row| row.0 == constant).map(|row| row.1);
         self.overridden(constant).or_else(default).unwrap_or_else(|| panic!("no limit is named {constant}"))
     }

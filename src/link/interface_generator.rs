@@ -18,6 +18,7 @@ use crate::diagnostic::Report;
 use crate::diagnostic::codes::resolve::CANNOT_FORWARD;
 use crate::language::{LayoutKey, Stage};
 use crate::resolve::{Resolution, resolve};
+use crate::rewrite::assignment;
 use crate::source::{Name, Origin};
 use crate::types::{Direction, QualifierFlags, Qualifiers, Scalar, Storage, StructId, Type};
 
@@ -303,11 +304,6 @@ fn add_passthrough(ast: &mut Ast, unit: UnitId, origin: Origin) -> FnId {
 fn at_vertex(ast: &mut Ast, passthrough: FnId, array: ExprId) -> ExprId {
     let vertex = ast.variable(ast[passthrough].parameters[0], ast[array].origin);
     ast.subscript(array, vertex)
-}
-
-fn assignment(ast: &mut Ast, target: ExprId, value: ExprId) -> StmtId {
-    let assignment = ast.assign(target, value);
-    ast.expr_stmt(assignment)
 }
 
 /// Declares a generated variable after the stage's own inputs and outputs, where a person would.

@@ -225,13 +225,7 @@ fn converted_outputs(ast: &Ast, call: ExprId) -> impl Iterator<Item = (ExprId, V
 
 /// `f(x)` becomes `(result = f(t), x = float(t), result)`.
 fn convert_outputs(ast: &mut Ast, call: ExprId) {
-    let Some(mut anchor) = ast.enclosing_stmt(call) else { return };
-    // The first clause of a `for` cannot hold declarations of several types.
-    if let Some(outer) = ast.outer_stmt(anchor)
-        && matches!(ast[outer].kind, StmtKind::Loop(header) if header.init == ast[anchor].parent)
-    {
-        anchor = outer;
-    }
+    let Some(anchor) = ast.enclosing_stmt(call).map(|stmt| ast.declaration_anchor(stmt)) else { return };
     let origin = ast[call].origin;
     let storage = if ast.enclosing_function(anchor).is_some() { Storage::Local } else { Storage::Global };
     let temporary = |ast: &mut Ast, name: &str, ty: Type, precision| {

@@ -22,9 +22,9 @@ pub(crate) use specialize::{OpenConstant, Settings, has_constants, open_constant
 
 use crate::ast::{Ast, FnId, UnitId};
 use crate::builtins::BuiltinVariable;
-use crate::order::Order;
 use crate::resolve::resolve;
 use crate::rewrite::constant_index;
+use crate::support::Order;
 
 /// Where several files of a ray-tracing stage each have a `main`, makes each a shader, named after its file.
 pub(crate) fn label_shaders(ast: &mut Ast) {

@@ -8,8 +8,8 @@ use super::merge::absorb_global;
 use crate::ast::{Ast, BaseType, FnId, Modifiers, ModuleId, Modules, StmtId, StmtKind, UnitId, VarId};
 use crate::diagnostic::Reports;
 use crate::language::LayoutKey;
-use crate::order::Ordered;
 use crate::source::{Name, Origin};
+use crate::support::Ordered;
 use crate::types::{Storage, StructId};
 
 /// Makes one of the declarations of each interface name, and drops the constants that have no value.

@@ -7,10 +7,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ast::{Ast, ExprId, ExprKind, StmtId, StmtKind, UnitId, VarId, VariableFlags, deeper};
+use crate::ast::{Ast, ExprId, ExprKind, StmtId, StmtKind, UnitId, VarId, VariableFlags};
 use crate::builtins::BuiltinVariable;
 use crate::resolve::{resolve, uncalled_shared_functions};
 use crate::source::Name;
+use crate::support::deeper;
 use crate::types::{ArraySize, QualifierFlags, Storage, Type};
 
 pub(crate) fn complete_stage(ast: &mut Ast, unit: UnitId) {

@@ -24,7 +24,7 @@ pub(super) fn keep_uncalled_sample_rate(ast: &mut Ast, unit: UnitId) {
 
 /// Starts `main` with a statement that only names the input.
 pub(crate) fn name_in_main(ast: &mut Ast, unit: UnitId, input: SampleRateInput) {
-    let Some(body) = ast.main(unit).and_then(|main| ast[main].body) else { return };
+    let Some(body) = ast.main_body(unit) else { return };
     let mut name = ast.variable(input.variable, ast[input.variable].origin);
     let mut ty = ast.type_of(input.variable);
     for member in [None].into_iter().chain(input.member.map(Some)) {

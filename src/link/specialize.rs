@@ -20,13 +20,6 @@ use crate::language::LayoutKey;
 use crate::source::Origin;
 use crate::types::{Constant, QualifierFlags, Scalar, Value};
 
-/// The keys that make a work-group size a specialisation constant, with those that give it a value.
-const LOCAL_SIZES: [(LayoutKey, LayoutKey); 3] = [
-    (LayoutKey::LocalSizeXId, LayoutKey::LocalSizeX),
-    (LayoutKey::LocalSizeYId, LayoutKey::LocalSizeY),
-    (LayoutKey::LocalSizeZId, LayoutKey::LocalSizeZ),
-];
-
 #[derive(Clone, Debug)]
 pub(crate) struct OpenConstant {
     pub name: String,
@@ -108,7 +101,8 @@ fn parse_value(text: &str, scalar: Scalar) -> Option<Value> {
 }
 
 fn opens_constant(item: &LayoutItem) -> bool {
-    item.key == Some(LayoutKey::ConstantId) || LOCAL_SIZES.iter().any(|keys| item.key == Some(keys.0))
+    item.key == Some(LayoutKey::ConstantId)
+        || LayoutKey::LOCAL_SIZES.iter().any(|(_, id)| item.key == Some(*id))
 }
 
 /// Whether a parsed tree declares a specialisation constant.
@@ -134,9 +128,10 @@ pub(crate) fn declared_constants(ast: &Ast) -> Vec<String> {
             .specifier
             .is_some_and(|it| has_key(it, LayoutKey::ConstantId) || is_virtual_constant(&ast[it]))
     });
-    let sizes = LOCAL_SIZES.iter().filter(|(id, _)| ast.specifiers.keys().any(|it| has_key(it, *id)));
+    let sizes =
+        LayoutKey::LOCAL_SIZES.iter().filter(|(_, id)| ast.specifiers.keys().any(|it| has_key(it, *id)));
     let names =
-        variables.map(|variable| &ast.names[ast[variable].name]).chain(sizes.map(|(_, size)| size.name()));
+        variables.map(|variable| &ast.names[ast[variable].name]).chain(sizes.map(|(size, _)| size.name()));
     names.map(str::to_owned).collect()
 }
 
@@ -153,7 +148,7 @@ pub(crate) fn open_constants(ast: &Ast) -> Vec<OpenConstant> {
         let virtuals = virtuals.filter_map(|(name, ty)| {
             Some(OpenConstant { name: ast.names[*name].to_owned(), id: None, scalar: ty.scalar()? })
         });
-        declared.chain(virtuals).chain(LOCAL_SIZES.into_iter().filter_map(move |(id, size)| {
+        declared.chain(virtuals).chain(LayoutKey::LOCAL_SIZES.into_iter().filter_map(move |(size, id)| {
             Some(OpenConstant {
                 name: size.name().to_owned(),
                 id: Some(ast[unit].input_layout.get(id)?),
@@ -182,7 +177,7 @@ pub(crate) fn specialize(ast: &mut Ast, settings: &Settings) {
         }
     }
     let specifiers: Vec<SpecifierId> = ast.specifiers.keys().collect();
-    for (id_key, size_key) in LOCAL_SIZES {
+    for (size_key, id_key) in LayoutKey::LOCAL_SIZES {
         let is_stated =
             specifiers.iter().any(|it| ast[*it].layout_items().any(|item| item.key == Some(size_key)));
         let default = (settings.closed && !is_stated).then(|| Constant::scalar(Scalar::Uint, Value::Uint(1)));

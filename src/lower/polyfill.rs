@@ -114,9 +114,8 @@ impl Polyfills {
         *self.0.entry((unit, text)).or_insert_with_key(|(_, text)| {
             let source = SourceText::new("polyfill", format!("#version 450\n{text}"));
             let stage = Some(ast[unit].stage);
-            let (loader, groups) = (&NoIncludes, &Default::default());
-            let input =
-                Input { source: &source, stage, prefer_vulkan: false, internal: true, loader, groups };
+            let (loader, lexed) = (&NoIncludes, &Default::default());
+            let input = Input { source: &source, stage, prefer_vulkan: false, internal: true, loader, lexed };
             let mut reports = Reports::default();
             resolve(ast);
             let parsed = parse(ast, &input, &mut reports)[0];

@@ -7,10 +7,11 @@ use rustc_hash::FxHashSet;
 
 use super::Holder;
 use super::speller::Speller;
-use crate::ast::{BlockId, ExprKind, FnId, StmtKind, UnitId, VarId, deeper};
+use crate::ast::{BlockId, ExprKind, FnId, StmtKind, UnitId, VarId};
 use crate::builtins::Op;
 use crate::language::Stages;
 use crate::source::Name;
+use crate::support::deeper;
 use crate::types::{Storage, Type};
 
 /// What a function names outside itself.

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::foreign_words::is_foreign_word;
 use super::{Holder, Names};
-use crate::ast::{Ast, StmtKind};
+use crate::ast::Ast;
 use crate::builtins::{FunctionRow, OpFlags, functions_named};
 use crate::language::{Extension, Language, Stages};
 use crate::preprocess::{is_reserved, keyword_availability};
@@ -178,16 +178,7 @@ impl<'a> Speller<'a> {
         let ast = self.ast;
         if !std::mem::replace(&mut self.knows_locals, true) {
             for unit in &ast.units {
-                for stmt in ast.all_statements(unit.root) {
-                    let declared = match &ast[stmt].kind {
-                        StmtKind::Declare(variable) => std::slice::from_ref(variable),
-                        StmtKind::Function(function) => &ast[*function].parameters,
-                        _ => &[],
-                    };
-                    declared
-                        .iter()
-                        .for_each(|variable| self.claims(ast[*variable].name).wished |= unit.stage);
-                }
+                ast.all_declared(unit.root).for_each(|it| self.claims(ast[it].name).wished |= unit.stage);
             }
         }
         self.variation(wish, stages)

@@ -8,6 +8,7 @@ use crate::ast::{
 };
 use crate::language::{Feature, Language};
 use crate::resolve::resolve;
+use crate::rewrite::changed_if;
 use crate::source::Name;
 use crate::types::Type;
 
@@ -38,7 +39,7 @@ impl Context {
 
     /// Finds the functions and their effects afresh, and deletes those that cannot run.
     pub fn survey(&mut self, ast: &mut Ast) -> Changes {
-        let changes = when(delete_uncalled(ast, self.unit), Changes::FUNCTIONS | Changes::STATEMENTS);
+        let changes = changed_if(delete_uncalled(ast, self.unit), Changes::FUNCTIONS | Changes::STATEMENTS);
         if ast.definitions(self.unit).nth(1).is_none() {
             self.functions = ast.definitions(self.unit).collect();
             return changes;
@@ -100,19 +101,7 @@ fn delete_uncalled(ast: &mut Ast, unit: UnitId) -> bool {
     changed
 }
 
-/// `changes` if `changed`.
-pub(super) fn when(changed: bool, changes: Changes) -> Changes {
-    if changed { changes } else { Changes::empty() }
-}
-
 impl Ast {
-    pub(super) fn named_variable(&self, expr: ExprId) -> Option<VarId> {
-        match self[expr].kind {
-            ExprKind::Variable(variable) => Some(variable),
-            _ => None,
-        }
-    }
-
     /// The target and value of a statement `target = value;`.
     pub(super) fn as_store(&self, stmt: StmtId) -> Option<(ExprId, ExprId)> {
         match self[stmt].kind {
@@ -123,19 +112,8 @@ impl Ast {
         }
     }
 
-    pub(super) fn is_written(&self, variable: VarId) -> bool {
-        self.uses(variable).any(|expr| self.access(expr).writes())
-    }
-
     pub(super) fn mentions(&self, expr: ExprId, variable: VarId) -> bool {
         self.subexpressions(expr).any(|node| self[node].kind == ExprKind::Variable(variable))
-    }
-
-    /// Whether a statement is the first clause of a `for`, which has room for no other statement.
-    pub fn is_loop_init(&self, stmt: StmtId) -> bool {
-        self.outer_stmt(stmt).is_some_and(
-            |outer| matches!(self[outer].kind, StmtKind::Loop(header) if header.init == self[stmt].parent),
-        )
     }
 
     /// Whether a statement is the `if` of an `else if`.

@@ -7,9 +7,10 @@
 //!
 //! On a path that does not write the output its value is undefined, so the constant will do there too.
 
-use super::context::{Context, when};
+use super::context::Context;
 use crate::ast::{Ast, Changes, ConstId, ExprId, ExprKind, Parent, UnitId, VarId, VariableFlags};
 use crate::interface::matching::matched_varyings;
+use crate::rewrite::changed_if;
 
 pub(super) fn forward_constants(ast: &mut Ast, producer: UnitId, consumer: &Context) -> Changes {
     let mut changed = false;
@@ -31,7 +32,7 @@ pub(super) fn forward_constants(ast: &mut Ast, producer: UnitId, consumer: &Cont
             }
         }
     }
-    when(changed, Changes::EXPRESSIONS | Changes::VARIABLES)
+    changed_if(changed, Changes::EXPRESSIONS | Changes::VARIABLES)
 }
 
 /// The constant that every write of an output stores.

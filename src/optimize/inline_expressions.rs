@@ -11,11 +11,13 @@
 use slotmap::SecondaryMap;
 use smallvec::SmallVec;
 
-use super::context::{Context, when};
+use super::context::Context;
 use super::scopes::{Scope, Scopes};
 use crate::analysis::effects::Effects;
 use crate::analysis::properties::AccessOrder;
-use crate::ast::{Access, Ast, BlockId, Changes, ExprId, ExprKind, Parent, StmtId, StmtKind, VarId, deeper};
+use crate::ast::{Access, Ast, BlockId, Changes, ExprId, ExprKind, Parent, StmtId, StmtKind, VarId};
+use crate::rewrite::changed_if;
+use crate::support::deeper;
 use crate::types::Type;
 
 /// The most nodes that inlining gives a statement: about a line of text.
@@ -81,7 +83,7 @@ pub(super) fn inline_expressions(ast: &mut Ast, context: &mut Context) -> Change
         changed: false,
     };
     context.for_each_body(ast, |ast, body| inliner.block(ast, body));
-    when(inliner.changed, Changes::EXPRESSIONS)
+    changed_if(inliner.changed, Changes::EXPRESSIONS)
 }
 
 impl Inliner<'_> {

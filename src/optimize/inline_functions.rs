@@ -16,13 +16,13 @@ use slotmap::SecondaryMap;
 use smallvec::SmallVec;
 
 use super::bind_arguments::Bindings;
-use super::context::{Context, when};
+use super::context::Context;
 use super::lower_returns::lower_returns;
 use crate::analysis::effects::Effects;
-use crate::ast::{
-    Ast, BlockId, Changes, ExprId, ExprKind, FnId, StmtId, StmtKind, Substitution, VarId, deeper,
-};
+use crate::ast::{Ast, BlockId, Changes, ExprId, ExprKind, FnId, StmtId, StmtKind, Substitution, VarId};
 use crate::resolve::resolve;
+use crate::rewrite::changed_if;
+use crate::support::deeper;
 use crate::types::{Constant, Direction, QualifierFlags, Storage, Type};
 
 /// A body of this many nodes is about as long as a call, so it is inlined however often it is called.
@@ -63,7 +63,7 @@ pub(super) fn inline_functions(ast: &mut Ast, context: &mut Context) -> Changes 
     if changed {
         context.functions.retain(|function| ast.functions.contains_key(*function));
     }
-    changes | when(changed, Changes::FUNCTIONS | Changes::STATEMENTS | Changes::EXPRESSIONS)
+    changes | changed_if(changed, Changes::FUNCTIONS | Changes::STATEMENTS | Changes::EXPRESSIONS)
 }
 
 /// `functions` has callees first, so the size of each can include what will be inlined into it.

@@ -7,9 +7,9 @@
 //!
 //! Such a size is part of a type, which outlives the statements that other passes copy and delete.
 
-use super::context::when;
 use crate::ast::{Ast, Changes, ExprId, ExprKind, StmtId, StmtKind};
 use crate::resolve::resolve;
+use crate::rewrite::changed_if;
 use crate::types::{ArraySize, Storage, Type};
 
 pub(super) fn lift_constants(ast: &mut Ast) -> Changes {
@@ -32,7 +32,7 @@ pub(super) fn lift_constants(ast: &mut Ast) -> Changes {
             }
         }
     }
-    when(changed, Changes::VARIABLES)
+    changed_if(changed, Changes::VARIABLES)
 }
 
 /// `a.length()` names `a`, which may be a local.

@@ -9,8 +9,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::context::{Context, when};
+use super::context::Context;
 use crate::ast::{Ast, Changes, ExprKind, VarId};
+use crate::rewrite::changed_if;
 use crate::source::Name;
 use crate::types::{QualifierFlags, Storage};
 
@@ -53,5 +54,5 @@ pub(super) fn localize_globals(ast: &mut Ast, context: &mut Context) -> Changes 
             changed = true;
         }
     }
-    when(changed, Changes::VARIABLES | Changes::STATEMENTS)
+    changed_if(changed, Changes::VARIABLES | Changes::STATEMENTS)
 }

@@ -13,8 +13,9 @@
 use rustc_hash::FxHashSet;
 
 use crate::analysis::exits::Exits;
-use crate::ast::{Ast, BlockId, ExprId, StmtId, StmtKind, UnaryOp, VarId, deeper};
+use crate::ast::{Ast, BlockId, ExprId, StmtId, StmtKind, UnaryOp, VarId};
 use crate::source::Origin;
+use crate::support::deeper;
 use crate::types::{Constant, Type};
 
 /// What a `return` in a block must skip.

@@ -7,11 +7,12 @@
 
 use smallvec::SmallVec;
 
-use super::context::{Context, when};
+use super::context::Context;
 use crate::analysis::effects::Effects;
 use crate::ast::{Ast, Changes, ExprId, ExprKind, Operands, StmtId, VarId};
 use crate::language::Stage;
-use crate::order::Order;
+use crate::rewrite::changed_if;
+use crate::support::Order;
 use crate::types::Storage;
 
 /// Longer values read better on lines of their own.
@@ -35,7 +36,7 @@ pub(super) fn merge_components(ast: &mut Ast, context: &mut Context) -> Changes 
     for start in starts {
         changed |= ast.stmts.contains_key(start) && merge(ast, context, start).is_some();
     }
-    when(changed, Changes::EXPRESSIONS)
+    changed_if(changed, Changes::EXPRESSIONS)
 }
 
 fn part(ast: &Ast, stmt: StmtId) -> Option<Part> {

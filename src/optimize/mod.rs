@@ -31,7 +31,7 @@ use context::Context;
 pub(crate) use forward_constants::constant_of;
 pub(crate) use keep_interfaces::{Kept, check_kept};
 
-use crate::ast::{Ast, Changes};
+use crate::ast::{Ast, Changes, UnitId};
 use crate::rewrite::pass::Passes;
 
 /// A pass over one stage, with the changes that can give it more to do.
@@ -61,28 +61,34 @@ const FIRST_LATE_PASS: usize = 9;
 /// Real shaders take three to six rounds. This bounds the time that contrived ones can take.
 const MOST_ROUNDS: usize = 40;
 
-/// Optimises a linked program, in the language that its units have.
-pub(crate) fn optimize(ast: &mut Ast, kept: &Kept, passes: &mut Passes<'_>) {
+/// Optimises a linked program, in the language that its units have. A stage whose index `is_new` rejects has been
+/// optimised already, and waits for a neighbour to change it.
+pub(crate) fn optimize(ast: &mut Ast, kept: &Kept, is_new: impl Fn(usize) -> bool, passes: &mut Passes<'_>) {
     let per_sample = keep_interfaces::mark_kept(ast, kept);
     if !ast.size_expressions.is_empty() {
         passes.optimize(ast, "lift-constants", lift_constants::lift_constants);
     }
-    let mut stages: Vec<(Context, Changes)> =
-        ast.unit_ids().map(|unit| (Context::new(ast, unit), Changes::all())).collect();
-    while let Some(index) = stages.iter().rposition(|(_, changes)| !changes.is_empty()) {
-        let (context, changes) = &mut stages[index];
-        optimize_stage(ast, context, std::mem::take(changes), passes);
+    // A stage is due for as long as it has `Some` changes, even none: its neighbours must see it once.
+    let start = |unit: UnitId| if is_new(unit.0 as usize) { Changes::all() } else { Changes::empty() };
+    let mut stages: Vec<(Context, Option<Changes>)> =
+        ast.unit_ids().map(|unit| (Context::new(ast, unit), Some(start(unit)))).collect();
+    let add = |due: &mut Option<Changes>, changes: Changes| {
+        if !changes.is_empty() {
+            *due.get_or_insert_default() |= changes;
+        }
+    };
+    while let Some(index) = stages.iter().rposition(|(_, due)| due.is_some()) {
+        let (context, due) = &mut stages[index];
+        optimize_stage(ast, context, due.take().unwrap_or_default(), passes);
         let unit = context.unit;
         passes.observer.stages_may_meet("optimize", ast);
-        if let Some((consumer, changes)) = stages.get_mut(index + 1) {
-            *changes |= passes.optimize(ast, "forward-constants", |ast| {
-                forward_constants::forward_constants(ast, unit, consumer)
-            });
+        if let Some((consumer, due)) = stages.get_mut(index + 1) {
+            let pass = |ast: &mut Ast| forward_constants::forward_constants(ast, unit, consumer);
+            add(due, passes.optimize(ast, "forward-constants", pass));
         }
-        if let Some((producer, changes)) = index.checked_sub(1).map(|before| &mut stages[before]) {
-            *changes |= passes.optimize(ast, "remove-unread-outputs", |ast| {
-                remove_unread_outputs::remove_unread_outputs(ast, producer, unit)
-            });
+        if let Some((producer, due)) = index.checked_sub(1).map(|before| &mut stages[before]) {
+            let pass = |ast: &mut Ast| remove_unread_outputs::remove_unread_outputs(ast, producer, unit);
+            add(due, passes.optimize(ast, "remove-unread-outputs", pass));
         }
     }
     if let Some((unit, input)) = per_sample {

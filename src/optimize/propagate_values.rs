@@ -21,9 +21,10 @@ use super::simplify_vectors::{every_lane, lanes_of, simplify_vectors, spelled_li
 use crate::analysis::effects::Effects;
 use crate::ast::{
     Access, Ast, BinaryOp, BlockId, Changes, ConstId, ExprId, ExprKind, Loop, StmtId, StmtKind, Swizzle,
-    UnaryOp, VarId, VariableFlags, deeper,
+    UnaryOp, VarId, VariableFlags,
 };
 use crate::resolve::resolve;
+use crate::support::deeper;
 use crate::types::{Constant, Storage, Value};
 
 /// One component of a constant or a variable. For a type that is no vector, all of it.

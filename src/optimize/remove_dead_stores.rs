@@ -12,14 +12,14 @@ use rustc_hash::FxHashMap;
 use slotmap::SecondaryMap;
 use smallvec::SmallVec;
 
-use super::context::{Context, all_lanes, path_name, touched_lanes, when};
+use super::context::{Context, all_lanes, path_name, touched_lanes};
 use crate::analysis::effects::Effects;
 use crate::analysis::properties::AccessOrder;
-use crate::ast::{
-    Ast, BlockId, Changes, ExprId, ExprKind, Loop, StmtId, StmtKind, VarId, VariableFlags, deeper,
-};
+use crate::ast::{Ast, BlockId, Changes, ExprId, ExprKind, Loop, StmtId, StmtKind, VarId, VariableFlags};
 use crate::language::Stage;
-use crate::types::{Constant, Direction, QualifierFlags, Storage, Value};
+use crate::rewrite::changed_if;
+use crate::support::deeper;
+use crate::types::{Constant, Direction, QualifierFlags, Storage};
 
 /// How many stores had been logged at some point of the walk.
 type Mark = u32;
@@ -51,7 +51,7 @@ pub(super) fn remove_dead_stores(ast: &mut Ast, context: &mut Context) -> Change
         sweeper.block(ast, body);
         sweeper.revive(0);
     });
-    when(sweeper.changed, Changes::STATEMENTS)
+    changed_if(sweeper.changed, Changes::STATEMENTS)
 }
 
 impl Sweeper<'_> {
@@ -204,10 +204,8 @@ impl Sweeper<'_> {
         }
         let mut lane = 0;
         for part in ast[value].operands.clone() {
-            let (ty, Some(width), Some(scalar)) = (ast.ty(part), ast.ty(part).width(), ast.ty(part).scalar())
-            else {
-                return;
-            };
+            let ty = ast.ty(part);
+            let Some(width) = ty.width() else { return };
             if live >> lane & all_lanes(ty) == 0
                 && ast.constant(part).is_none()
                 && self.context.is_pure(ast, part)
@@ -215,9 +213,9 @@ impl Sweeper<'_> {
                     .operands
                     .iter()
                     .all(|other| ast[value].precision.is_none() || ast.survives_low_precision(*other))
+                && let Some(zero) = Constant::zero(&ast.types, ty)
             {
-                let components = smallvec::smallvec![Value::Int(0).convert(scalar); width.into()];
-                let zero = ast.literal(Constant { ty, components }, ast[part].origin);
+                let zero = ast.literal(zero, ast[part].origin);
                 ast.replace_expr(part, zero);
                 ast[zero].precision = None;
                 ast[value].precision = ast[value]

@@ -7,10 +7,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::context::{Context, when};
+use super::context::Context;
 use crate::ast::{Ast, Changes, UnitId, VarId, VariableFlags};
 use crate::interface::matching::matched_varyings;
 use crate::language::Stage;
+use crate::rewrite::changed_if;
 use crate::types::{QualifierFlags, Qualifiers, Storage, Struct, Type};
 
 pub(super) fn remove_unread_outputs(ast: &mut Ast, producer: &mut Context, consumer: UnitId) -> Changes {
@@ -39,7 +40,7 @@ pub(super) fn remove_unread_outputs(ast: &mut Ast, producer: &mut Context, consu
     if !unread.is_empty() {
         producer.summaries = Default::default();
     }
-    when(!unread.is_empty(), Changes::all())
+    changed_if(!unread.is_empty(), Changes::all())
 }
 
 fn has_written_location(ast: &Ast, output: VarId) -> bool {
@@ -63,8 +64,8 @@ fn make_private(ast: &mut Ast, output: VarId) {
     if ast[output].name.is_none() {
         ast[output].name = ast.names.intern("outputs");
     }
-    let sizes: Vec<_> = ast.types.dimensions(ast.type_of(output)).collect();
+
     let element = Type::Struct(ast.types.add_struct(plain));
-    let ty = sizes.into_iter().rfold(element, |ty, size| ast.types.array(ty, size));
+    let ty = crate::rewrite::with_innermost(ast, ast.type_of(output), element);
     ast.retype_variable(output, ty);
 }

@@ -12,9 +12,10 @@
 use rustc_hash::FxHashSet;
 
 use super::bind_arguments::is_unaliased;
-use super::context::{Context, when};
+use super::context::Context;
 use crate::ast::{Ast, Changes, ExprId, ExprKind, FnId, StmtKind, UnitId, VarId, VariableFlags};
 use crate::language::LayoutKey;
+use crate::rewrite::changed_if;
 use crate::types::{Direction, Storage};
 
 pub(super) fn remove_unused(ast: &mut Ast, context: &mut Context) -> Changes {
@@ -91,7 +92,7 @@ fn remove_globals(ast: &mut Ast, unit: UnitId) -> Changes {
         ast.delete_stmt(stmt);
         changed = true;
     }
-    when(changed, Changes::INTERFACE)
+    changed_if(changed, Changes::INTERFACE)
 }
 
 /// The uniforms and buffers that some stage uses without saying what they hold or where they are bound.

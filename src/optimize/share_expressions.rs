@@ -12,14 +12,14 @@ use std::hash::{Hash, Hasher};
 use rustc_hash::{FxHashMap, FxHasher};
 use slotmap::SecondaryMap;
 
-use super::context::{Context, when};
+use super::context::Context;
 use super::scopes::{Scope, Scopes};
 use crate::analysis::effects::Effects;
-use crate::ast::{
-    Ast, BlockId, Changes, Constness, ExprId, ExprKind, Parent, StmtId, StmtKind, VarId, deeper,
-};
+use crate::ast::{Ast, BlockId, Changes, Constness, ExprId, ExprKind, Parent, StmtId, StmtKind, VarId};
 use crate::builtins::{Op, OpFlags};
 use crate::resolve::resolve;
+use crate::rewrite::changed_if;
+use crate::support::deeper;
 use crate::types::Storage;
 
 /// What an expression must cost to earn a variable of its own. An operator costs 1, and a built-in 2.
@@ -55,7 +55,7 @@ pub(super) fn share_expressions(ast: &mut Ast, context: &mut Context) -> Changes
         changed: false,
     };
     context.for_each_body(ast, |ast, body| sharer.block(ast, body));
-    when(sharer.changed, Changes::STATEMENTS | Changes::EXPRESSIONS)
+    changed_if(sharer.changed, Changes::STATEMENTS | Changes::EXPRESSIONS)
 }
 
 impl Sharer<'_> {

@@ -261,10 +261,8 @@ impl Rewriter<'_> {
     }
 
     fn zero(&mut self) -> Option<ExprId> {
-        let ty = self.ast.ty(self.expr);
-        let components =
-            smallvec::smallvec![Value::Int(0).convert(ty.scalar()?); self.ast.types.component_count(ty)];
-        let literal = self.ast.literal(Constant { ty, components }, self.ast[self.expr].origin);
+        let zero = Constant::zero(&self.ast.types, self.ast.ty(self.expr))?;
+        let literal = self.ast.literal(zero, self.ast[self.expr].origin);
         self.keep(literal)
     }
 

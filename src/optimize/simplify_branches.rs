@@ -5,9 +5,11 @@
 //! b();  if (!c) d();                                                  // after
 //! ```
 
-use super::context::{Context, when};
+use super::context::Context;
 use crate::analysis::exits::Exits;
-use crate::ast::{Ast, BlockId, Changes, ExprId, FnId, Loop, LoopKind, StmtId, StmtKind, UnaryOp, deeper};
+use crate::ast::{Ast, BlockId, Changes, ExprId, FnId, Loop, LoopKind, StmtId, StmtKind, UnaryOp};
+use crate::rewrite::changed_if;
+use crate::support::deeper;
 use crate::types::{Constant, QualifierFlags, Type};
 
 struct Simplifier {
@@ -25,7 +27,7 @@ pub(super) fn simplify_branches(ast: &mut Ast, context: &mut Context) -> Changes
         simplifier.block(ast, body, Some(StmtKind::Return(None)));
         changed |= simplifier.changed || !simplifier.is_void && keep_a_return(ast, *function, body);
     }
-    when(changed, Changes::STATEMENTS)
+    changed_if(changed, Changes::STATEMENTS)
 }
 
 impl Simplifier {

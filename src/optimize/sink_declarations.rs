@@ -7,9 +7,11 @@
 
 use slotmap::SecondaryMap;
 
-use super::context::{Context, when};
+use super::context::Context;
 use super::scopes::{Scope, Scopes};
-use crate::ast::{Ast, BlockId, Changes, ExprId, Loop, LoopKind, StmtId, StmtKind, VarId, deeper};
+use crate::ast::{Ast, BlockId, Changes, ExprId, Loop, LoopKind, StmtId, StmtKind, VarId};
+use crate::rewrite::changed_if;
+use crate::support::deeper;
 
 struct Local {
     unseen_uses: usize,
@@ -49,7 +51,7 @@ pub(super) fn sink_declarations(ast: &mut Ast, context: &mut Context) -> Changes
             ast.declare_at(*variable, *store, value);
         }
     }
-    when(sinker.changed || !sinker.merges.is_empty(), Changes::EXPRESSIONS)
+    changed_if(sinker.changed || !sinker.merges.is_empty(), Changes::EXPRESSIONS)
 }
 
 impl Sinker<'_> {

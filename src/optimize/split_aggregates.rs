@@ -6,9 +6,10 @@
 //! vec3 s_albedo = albedo; float s_gloss = 0.5; use(s_gloss);  // after
 //! ```
 
-use super::context::{Context, when};
+use super::context::Context;
 use crate::ast::{Ast, Changes, ExprId, ExprKind, Parent, StmtId, StmtKind, VarId};
 use crate::resolve::resolve;
+use crate::rewrite::changed_if;
 use crate::types::{ArraySize, QualifierFlags, Type};
 
 const MOST_ELEMENTS: usize = 16;
@@ -31,7 +32,7 @@ pub(super) fn split_aggregates(ast: &mut Ast, context: &mut Context) -> Changes 
             changed = true;
         }
     }
-    when(changed, Changes::VARIABLES | Changes::STATEMENTS)
+    changed_if(changed, Changes::VARIABLES | Changes::STATEMENTS)
 }
 
 fn part_count(ast: &Ast, variable: VarId) -> Option<usize> {
@@ -175,5 +176,5 @@ fn part_of(ast: &mut Ast, whole: ExprId, index: usize) -> ExprId {
         return ast[whole].operands[index];
     }
     let copy = ast.copy_expr(whole);
-    if ast.ty(whole).is_array() { ast.element(copy, index as u32) } else { ast.field(copy, index as u32) }
+    crate::rewrite::part(ast, copy, ast.ty(whole), index as u32)
 }

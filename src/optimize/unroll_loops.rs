@@ -5,13 +5,14 @@
 //! sum += WEIGHTS[0] * taps[0]; sum += WEIGHTS[1] * taps[1];   // after
 //! ```
 
-use super::context::{Context, when};
+use super::context::Context;
 use crate::analysis::effects::Effects;
 use crate::ast::{
     Ast, BinaryOp, Changes, ExprId, ExprKind, Hints, Loop, Parent, StmtId, StmtKind, Substitution, UnaryOp,
     VarId,
 };
 use crate::constant::apply;
+use crate::rewrite::changed_if;
 use crate::types::{Constant, Type, Value};
 
 const MOST_ROUNDS: usize = 8;
@@ -27,7 +28,7 @@ pub(super) fn unroll_loops(ast: &mut Ast, context: &mut Context) -> Changes {
     for stmt in loops.into_iter().rev() {
         changed |= unroll(ast, context, stmt).is_some();
     }
-    when(changed, Changes::STATEMENTS)
+    changed_if(changed, Changes::STATEMENTS)
 }
 
 fn unroll(ast: &mut Ast, context: &mut Context, stmt: StmtId) -> Option<()> {

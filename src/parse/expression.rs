@@ -4,9 +4,10 @@ use smallvec::{SmallVec, smallvec};
 
 use super::Builder;
 use super::constructs::{Construct, Rule};
-use crate::ast::{BinaryOp, ExprId, ExprKind, Operands, Parent, UnaryOp, deeper};
+use crate::ast::{BinaryOp, ExprId, ExprKind, Operands, Parent, UnaryOp};
 use crate::preprocess::{Meaning, kind};
 use crate::source::Name;
+use crate::support::deeper;
 use crate::types::{Opaque, Type};
 
 impl Builder<'_> {

@@ -12,13 +12,13 @@ mod intrinsics;
 mod statement;
 
 use self::constructs::{Children, Construct, Rule};
-use crate::ast::{Ast, Identifier, Modifiers, StmtId, UnitId, deeper};
+use crate::ast::{Ast, Identifier, Modifiers, StmtId, UnitId};
 use crate::diagnostic::codes::parse as codes;
 use crate::diagnostic::{Report, Reports};
-use crate::order::Order;
 pub(crate) use crate::preprocess::Input;
 use crate::preprocess::{Meaning, Preprocessed, Token, Tokens, preprocess};
 use crate::source::Origin;
+use crate::support::{Order, deeper};
 
 /// Preprocesses and parses a file, and adds its units to the tree: one, or one for each stage of a
 /// program file. Broken input still gives what could be parsed.

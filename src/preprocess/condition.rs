@@ -3,9 +3,10 @@
 use super::define::Definition;
 use super::lexer::{Class, Lexeme, Lexer};
 use super::{Preprocessor, codes, literal};
-use crate::ast::{BinaryOp, UnaryOp, deeper};
+use crate::ast::{BinaryOp, UnaryOp};
 use crate::diagnostic::Report;
 use crate::source::{Interner, Span};
+use crate::support::deeper;
 
 /// An `#if` whose `#endif` is still to come.
 #[derive(Clone, Copy, Debug)]
@@ -61,16 +62,10 @@ impl Preprocessor<'_> {
 
     /// Moves to the next text that is to be read.
     pub(super) fn skip_group(&mut self, lexer: &mut Lexer<'_>) {
-        if self.groups.as_ref().is_none_or(|known| known.0 != lexer.file) {
-            self.groups = Some((lexer.file, self.input.groups.of(self.ast.sources.file(lexer.file))));
-        }
-        let groups = self.groups.as_ref().and_then(|known| known.1.clone());
-        let (mut depth, mut read, mut start) = (0usize, false, None);
+        let (mut depth, mut read) = (0usize, false);
+        // Where the group starts, unless its end is known.
+        let mut start = Some(lexer.position).filter(|_| !lexer.jump_over_group());
         while !read {
-            if let (None, Some(groups)) = (start, &groups) {
-                start = Some(lexer.position);
-                groups.end_of(lexer.position).into_iter().for_each(|end| lexer.jump_to_directive(end));
-            }
             lexer.skip_to_directive();
             let directive = lexer.position;
             let hash = lexer.next(&mut self.ast.names);
@@ -79,15 +74,16 @@ impl Preprocessor<'_> {
             }
             lexer.in_directive = true;
             let word = lexer.next(&mut self.ast.names);
+            let mut ends_group = false;
             match &self.ast.names[word.name] {
                 "if" | "ifdef" | "ifndef" => depth += 1,
                 "endif" if depth > 0 => depth -= 1,
                 "include" => _ = lexer.header_name(),
                 "elif" | "else" | "endif" if depth == 0 => {
-                    groups
-                        .iter()
-                        .zip(start.take())
-                        .for_each(|(groups, start)| groups.insert(start, directive));
+                    if let Some((tape, start)) = lexer.tape.as_mut().zip(start) {
+                        tape.add_group(start, directive);
+                    }
+                    ends_group = true;
                     read = self.continue_conditional(
                         word,
                         Span { end: word.site.span.end, ..hash.site.span },
@@ -98,6 +94,9 @@ impl Preprocessor<'_> {
             }
             lexer.skip_line();
             lexer.in_directive = false;
+            if ends_group && !read {
+                start = Some(lexer.position).filter(|_| !lexer.jump_over_group());
+            }
         }
     }
 

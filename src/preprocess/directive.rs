@@ -38,15 +38,18 @@ impl Preprocessor<'_> {
         lexer.in_directive = true;
         let word = lexer.next(&mut self.ast.names);
         let span = Span { end: word.site.span.end, ..hash.site.span };
-        let mut skip = false;
+        // Set by a conditional directive.
+        let mut is_read = None;
         match &self.ast.names[word.name] {
             _ if word.class == Class::End => {}
             "define" => self.define(lexer),
             "undef" => self.undefine(lexer),
-            "if" => skip = !self.open_conditional(span, |this| this.condition(lexer, "#if")),
-            "ifdef" => skip = !self.open_conditional(span, |this| this.is_defined(lexer, "#ifdef")),
-            "ifndef" => skip = !self.open_conditional(span, |this| !this.is_defined(lexer, "#ifndef")),
-            "elif" | "else" | "endif" => skip = !self.continue_conditional(word, span, lexer),
+            "if" => is_read = Some(self.open_conditional(span, |this| this.condition(lexer, "#if"))),
+            "ifdef" => is_read = Some(self.open_conditional(span, |this| this.is_defined(lexer, "#ifdef"))),
+            "ifndef" => {
+                is_read = Some(self.open_conditional(span, |this| !this.is_defined(lexer, "#ifndef")))
+            }
+            "elif" | "else" | "endif" => is_read = Some(self.continue_conditional(word, span, lexer)),
             "extension" => self.extension(span, lexer),
             "pragma" => self.pragma(span, lexer),
             "include" => self.include(span, lexer),
@@ -64,8 +67,11 @@ impl Preprocessor<'_> {
         }
         lexer.rest_of_line();
         lexer.in_directive = false;
-        if skip {
+        if is_read == Some(false) {
             self.skip_group(lexer);
+        }
+        if is_read.is_some() {
+            lexer.start_run();
         }
     }
 
@@ -85,7 +91,7 @@ impl Preprocessor<'_> {
     /// Passes a directive on to the output of `to_text`.
     pub(super) fn keep(&mut self, directive: &str, lexer: &Lexer<'_>) {
         if let Some(kept) = &mut self.kept {
-            let text = format!("{directive} {}", lexer.clone().rest_of_line());
+            let text = format!("{directive} {}", lexer.ahead().rest_of_line());
             let place = Span { file: lexer.file, start: lexer.offset(), end: lexer.offset() };
             let stage = self.stages.last().map(|open| open.stage);
             kept.push(KeptDirective { stage, token: self.section.sites.len(), place, text });

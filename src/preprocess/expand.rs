@@ -10,9 +10,9 @@ use smallvec::SmallVec;
 use super::define::Definition;
 use super::lexer::{Class, Lexeme, Lexer, Spliced};
 use super::{Preprocessor, codes};
-use crate::ast::deeper;
 use crate::diagnostic::Report;
 use crate::source::{Expansion, TokenSite};
+use crate::support::deeper;
 
 /// The arguments of one call, as ranges of one buffer.
 #[derive(Default)]

@@ -12,11 +12,11 @@ use rustc_hash::FxHashMap;
 use super::module_words::{Import, ModuleWords};
 use super::units::{Read, make_unit};
 use super::{Begun, Importer, Input, Preprocessed, Preprocessor, Section, codes};
-use crate::ast::{Ast, ImportGraph, ModuleId, Modules, deeper};
+use crate::ast::{Ast, ImportGraph, ModuleId, Modules};
 use crate::diagnostic::{Report, Reports};
 use crate::language::Version;
-use crate::order::{Order, Ordered};
 use crate::source::{Include, Name, SourceText};
+use crate::support::{Order, Ordered, deeper};
 
 /// What a module counts for against the limit on source, at least, which so bounds their number too.
 const LEAST_BYTES: usize = 2048;

@@ -5,12 +5,17 @@ use std::mem::{replace, take};
 
 use super::lexer::{Lexer, Spliced};
 use super::{Preprocessor, add_file, codes};
-use crate::ast::deeper;
 use crate::diagnostic::Report;
 use crate::source::{Include, SourceText, Span};
+use crate::support::deeper;
 
 const BYTES_PER_TOKEN: usize = 4;
 const TOKENS_ALWAYS_ALLOWED: usize = 1 << 16;
+
+/// The path in `"path"` or `<path>`, and whether it is the second.
+pub(super) fn header_path(written: &str) -> (String, bool) {
+    (written[1..written.len() - 1].replace('\\', "/"), written.starts_with('<'))
+}
 
 impl Preprocessor<'_> {
     pub(super) fn include(&mut self, directive: Span, lexer: &mut Lexer<'_>) {
@@ -57,8 +62,7 @@ impl Preprocessor<'_> {
         if let Some(source) = self.loaded.get(&key) {
             return Some(source.clone());
         }
-        let path = &written[1..written.len() - 1].replace('\\', "/");
-        let system = written.starts_with('<');
+        let (ref path, system) = header_path(written);
         let most_bytes = self.ast.options.limits.source_bytes;
         match self.input.loader.load(&Include { path, from: &key.0, system, most_bytes }) {
             Ok(source) => return Some(self.loaded.entry(key).or_insert(source).clone()),

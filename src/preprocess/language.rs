@@ -20,7 +20,7 @@ impl Preprocessor<'_> {
         let inherited = self.importer.map(|importer| importer.version);
         let mut version = inherited.or(self.ast.options.default_version).unwrap_or_default();
         let mut span = Span { file: self.file, start: 0, end: 0 };
-        let mut ahead = lexer.clone();
+        let mut ahead = lexer.ahead();
         let hash = ahead.next(&mut self.ast.names);
         ahead.in_directive = true;
         let word = ahead.next(&mut self.ast.names);

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use memchr::{memchr_iter, memchr2, memchr3};
 
+use super::lexed::{State, Stored, Tape};
 use crate::ast::{BinaryOp, UnaryOp};
 use crate::source::{FileId, Interner, Name, Span, TokenSite};
 
@@ -103,7 +104,6 @@ static IS_WORD_BYTE: [bool; 256] = {
     table
 };
 
-#[derive(Clone)]
 pub(super) struct Lexer<'t> {
     text: &'t str,
     cuts: &'t [(u32, u32)],
@@ -115,18 +115,67 @@ pub(super) struct Lexer<'t> {
     pub in_directive: bool,
     /// The start of a comment that runs to the end of the file.
     pub open_comment: Option<Span>,
+    /// For a file that the compiler keeps.
+    pub tape: Option<Box<Tape>>,
 }
 
 impl<'t> Lexer<'t> {
     pub fn new(spliced: &'t Spliced<'_>, file: FileId) -> Lexer<'t> {
         let Spliced { text, cuts } = spliced;
         let position = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
-        Lexer { text, cuts, file, position, at_line_start: true, in_directive: false, open_comment: None }
+        Lexer {
+            text,
+            cuts,
+            file,
+            position,
+            at_line_start: true,
+            in_directive: false,
+            open_comment: None,
+            tape: None,
+        }
+    }
+
+    /// A lexer that looks ahead from here, and leaves this one where it is.
+    pub fn ahead(&self) -> Lexer<'t> {
+        Lexer { tape: None, ..*self }
+    }
+
+    /// Called wherever the text that follows depends on a condition.
+    pub fn start_run(&mut self) {
+        let state = self.state();
+        self.tape.iter_mut().for_each(|tape| tape.start_run(state));
+    }
+
+    #[inline]
+    fn state(&self) -> State {
+        (self.position as u32) << 2 | u32::from(self.at_line_start) << 1 | u32::from(self.in_directive)
     }
 
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn next(&mut self, names: &mut Interner) -> Lexeme {
-        let before = self.position;
+        let (before, state) = (self.position, self.state());
+        let known = self.tape.as_mut().and_then(|tape| tape.replay(state, self.text, names));
+        let (class, start, end, name) = match known {
+            Some((Stored { class, start, end, .. }, name)) => (class, start as usize, end as usize, name),
+            None => {
+                let (class, start, end, name) = self.scan(names);
+                // Finding the end may find an open comment too, so it is found each time.
+                if let Some(tape) = self.tape.as_mut().filter(|_| class != Class::End) {
+                    let word = name.index() as u32;
+                    tape.record(Stored { before: state, start: start as u32, end: end as u32, class, word });
+                }
+                (class, start, end, name)
+            }
+        };
+        self.position = end;
+        self.at_line_start = false;
+        let site = TokenSite { span: self.span(start, end), expansion: None };
+        Lexeme { class, spaced: start != before, frozen: false, name, site }
+    }
+
+    /// The class, the start, the end and the name of the next lexeme.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    fn scan(&mut self, names: &mut Interner) -> (Class, usize, usize, Name) {
         let first = self.skip_space();
         let start = self.position;
         let mut name = Name::NONE;
@@ -143,15 +192,12 @@ impl<'t> Lexer<'t> {
         if matches!(class, Class::Word | Class::Number | Class::String | Class::Foreign) {
             name = names.intern(&self.text[start..end]);
         }
-        self.position = end;
-        self.at_line_start = false;
-        let site = TokenSite { span: self.span(start, end), expansion: None };
-        Lexeme { class, spaced: start != before, frozen: false, name, site }
+        (class, start, end, name)
     }
 
     /// Whether the next token is `(`.
     pub fn parenthesis_follows(&self) -> bool {
-        self.clone().skip_space() == Some(b'(')
+        self.ahead().skip_space() == Some(b'(')
     }
 
     /// The offset in the file up to which it has been read.
@@ -177,9 +223,14 @@ impl<'t> Lexer<'t> {
         &self.text[start..end]
     }
 
-    /// Moves to a position at which an earlier reading of this text found a directive.
-    pub fn jump_to_directive(&mut self, position: usize) {
-        (self.position, self.at_line_start) = (position, true);
+    /// Moves over a skipped group, if an earlier reading of this text found where it ends.
+    pub fn jump_over_group(&mut self) -> bool {
+        let Some(tape) = &mut self.tape else { return false };
+        tape.end_run();
+        let Some(end) = tape.end_of_group(self.position) else { return false };
+        (self.position, self.at_line_start) = (end, true);
+        self.start_run();
+        true
     }
 
     /// Moves to the next line that starts with `#`, or to the end of the file.

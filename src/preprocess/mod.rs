@@ -10,11 +10,12 @@ mod condition;
 mod define;
 mod directive;
 mod expand;
-mod groups;
+
 mod imports;
 mod include;
 mod keywords;
 mod language;
+mod lexed;
 mod lexer;
 mod literal;
 mod module_words;
@@ -31,10 +32,8 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use classify::advise;
-pub(crate) use groups::GroupIndex;
-#[cfg(feature = "cook")]
-pub(crate) use groups::lock;
 pub(crate) use keywords::{is_reserved, keyword_availability};
+pub(crate) use lexed::LexedFiles;
 #[cfg(feature = "cook")]
 pub(crate) use survey::Survey;
 pub(crate) use text::to_text;
@@ -65,7 +64,7 @@ pub(crate) struct Input<'a> {
     /// A polyfill: no user macros, and marked internal in the source map.
     pub internal: bool,
     pub loader: &'a dyn Loader,
-    pub groups: &'a GroupIndex,
+    pub lexed: &'a LexedFiles,
 }
 
 /// A unit whose root is still empty, and its tokens. The first is at `unit.origin.first`, and an empty
@@ -191,8 +190,7 @@ struct Preprocessor<'a> {
     /// The open `#if`s of the current file.
     conditionals: Vec<Conditional>,
     lines: LineCounter,
-    /// Those of the file that last had one skipped.
-    groups: Option<(FileId, Option<Arc<groups::Groups>>)>,
+
     /// Of the current file.
     identity: Arc<str>,
     include_depth: usize,
@@ -255,7 +253,7 @@ impl<'a> Preprocessor<'a> {
             open_calls: 0,
             conditionals: Vec::new(),
             lines: LineCounter::default(),
-            groups: None,
+
             identity: input.source.identity.clone(),
             include_depth: 0,
             source_bytes: importer.map_or(0, |importer| importer.source_bytes),
@@ -274,6 +272,8 @@ impl<'a> Preprocessor<'a> {
 
     fn read_file(&mut self, lexer: &mut Lexer<'_>) {
         let most_tokens = self.most_tokens();
+        lexer.tape = self.input.lexed.open(self.ast.sources.file(lexer.file));
+        lexer.start_run();
         while !self.stopped {
             // Most lexemes go straight from the lexer to the parser.
             let lexeme = lexer.next(&mut self.ast.names);
@@ -286,6 +286,9 @@ impl<'a> Preprocessor<'a> {
                 }
                 _ => self.emit(lexeme),
             }
+        }
+        if let Some(tape) = lexer.tape.take() {
+            self.input.lexed.close(self.ast.sources.file(lexer.file), *tape);
         }
         if let Some(comment) = lexer.open_comment {
             let report = Report::new(codes::UNCLOSED_COMMENT, comment, "this comment is never closed");

@@ -11,7 +11,7 @@ use crate::source::{Name, Span};
 impl Preprocessor<'_> {
     /// A pragma that is not known is ignored, as the specification asks.
     pub(super) fn pragma(&mut self, span: Span, lexer: &mut Lexer<'_>) {
-        let start = lexer.clone();
+        let start = lexer.ahead();
         let lexemes: Vec<Lexeme> = std::iter::repeat_with(|| lexer.next(&mut self.ast.names))
             .take_while(|lexeme| lexeme.class != Class::End)
             .take(8)

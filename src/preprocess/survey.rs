@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::include::header_path;
 use super::lexer::{Class, Lexer, Spliced};
 use crate::source::{FileId, Include, Interner, Loader, Name, SourceText};
 
@@ -26,9 +27,8 @@ impl Survey {
         for next in 0..MOST_FILES {
             let Some(file) = survey.files.get(next).cloned() else { break };
             for written in survey.read(&file.text) {
-                let (path, system) =
-                    (&written[1..written.len() - 1].replace('\\', "/"), written.starts_with('<'));
-                let include = Include { path, from: &file.name, system, most_bytes: usize::MAX };
+                let (path, system) = header_path(&written);
+                let include = Include { path: &path, from: &file.name, system, most_bytes: usize::MAX };
                 let found = loaders.iter().flat_map(|loader| loader.load(&include));
                 survey.files.extend(found.filter(|found| seen.insert(found.name.clone())));
             }
@@ -49,7 +49,7 @@ impl Survey {
                     includes.extend(lexer.header_name().map(|(written, _)| written.to_owned()));
                 }
                 (Class::Word, "import") => {
-                    let rest = lexer.clone().rest_of_line().split(';').next().unwrap_or_default();
+                    let rest = lexer.ahead().rest_of_line().split(';').next().unwrap_or_default();
                     includes.push(format!("\"{}.glsl\"", rest.replace([' ', '\t'], "").replace('.', "/")));
                 }
                 (Class::Word, "ifdef" | "ifndef" | "defined") => only_tested = true,

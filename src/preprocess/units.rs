@@ -4,8 +4,8 @@ use super::{Begun, Input, Preprocessed, Section, brackets, classify, codes};
 use crate::ast::{Ast, Block, Unit};
 use crate::diagnostic::{Report, Reports};
 use crate::language::{Extension, Extensions, Language, Stage};
-use crate::order::Order;
 use crate::source::{FileId, Name, Origin, Span, TokenSite};
+use crate::support::Order;
 use crate::types::Family;
 
 /// One file, with its includes.
@@ -75,7 +75,7 @@ pub(super) fn make_unit(
         .last()
         .map_or(Span { file: read.file, start: 0, end: 0 }, |site| sources.outermost(*site));
     section.sites.push(TokenSite { span: Span { start: last.end, ..last }, expansion: None });
-    sources.tokens.extend_from_slice(&section.sites);
+    std::sync::Arc::make_mut(&mut sources.tokens).extend_from_slice(&section.sites);
     let mut language = Language { extensions: Extensions::default(), ..read.language };
     for (position, extensions) in &mut section.extension_changes {
         *position += first;

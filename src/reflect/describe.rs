@@ -2,9 +2,10 @@
 
 use super::Note;
 use super::reflection::{Field, Member, Number, Slot};
-use crate::ast::{Ast, deeper};
+use crate::ast::Ast;
 use crate::language::LayoutKey;
 use crate::names::Names;
+use crate::support::deeper;
 use crate::types::memory::Rules;
 use crate::types::{ArraySize, Constant, Layout, Scalar, StructId, Type, Value};
 

@@ -123,8 +123,7 @@ impl<'a> Reflector<'a> {
 }
 
 fn entry_point(ast: &Ast, unit: &Unit, options: &OutputOptions) -> EntryPoint {
-    use LayoutKey::{LocalSizeX, LocalSizeXId, LocalSizeY, LocalSizeYId, LocalSizeZ, LocalSizeZId};
-    let (layout, target) = (&unit.input_layout, options.target);
+    let target = options.target;
     let renamed =
         options.spirv.entry_point.as_deref().filter(|_| matches!(target, Target::Spirv | Target::SpirvGl));
     let mesh = || {
@@ -143,9 +142,8 @@ fn entry_point(ast: &Ast, unit: &Unit, options: &OutputOptions) -> EntryPoint {
         mesh: mesh(),
         patch_vertices: None,
         extensions: extensions.map(|extension| extension.name().to_owned()).collect(),
-        workgroup_size: (unit.stage.row().has_workgroups)
-            .then(|| [LocalSizeX, LocalSizeY, LocalSizeZ].map(|key| layout.get(key).unwrap_or(1))),
-        workgroup_size_ids: [LocalSizeXId, LocalSizeYId, LocalSizeZId].map(|key| layout.get(key)),
+        workgroup_size: unit.stage.row().has_workgroups.then(|| unit.work_group_size()),
+        workgroup_size_ids: unit.work_group_size_ids(),
     }
 }
 

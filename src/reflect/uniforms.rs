@@ -217,7 +217,7 @@ impl<'a> Reflector<'a> {
                 ResourceKind::AccelerationStructure
             }
         };
-        let format = keys.layout.iter().chain(note.unspelled.iter()).find(|(key, _)| key.is_format());
+        let format = keys.layout.format().or(note.unspelled.format());
         let combined = note.combined.as_ref();
         Resource {
             name: self.name(variable).to_owned(),
@@ -234,7 +234,7 @@ impl<'a> Reflector<'a> {
             location: keys.stated(LayoutKey::Location),
             texture: combined.map(|combined| part(&combined.texture)),
             sampler: combined.and_then(|combined| combined.sampler.as_ref()).map(part),
-            format: format.map(|(key, _)| key.name().to_owned()),
+            format: format.map(|key| key.name().to_owned()),
             access: (kind == ResourceKind::Image).then(|| access(self.ast[variable].qualifiers.flags)),
             input_attachment_index: keys.get(attachment).or(note.source_layout.get(attachment)),
             offset: keys.get(LayoutKey::Offset),

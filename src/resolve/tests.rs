@@ -46,7 +46,7 @@ fn resolved(text: &str, turns: [Turn; 4]) -> (Ast, Vec<String>) {
     let mut reports = Reports::default();
     let source = SourceText::new("a.frag", text);
     let input = Input {
-        groups: &Default::default(),
+        lexed: &Default::default(),
         source: &source,
         stage: Some(Stage::Fragment),
         prefer_vulkan: false,

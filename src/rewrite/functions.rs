@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{find_exprs, main_body};
+use super::find_exprs;
 use crate::analysis::effects::Summaries;
 use crate::ast::{Ast, BlockId, ExprId, ExprKind, FnId, Function, StmtId, StmtKind, UnitId, VarId};
 use crate::builtins::Op;
@@ -12,7 +12,7 @@ use crate::types::{Direction, Precision, Storage, Type};
 
 /// Puts statements at the start of `main`.
 pub(crate) fn at_entry(ast: &mut Ast, unit: UnitId, statements: &[StmtId]) {
-    let Some(body) = main_body(ast, unit) else { return };
+    let Some(body) = ast.main_body(unit) else { return };
     for stmt in statements.iter().rev() {
         ast.prepend(body, *stmt);
     }
@@ -21,7 +21,7 @@ pub(crate) fn at_entry(ast: &mut Ast, unit: UnitId, statements: &[StmtId]) {
 /// Puts what `build` makes wherever a stage hands over its outputs: at each end of `main`, or before each
 /// vertex that a geometry stage emits.
 pub(crate) fn at_exit(ast: &mut Ast, unit: UnitId, mut build: impl FnMut(&mut Ast) -> Vec<StmtId>) {
-    let Some(body) = main_body(ast, unit) else { return };
+    let Some(body) = ast.main_body(unit) else { return };
     let is_return = |ast: &Ast, stmt: StmtId| matches!(ast[stmt].kind, StmtKind::Return(_));
     let mut insert = |ast: &mut Ast, anchor: Option<StmtId>| {
         for stmt in build(ast) {

@@ -125,7 +125,7 @@ impl Ast {
     }
 
     fn move_initializers(&mut self, unit: UnitId, also: Option<ExprId>) {
-        let Some(body) = self.main(unit).and_then(|main| self[main].body) else { return };
+        let Some(body) = self.main_body(unit) else { return };
         let globals: Vec<VarId> =
             self.globals(unit).filter(|global| self[*global].initializer.is_some()).collect();
         for global in globals.into_iter().rev() {

@@ -1,14 +1,14 @@
 //! Paths such as `v.field[i].xy`.
 
 use super::int;
-use crate::ast::{Ast, ExprId, ExprKind, Parent, Swizzle};
+use crate::ast::{Ast, ExprId, ExprKind, Swizzle};
 use crate::resolve::resolve;
 use crate::types::{Scalar, Type};
 
 /// Leaves at most one swizzle in a path, at its end.
 pub(crate) fn merge_swizzles(ast: &mut Ast, start: ExprId) {
     let mut inner = start;
-    while let Some(outer) = ast.parent_expr(inner).filter(|_| is_selected_from(ast, inner)) {
+    while let Some(outer) = ast.parent_expr(inner).filter(|_| ast.selection_from(inner).is_some()) {
         if let ExprKind::Swizzle(first) = ast[inner].kind {
             let (vector, lanes) = (ast[inner].operands[0], first.components());
             if let ExprKind::Swizzle(second) = ast[outer].kind {
@@ -25,11 +25,4 @@ pub(crate) fn merge_swizzles(ast: &mut Ast, start: ExprId) {
         }
         inner = outer;
     }
-}
-
-/// Whether a path goes on from `expr`. One that reaches a reference ends there.
-pub(crate) fn is_selected_from(ast: &Ast, expr: ExprId) -> bool {
-    let Parent::Expr(parent, 0) = ast[expr].parent else { return false };
-    matches!(ast[parent].kind, ExprKind::Field(_) | ExprKind::Index | ExprKind::Swizzle(_))
-        && !matches!(ast.ty(expr), Type::Reference(_))
 }

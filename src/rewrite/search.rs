@@ -2,12 +2,12 @@
 
 use smallvec::SmallVec;
 
-use crate::ast::{Ast, BinaryOp, BlockId, Changes, ExprId, StmtId, StmtKind, UnitId, VarId, Variable};
+use crate::ast::{Ast, BinaryOp, Changes, ExprId, StmtId, StmtKind, UnitId, VarId, Variable};
 use crate::language::{Ports, Stage};
 use crate::resolve::resolve;
 use crate::types::{Storage, Type};
 
-pub(crate) fn changed(any: bool, changes: Changes) -> Changes {
+pub(crate) fn changed_if(any: bool, changes: Changes) -> Changes {
     if any { changes } else { Changes::empty() }
 }
 
@@ -87,10 +87,6 @@ pub(crate) fn has_vertex_arrays(ast: &Ast) -> bool {
 pub(crate) fn last_before_raster(ast: &Ast) -> Option<UnitId> {
     let last = ast.unit_ids().rfind(|unit| ast[*unit].stage.row().outputs.are_varyings())?;
     ast[last].stage.row().feeds_rasterizer.then_some(last)
-}
-
-pub(crate) fn main_body(ast: &Ast, unit: UnitId) -> Option<BlockId> {
-    ast[ast.main(unit)?].body
 }
 
 /// Whether an expression is all of the statement `anchor`, so that its value is unused.

@@ -24,12 +24,14 @@ impl Name {
 }
 
 /// All the names of one program, in one buffer so that cloning is cheap.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Interner {
     text: String,
     ranges: Vec<(u32, u32)>,
     table: HashTable<Name>,
 }
+
+crate::support::clone_in_place!(Interner { text, ranges, table });
 
 impl Default for Interner {
     fn default() -> Self {

@@ -27,21 +27,23 @@ pub(crate) struct SourceFile {
     pub internal: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct SourceMap {
     pub files: Vec<SourceFile>,
-    /// Every token that reached the parser, for all units. [`Origin`] indexes this.
-    pub tokens: Vec<TokenSite>,
+    /// Every token that reached the parser, for all units. [`Origin`] indexes this. Copies of a tree share it.
+    pub tokens: Arc<Vec<TokenSite>>,
     expansions: Vec<Expansion>,
     /// The names that were no macros and that an `#if` took as 0, and the macros that were defined again.
     pub consulted: Vec<Name>,
 }
 
+crate::support::clone_in_place!(SourceMap { files, tokens, expansions, consulted });
+
 impl Default for SourceMap {
     fn default() -> Self {
         SourceMap {
             files: Vec::new(),
-            tokens: vec![TokenSite::default()],
+            tokens: Arc::new(vec![TokenSite::default()]),
             expansions: Vec::new(),
             consulted: Vec::new(),
         }
@@ -103,6 +105,12 @@ impl SourceMap {
     /// Where a node stands in the user's text, outside any macro.
     pub fn span(&self, origin: Origin) -> Option<Span> {
         self.site(origin.into()).map(|site| self.outermost(site))
+    }
+
+    /// A polyfill is not the user's text, so its code counts as the call that it was inlined into.
+    pub fn users_span(&self, origin: Origin) -> Option<Span> {
+        let spans = [origin, Origin::token(origin.inlined_at)].into_iter().filter_map(|it| self.span(it));
+        spans.into_iter().find(|span| !self.file(span.file).internal)
     }
 
     pub fn text(&self, span: Span) -> &str {

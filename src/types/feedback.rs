@@ -2,8 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::memory::Extent;
+use super::memory::{Extent, round_up};
 use super::{StructId, Type, Types};
+
+use crate::support::deeper;
 
 impl Types {
     /// Components are packed tightly. Unlike under the scalar rules of blocks, a struct also *ends* on a
@@ -20,15 +22,13 @@ impl Types {
                 Extent { size: element.size.saturating_mul(self.length(ty).unwrap_or(0)), ..element }
             }
             Type::Struct(id) => known.get(&id).copied().unwrap_or_else(|| {
-                let align = |bytes: u32, to: u32| bytes.checked_next_multiple_of(to).unwrap_or(u32::MAX);
                 let (mut end, mut alignment) = (0, 1);
                 for member in &self[id].members {
-                    let part =
-                        stacker::maybe_grow(64 << 10, 1 << 20, || self.measure_feedback(member.ty, known));
-                    end = align(end, part.alignment).saturating_add(part.size);
+                    let part = deeper(|| self.measure_feedback(member.ty, known));
+                    end = round_up(end, part.alignment).saturating_add(part.size);
                     alignment = alignment.max(part.alignment);
                 }
-                *known.entry(id).or_insert(Extent { size: align(end, alignment), alignment })
+                *known.entry(id).or_insert(Extent { size: round_up(end, alignment), alignment })
             }),
             _ => {
                 // Anything but a number is a handle.

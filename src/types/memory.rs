@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Family, Layout, Qualifiers, Storage, StructId, Type, Types};
 use crate::language::LayoutKey;
+use crate::support::deeper;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Packing {
@@ -110,7 +111,7 @@ impl Placement {
     }
 }
 
-fn round_up(value: u32, multiple: u32) -> u32 {
+pub(super) fn round_up(value: u32, multiple: u32) -> u32 {
     value.checked_next_multiple_of(multiple.max(1)).unwrap_or(u32::MAX)
 }
 
@@ -161,7 +162,7 @@ impl Measurer<'_> {
         for member in &definition.members {
             let layout = &member.qualifiers.layout;
             let rules = rules.for_member(layout);
-            let extent = stacker::maybe_grow(64 << 10, 1 << 20, || self.extent(member.ty, rules));
+            let extent = deeper(|| self.extent(member.ty, rules));
             let alignment = extent.alignment.max(layout.get(LayoutKey::Align).or(block_align).unwrap_or(1));
             let offset = round_up(layout.get(LayoutKey::Offset).unwrap_or(next), alignment);
             let placement = Placement { offset, extent, rules };
@@ -241,7 +242,7 @@ impl Types {
                 let members = self[id].members.iter();
                 let count = members.fold(0u32, |sum, member| {
                     let count = || self.count_leaves(member.ty, known, leaf);
-                    sum.saturating_add(stacker::maybe_grow(64 << 10, 1 << 20, count))
+                    sum.saturating_add(deeper(count))
                 });
                 known.insert(id, count);
                 count

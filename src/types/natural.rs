@@ -1,7 +1,7 @@
 //! Where a language with no `offset` puts the parts of a buffer by itself.
 
 use super::Scalar;
-use super::memory::Extent;
+use super::memory::{Extent, round_up};
 pub(crate) use crate::target::MemoryModel;
 
 const REGISTER: u32 = 16;
@@ -44,8 +44,4 @@ impl MemoryModel {
     fn aggregate_alignment(self, alignment: u32) -> u32 {
         if self == MemoryModel::ConstantBuffers { REGISTER } else { alignment }
     }
-}
-
-fn round_up(value: u32, multiple: u32) -> u32 {
-    value.checked_next_multiple_of(multiple).unwrap_or(u32::MAX)
 }

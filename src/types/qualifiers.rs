@@ -120,6 +120,11 @@ impl Layout {
         self.get(key).is_some()
     }
 
+    /// An image's format.
+    pub fn format(&self) -> Option<LayoutKey> {
+        self.0.iter().map(|entry| entry.0).find(|key| key.is_format())
+    }
+
     /// Sets a key, in place of any that it displaces.
     pub fn set(&mut self, key: LayoutKey, value: u32) {
         self.retain(|other| !key.displaces(other));

@@ -1,6 +1,7 @@
 //! The array and struct types of one program.
 
 use std::fmt;
+use std::sync::Arc;
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -72,12 +73,15 @@ pub(crate) struct Struct {
     pub origin: Origin,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Types {
     arrays: IndexSet<(Type, ArraySize), FxBuildHasher>,
-    structs: Vec<Struct>,
+    /// Copies of a tree share each, until one changes it.
+    structs: Vec<Arc<Struct>>,
     pub(super) arguments: IndexSet<Arguments, FxBuildHasher>,
 }
+
+crate::support::clone_in_place!(Types { arrays, structs, arguments });
 
 impl Types {
     pub fn array(&mut self, element: Type, size: ArraySize) -> Type {
@@ -86,7 +90,7 @@ impl Types {
 
     /// Structs are nominal: each call makes a new type.
     pub fn add_struct(&mut self, definition: Struct) -> StructId {
-        self.structs.push(definition);
+        self.structs.push(Arc::new(definition));
         StructId(self.structs.len() as u32 - 1)
     }
 
@@ -211,7 +215,7 @@ impl std::ops::Index<StructId> for Types {
 
 impl std::ops::IndexMut<StructId> for Types {
     fn index_mut(&mut self, id: StructId) -> &mut Struct {
-        &mut self.structs[id.0 as usize]
+        Arc::make_mut(&mut self.structs[id.0 as usize])
     }
 }
 

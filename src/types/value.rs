@@ -80,6 +80,12 @@ impl Constant {
         Constant { ty: Type::Scalar(scalar), components: SmallVec::from_buf([value.convert(scalar)]) }
     }
 
+    /// For a scalar, a vector or a matrix.
+    pub fn zero(types: &super::Types, ty: Type) -> Option<Constant> {
+        let zero = Value::Int(0).convert(ty.scalar()?);
+        Some(Constant { ty, components: smallvec::smallvec![zero; types.component_count(ty)] })
+    }
+
     pub fn bool(value: bool) -> Constant {
         Constant::scalar(Scalar::Bool, Value::Bool(value))
     }

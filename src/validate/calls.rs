@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Checker;
-use super::opaque::format_of;
+
 use crate::ast::{Constness, ExprId, ExprKind, FnId};
 use crate::builtins::{Lookup, Op, OpFlags, Role};
 use crate::constant::evaluate;
@@ -13,7 +13,7 @@ use crate::diagnostic::codes::bodies::{
     SYNCHRONIZATION_PLACE, WRITE_ONLY,
 };
 use crate::diagnostic::codes::declarations::{IMAGE_FORMAT, SUBROUTINE};
-use crate::language::{LayoutKey, Stage};
+use crate::language::Stage;
 use crate::source::{Name, Origin};
 use crate::types::{Class, Direction, Opaque, QualifierFlags, Storage, Type};
 
@@ -264,11 +264,9 @@ impl Checker<'_> {
         } else if writes && flags.contains(QualifierFlags::READONLY) {
             self.error(READ_ONLY, origin, format!("`{name}` is `readonly`, so `{function}` cannot write it"));
         } else if op.is_image_atomic()
-            && let Some(format) = ast.root_variable(image).and_then(|root| format_of(&ast[root].qualifiers))
-            && !matches!(
-                format,
-                LayoutKey::R32i | LayoutKey::R32ui | LayoutKey::R32f | LayoutKey::R64i | LayoutKey::R64ui
-            )
+            && let Some(format) =
+                ast.root_variable(image).and_then(|root| ast[root].qualifiers.layout.format())
+            && !format.is_one_word()
         {
             let message = format!(
                 "`{function}` needs an image of one 32- or 64-bit channel, and `{name}` is `{}`",

@@ -206,7 +206,7 @@ impl<'a> Checker<'a> {
 
     /// The value of a resource limit, such as `gl_MaxPatchVertices`.
     pub fn limit(&self, constant: &str) -> i64 {
-        self.ast.options.resources.get(constant, &self.language).into()
+        self.ast.options.resources.get(constant).into()
     }
 
     /// Reports `what` if it needs more of a resource than the device has.

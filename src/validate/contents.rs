@@ -1,7 +1,7 @@
 //! What a type holds, at any depth. Most rules about types ask only that.
 
 use super::Checker;
-use crate::ast::deeper;
+use crate::support::deeper;
 use crate::types::{ArraySize, Family, Opaque, Scalar, StructId, Type};
 
 bitflags::bitflags! {

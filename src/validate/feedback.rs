@@ -7,8 +7,8 @@ use crate::ast::{Specifier, VarId};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::declarations::{CONFLICTING_LAYOUT, TRANSFORM_FEEDBACK};
 use crate::language::LayoutKey;
-use crate::order::Order;
 use crate::source::Origin;
+use crate::support::Order;
 use crate::types::{Layout, Type};
 
 #[derive(Default)]

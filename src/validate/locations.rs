@@ -6,7 +6,7 @@ use crate::diagnostic::Report;
 use crate::diagnostic::codes::declarations::{LOCATION_COMPONENT, MISSING_LAYOUT_KEY};
 use crate::interface::locations::{component_bits, member_locations};
 use crate::language::{Availability, Extension, LayoutKey};
-use crate::order::Order;
+use crate::support::Order;
 use crate::types::Type;
 use crate::types::memory::location_components;
 

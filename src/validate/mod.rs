@@ -2,7 +2,7 @@
 //!
 //! [`validate`] is one walk over the unit. `statements` drives it, and each other file adds the rules of one
 //! topic to the [`Checker`]. Which versions have a feature or a layout key is not decided here, but by the
-//! tables in `target/`.
+//! tables in `language/`.
 
 mod arrays;
 mod calls;

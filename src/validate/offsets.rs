@@ -5,7 +5,7 @@ use crate::ast::{Record, Specifier};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::declarations::MEMBER_OFFSET;
 use crate::language::LayoutKey;
-use crate::order::Order;
+use crate::support::Order;
 use crate::types::memory::Rules;
 
 impl Checker<'_> {

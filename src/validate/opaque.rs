@@ -9,7 +9,7 @@ use crate::diagnostic::codes::declarations::{
     COUNTER_OFFSET, IMAGE_FORMAT, MISPLACED_OPAQUE, MISSING_LAYOUT_KEY,
 };
 use crate::language::{Feature, LayoutKey};
-use crate::types::{ArraySize, Class, Direction, Image, Opaque, QualifierFlags, Qualifiers, Storage, Type};
+use crate::types::{ArraySize, Class, Direction, Image, Opaque, QualifierFlags, Storage, Type};
 
 const COUNTER_BYTES: u64 = 4;
 
@@ -19,10 +19,6 @@ pub(super) struct Counters {
     next: BTreeMap<u32, u64>,
     /// From a binding and a first byte, to the byte after the last.
     taken: BTreeMap<(u32, u64), (u64, VarId)>,
-}
-
-pub(super) fn format_of(qualifiers: &Qualifiers) -> Option<LayoutKey> {
-    qualifiers.layout.iter().map(|entry| entry.0).find(|key| key.is_format())
 }
 
 impl Checker<'_> {
@@ -114,7 +110,7 @@ impl Checker<'_> {
         let (name, origin) = (self.name_of(declaration.id), declaration.variable.origin);
         let is_uniform = declaration.scope == Scope::Global && declaration.storage == Storage::Uniform;
         let is_es = self.language.is_es();
-        match format_of(qualifiers) {
+        match qualifiers.layout.format() {
             Some(format) if format.format_prefix() != Some(image.scalar.prefix()) => {
                 let message = format!(
                     "the format `{}` does not fit `{}`",
@@ -124,9 +120,7 @@ impl Checker<'_> {
                 let label = format!("it is for `{}image` types", format.format_prefix().unwrap_or_default());
                 self.report(Report::new(IMAGE_FORMAT, declaration.key_origin(format), message).label(label));
             }
-            Some(
-                LayoutKey::R32f | LayoutKey::R32i | LayoutKey::R32ui | LayoutKey::R64i | LayoutKey::R64ui,
-            ) => {}
+            Some(format) if format.is_one_word() => {}
             Some(format)
                 if is_es && !qualifiers.has(QualifierFlags::READONLY | QualifierFlags::WRITEONLY) =>
             {

@@ -1,10 +1,11 @@
 //! Structs and interface blocks.
 
 use super::{Checker, Declaration, Scope};
-use crate::ast::{BaseType, Record, Specifier, deeper};
+use crate::ast::{BaseType, Record, Specifier};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::declarations::{MISPLACED_BLOCK, NESTED_DEFINITION};
 use crate::language::{Feature, LayoutKey, Stage};
+use crate::support::deeper;
 use crate::types::Storage;
 
 impl<'a> Checker<'a> {

@@ -25,11 +25,8 @@ pub(super) struct Layouts {
     invocations: Option<u64>,
 }
 
-const WORK_GROUP: [(LayoutKey, LayoutKey, &str); 3] = [
-    (LayoutKey::LocalSizeX, LayoutKey::LocalSizeXId, "gl_MaxComputeWorkGroupSizeX"),
-    (LayoutKey::LocalSizeY, LayoutKey::LocalSizeYId, "gl_MaxComputeWorkGroupSizeY"),
-    (LayoutKey::LocalSizeZ, LayoutKey::LocalSizeZId, "gl_MaxComputeWorkGroupSizeZ"),
-];
+const SIZE_LIMITS: [&str; 3] =
+    ["gl_MaxComputeWorkGroupSizeX", "gl_MaxComputeWorkGroupSizeY", "gl_MaxComputeWorkGroupSizeZ"];
 
 fn spell(key: LayoutKey, value: u32) -> String {
     if key.takes_value() { format!("`{} = {value}`", key.name()) } else { format!("`{}`", key.name()) }
@@ -136,7 +133,8 @@ impl Checker<'_> {
             self.layouts.has_vertex_layout = true;
             self.fix_vertex_count(count, origin, &spell(key, value));
         }
-        if let Some((size, _, limit)) = WORK_GROUP.iter().find(|row| row.0 == key || row.1 == key) {
+        let mut axes = LayoutKey::LOCAL_SIZES.iter().zip(SIZE_LIMITS);
+        if let Some(((size, _), limit)) = axes.find(|((size, id), _)| *size == key || *id == key) {
             self.layouts.has_work_group_size = true;
             if key == *size {
                 self.check_work_group_size(key, value, limit, origin);
@@ -262,10 +260,9 @@ impl Checker<'_> {
 
     /// Derivatives are taken among four invocations, in a square or in a row.
     fn check_derivative_group(&mut self, key: LayoutKey, origin: Origin) {
-        let layout = &self.unit.input_layout;
-        let [x, y, z] = WORK_GROUP.map(|(size, _, _)| layout.get(size).unwrap_or(1));
+        let [x, y, z] = self.unit.work_group_size();
         let rule = match key {
-            _ if WORK_GROUP.iter().any(|row| layout.has(row.1)) => return,
+            _ if self.unit.work_group_size_ids() != [None; 3] => return,
             LayoutKey::DerivativeGroupQuads if x % 2 != 0 || y % 2 != 0 => "an even width and height",
             LayoutKey::DerivativeGroupLinear if x.wrapping_mul(y).wrapping_mul(z) % 4 != 0 => {
                 "a multiple of 4 invocations"

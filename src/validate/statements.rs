@@ -1,11 +1,12 @@
 //! The walk over statements, and the rules of control flow.
 
 use super::{Checker, Scope};
-use crate::ast::{BlockId, ExprId, FnId, StmtId, StmtKind, SyntaxStmt, VariableFlags, deeper};
+use crate::ast::{BlockId, ExprId, FnId, StmtId, StmtKind, SyntaxStmt, VariableFlags};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::bodies::{RETURN_VALUE, STRAY_JUMP, WRONG_STAGE};
 use crate::language::{Feature, Stage};
 use crate::source::Origin;
+use crate::support::deeper;
 use crate::types::Type;
 
 /// Where the walk stands in a function.

@@ -33,7 +33,7 @@ impl Checker<'_> {
             ty,
             element: ast.types.innermost(ty),
             contents: self.contents(ty),
-            is_block: matches!(specifier.base, BaseType::Record(record) if ast[record].is_block),
+            is_block: self.is_block(specifier),
         };
         if declaration.element == Type::Void {
             let what = if variable.name.is_none() {

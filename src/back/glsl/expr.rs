@@ -3,9 +3,10 @@
 use smallvec::SmallVec;
 
 use super::Writer;
-use crate::ast::{ExprId, ExprKind, deeper};
+use crate::ast::{ExprId, ExprKind};
 use crate::back::text::{Level, Printer};
 use crate::builtins::{self, Op};
+use crate::support::deeper;
 use crate::types::{Family, Storage, Type};
 
 impl Writer<'_> {

@@ -1,7 +1,7 @@
 //! Qualifiers, in the one order that every version accepts, and default precisions.
 
 use super::Writer;
-use crate::ast::{Ast, StmtKind, UnitId, VariableFlags};
+use crate::ast::{Ast, UnitId, VariableFlags};
 use crate::back::text::Level;
 use crate::language::{Feature, LayoutKey, Stage};
 use crate::types::{
@@ -61,20 +61,13 @@ impl DefaultPrecisions {
             return DefaultPrecisions { float: full, int: full, full };
         }
         let (mut floats, mut ints) = (0, 0);
-        for stmt in ast.all_statements(ast[unit].root) {
-            let variables = match &ast[stmt].kind {
-                StmtKind::Declare(variable) => std::slice::from_ref(variable),
-                StmtKind::Function(function) => &ast[*function].parameters,
-                _ => &[],
-            };
-            for variable in variables {
-                let vote =
-                    ast[*variable].qualifiers.precision.map_or(1, |precision| [0, -1, 1][precision as usize]);
-                match ast.types.innermost(ast.type_of(*variable)).scalar() {
-                    Some(Scalar::Float) => floats += vote,
-                    Some(Scalar::Int | Scalar::Uint) => ints += vote,
-                    _ => {}
-                }
+        for variable in ast.all_declared(ast[unit].root) {
+            let vote =
+                ast[variable].qualifiers.precision.map_or(1, |precision| [0, -1, 1][precision as usize]);
+            match ast.types.innermost(ast.type_of(variable)).scalar() {
+                Some(Scalar::Float) => floats += vote,
+                Some(Scalar::Int | Scalar::Uint) => ints += vote,
+                _ => {}
             }
         }
         let winner = |votes: i32| if votes > 0 { full } else { Precision::Medium };

@@ -189,14 +189,7 @@ fn must_stay_constant(ast: &Ast, unit: UnitId, expr: ExprId) -> bool {
         && (std::iter::successors(Some(expr), |inner| ast.parent_expr(*inner)).any(is_index)
             || ast
                 .enclosing_stmt(expr)
-                .is_some_and(|stmt| matches!(ast[anchor(ast, stmt)].kind, StmtKind::Loop(_))))
-}
-
-/// The statement before which a declaration can go: for the first clause of a loop, the loop.
-fn anchor(ast: &Ast, stmt: StmtId) -> StmtId {
-    let is_clause =
-        |outer: &StmtId| matches!(ast[*outer].kind, StmtKind::Loop(parts) if parts.init == ast[stmt].parent);
-    ast.outer_stmt(stmt).filter(is_clause).unwrap_or(stmt)
+                .is_some_and(|stmt| matches!(ast[ast.declaration_anchor(stmt)].kind, StmtKind::Loop(_))))
 }
 
 fn raise(ast: &mut Ast, unit: UnitId, operand: ExprId, precision: Precision) {
@@ -205,7 +198,7 @@ fn raise(ast: &mut Ast, unit: UnitId, operand: ExprId, precision: Precision) {
         (ExprKind::Constant(value), Some(stmt)) => {
             // Not `const` where it need not be, since drivers have been known to fold the precision away.
             let is_const = must_stay_constant(ast, unit, operand);
-            let variable = ast.spill(operand, name, anchor(ast, stmt));
+            let variable = ast.spill(operand, name, ast.declaration_anchor(stmt));
             if is_const {
                 ast[variable].qualifiers.flags |= QualifierFlags::CONST;
                 ast[variable].value = Some(value);

@@ -1,9 +1,10 @@
 //! Types, and the definitions that they need. A definition goes before the first declaration that uses it.
 
 use super::Writer;
-use crate::ast::{Ast, VarId, deeper};
+use crate::ast::{Ast, VarId};
 use crate::back::text::Level;
 use crate::language::{Extension, LayoutKey};
+use crate::support::deeper;
 use crate::types::{ArraySize, Scalar, StructId, SubroutineId, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

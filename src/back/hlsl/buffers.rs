@@ -3,10 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::Writer;
-use crate::ast::{BinaryOp, ExprId, ExprKind, StmtId, StmtKind, VarId, deeper};
+use crate::ast::{BinaryOp, ExprId, ExprKind, StmtId, StmtKind, VarId};
 use crate::back::text::{Foreign, Level, is_relaxed};
 use crate::builtins::Op;
 use crate::rewrite::{constant_integer, part_types};
+use crate::support::deeper;
 use crate::types::memory::Placement;
 use crate::types::memory::Rules;
 use crate::types::{Scalar, Storage, Type};
@@ -184,11 +185,7 @@ impl Writer<'_> {
         let body = self.each_part(ty, &Self::inside(address), |this, ty, part, selector| {
             format!("value{selector} = {}", this.loaded(ty, part))
         });
-        let (mut result, kind) = (self.ty(ty), self.resource_type(address.root));
-        if ty.is_array() {
-            let definition = format!("typedef {};", self.declare(ty, "$"));
-            result = self.c.helper(&format!("{result}_array"), &definition);
-        }
+        let (result, kind) = (self.result_type(ty), self.resource_type(address.root));
         let (wish, definition) = (
             self.helper_name("load", ty),
             format!(
@@ -239,12 +236,12 @@ impl Writer<'_> {
     pub(super) fn atomic(&mut self, stmt: StmtId, call: ExprId, op: Op) {
         let (ast, operands) = (self.ast, &self.ast[call].operands[..]);
         let (is_image, first) = (op.is_image_atomic(), ast.ty(operands[0]));
-        let number = op as usize - if is_image { Op::ImageAtomicAdd } else { Op::AtomicAdd } as usize;
+        let (number, count) = op.atomic_form();
         let mut name =
             ["Add", "Min", "Max", "And", "Or", "Xor", "Exchange", "CompareExchange", "Or", "Exchange"]
                 [number]
                 .to_owned();
-        let (start, count) = (1 + usize::from(is_image), [1, 1, 1, 1, 1, 1, 1, 2, 0, 1][number]);
+        let start = 1 + usize::from(is_image);
         let image = if let Type::Opaque(opaque) = first { opaque.image() } else { None };
         let scalar = image.map(|image| image.scalar).or(first.scalar()).unwrap_or(Scalar::Uint);
         if !is_relaxed(ast, call, start + count)

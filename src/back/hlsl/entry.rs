@@ -19,11 +19,6 @@ pub(super) struct Entry {
 }
 
 impl Writer<'_> {
-    pub(super) fn work_group_size(&self) -> [u32; 3] {
-        [LayoutKey::LocalSizeX, LayoutKey::LocalSizeY, LayoutKey::LocalSizeZ]
-            .map(|key| self.ast[self.c.unit].input_layout.get(key).unwrap_or(1))
-    }
-
     /// Declares the inputs that are parameters of their own, and copies those that need it.
     pub(super) fn system_inputs(&mut self, ports: &mut [Port], entry: &mut Entry) {
         let in_main = self.c.stage != Stage::TessControl;
@@ -47,7 +42,7 @@ impl Writer<'_> {
     pub(super) fn vertex_inputs(&mut self, ports: &[Port], holder: &str, count: u32, entry: &mut Entry) {
         let vertex = self.c.fresh("vertex");
         let mut lines = Vec::new();
-        for (port, leaf) in ports.iter().flat_map(|port| port.leaves.iter().map(move |leaf| (port, leaf))) {
+        for (port, leaf) in Port::leaves_of(ports) {
             let value = format!("{holder}[{vertex}].{}{}", port.name, port.lanes(leaf));
             lines.push(format!("    {}[{vertex}]{} = {value};", self.c.name(leaf.variable), leaf.path));
         }
@@ -86,7 +81,7 @@ impl Writer<'_> {
                     .prologue
                     .extend(inverts.map(|name| format!("{holder}.{name}.w = 1.0 / {holder}.{name}.w;")));
                 let source = |port: &Port| [&holder, ".", &port.name].concat();
-                let leaves = passed.iter().flat_map(|port| port.leaves.iter().map(move |leaf| (port, leaf)));
+                let leaves = Port::leaves_of(&passed);
                 for (port, leaf) in leaves.filter(|it| ast.type_of(it.1.variable).width().is_none()) {
                     let part = format!("({}{}", self.c.name(leaf.variable), leaf.path);
                     self.input_parts.push((part, format!("({}{}", source(port), port.lanes(leaf))));
@@ -100,7 +95,7 @@ impl Writer<'_> {
         match stage {
             Stage::Compute => entry
                 .attributes
-                .push(format!("[numthreads({})]", itertools::join(self.work_group_size(), ", "))),
+                .push(format!("[numthreads({})]", itertools::join(ast[unit].work_group_size(), ", "))),
             Stage::Fragment if ast[unit].input_layout.has(LayoutKey::EarlyFragmentTests) => {
                 entry.attributes.push("[earlydepthstencil]".to_owned())
             }
@@ -193,9 +188,7 @@ impl Writer<'_> {
     }
 
     pub(super) fn main(&mut self, entry: Entry) {
-        let ast = self.ast;
-        self.c.is_in_main = true;
-        self.c.out.start_item_at(ast.main(self.c.unit).map_or(self.c.origin, |main| ast[main].origin));
+        self.c.start_main();
         entry.attributes.iter().for_each(|attribute| self.c.out.line(attribute));
         let name = entry.callers.as_ref().map_or("main", |callers| &callers.0);
         self.c.out.format(format_args!("{} {name}({}) ", entry.result, entry.parameters.join(", ")));

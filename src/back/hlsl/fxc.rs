@@ -66,7 +66,7 @@ impl Writer<'_> {
 
     fn check_work_group(&mut self) {
         let ast = self.ast;
-        let [x, y, z] = self.work_group_size();
+        let [x, y, z] = ast[self.c.unit].work_group_size();
         if x.saturating_mul(y).saturating_mul(z) > INVOCATIONS || z > 64 {
             self.c.refuse("a work group this large", "Direct3D allows 1,024 invocations, and 64 along Z");
         }
@@ -93,7 +93,7 @@ impl Writer<'_> {
         let ids = [GlobalInvocationID, LocalInvocationID, LocalInvocationIndex];
         let mut sources: Vec<ExprId> =
             ids.iter().filter_map(|it| ast.find_builtin(unit, *it)).flat_map(|it| ast.uses(it)).collect();
-        if self.work_group_size() != [1; 3] {
+        if ast[unit].work_group_size() != [1; 3] {
             sources.extend(self.reads_of_writable_memory());
         }
         let (varying, guarded) = self.follow(sources);

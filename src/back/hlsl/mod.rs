@@ -15,7 +15,7 @@ mod types;
 use rustc_hash::FxHashMap;
 
 use super::Job;
-use super::text::{Common, Foreign, Level, LineStyle, Printer, Text, Written, ends_in_return};
+use super::text::{Common, Foreign, Level, LineStyle, Printer, Text, Written};
 use crate::ast::{Ast, ExprId, ExprKind, FnId, Hints, StmtId, StmtKind, UnitId, VarId};
 use crate::builtins::Op;
 use crate::language::Stage;
@@ -208,13 +208,9 @@ impl Writer<'_> {
                 continue;
             }
             self.c.out.start_item_at(node.origin);
-            if node.qualifiers.storage == Storage::Shared {
-                self.c.out.word("groupshared");
-                node.initializer
-                    .into_iter()
-                    .for_each(|_| self.c.lacks("an initialiser for a `shared` variable"));
-            } else {
-                self.c.out.word("static");
+            match node.qualifiers.storage {
+                Storage::Shared => self.c.start_shared(variable, "groupshared"),
+                _ => self.c.out.word("static"),
             }
             self.variable(variable);
             self.c.out.push(";\n");
@@ -230,11 +226,7 @@ impl Writer<'_> {
             node.parameters.iter().map(|parameter| self.parameter(*parameter, body)).collect();
         parameters.extend(self.stream.as_ref().map(|stream| stream.parameter.clone()));
         let result = node.result.unwrap_or(Type::Void);
-        let mut name = self.ty(result);
-        if result.is_array() {
-            let definition = format!("typedef {};", self.declare(result, "$"));
-            name = self.c.helper(&format!("{name}_array"), &definition);
-        }
+        let name = self.result_type(result);
         self.c.out.start_item_at(node.origin);
         let exact = if node.precise { "precise " } else { "" };
         self.c.out.format(format_args!(
@@ -242,13 +234,7 @@ impl Writer<'_> {
             self.c.names.function(ast, function),
             parameters.join(", ")
         ));
-        self.c.out.open_brace();
-        self.statements(body);
-        if result != Type::Void && !ends_in_return(ast, body) {
-            self.c.out.line(&format!("return ({name})0;"));
-        }
-        self.c.out.close_brace();
-        self.c.out.push("\n\n");
+        self.function_body(body, (result != Type::Void).then(|| format!("({name})0")));
     }
 
     /// FXC wants an `out` parameter written whole on every path, so any other is `inout`.

@@ -6,12 +6,12 @@
 
 use super::Writer;
 use super::entry::Entry;
-use crate::ast::{ExprId, ExprKind, StmtKind, UnitId, VarId};
+use crate::ast::{ExprId, ExprKind, StmtKind};
 use crate::back::text::{Foreign, Level, Port};
 use crate::builtins::{BuiltinVariable, Op, OpFlags};
 use crate::language::{LayoutKey, Stage};
 use crate::rewrite::constant_index;
-use crate::types::{QualifierFlags, Storage};
+use crate::types::Storage;
 
 /// What the two stages say between them, and each needs.
 struct Patch {
@@ -26,15 +26,10 @@ fn is_level(port: &Port) -> bool {
     port.is(BuiltinVariable::TessLevelOuter) || port.is(BuiltinVariable::TessLevelInner)
 }
 
-fn is_per_patch(port: &Port) -> bool {
-    port.flags.contains(QualifierFlags::PATCH)
-}
-
 impl Writer<'_> {
     fn patch(&mut self) -> Option<Patch> {
         let ast = self.ast;
-        let find =
-            |stage| ast.unit_ids().find(|unit: &UnitId| ast[*unit].stage == stage).map(|unit| &ast[unit]);
+        let find = |stage| ast.unit_of(stage).map(|unit| &ast[unit]);
         let (Some(control), Some(evaluation)) = (find(Stage::TessControl), find(Stage::TessEvaluation))
         else {
             self.c.refuse(
@@ -90,7 +85,7 @@ impl Writer<'_> {
         for ((builtin, semantic), count) in kinds.into_iter().zip(patch.levels).filter(|it| it.1 > 0) {
             let name = builtin.name();
             members += &format!("    float {name}[{count}] : {semantic};\n");
-            if self.ast.find_builtin(self.c.unit, builtin).is_some_and(|it| !self.ast[it].uses.is_empty()) {
+            if self.ast.used_builtin(self.c.unit, builtin).is_some() {
                 pairs.extend(
                     (0..count).map(|index| [format!("{name}[{index}]"), format!("{holder}.{name}[{index}]")]),
                 );
@@ -107,10 +102,6 @@ impl Writer<'_> {
         (self.port_struct("Patch", &members, ports, storage), pairs)
     }
 
-    fn builtin_in_use(&self, builtin: BuiltinVariable) -> Option<VarId> {
-        self.ast.find_builtin(self.c.unit, builtin).filter(|it| !self.ast[*it].uses.is_empty())
-    }
-
     pub(super) fn domain(
         &mut self,
         passed: Vec<Port>,
@@ -122,7 +113,7 @@ impl Writer<'_> {
         system.retain(|port| !is_level(port) && !port.is(BuiltinVariable::TessCoord));
         let Some(patch) = self.patch() else { return };
         let (mut per_patch, mut per_vertex): (Vec<Port>, Vec<Port>) =
-            passed.into_iter().partition(is_per_patch);
+            passed.into_iter().partition(Port::is_per_patch);
         let (whole, place) = (self.c.fresh("patch"), self.c.fresh("place"));
         let (name, levels) = self.patch_struct(&patch, &mut per_patch, Storage::In, &whole);
         let point = self.port_struct("Input", "", &mut per_vertex, Storage::In);
@@ -135,7 +126,8 @@ impl Writer<'_> {
         ]);
         entry.prologue.extend(has_place.then(|| format!("gl_TessCoord = float3({place}{rest});")));
         entry.prologue.extend(
-            self.builtin_in_use(BuiltinVariable::PatchVerticesIn)
+            self.ast
+                .used_builtin(self.c.unit, BuiltinVariable::PatchVerticesIn)
                 .map(|_| format!("gl_PatchVerticesIn = {};", patch.control_points)),
         );
         entry.prologue.extend(levels.iter().map(|[level, member]| format!("{level} = {member};")));
@@ -205,7 +197,7 @@ impl Writer<'_> {
         system.retain(|port| !port.is(BuiltinVariable::InvocationID));
         outputs.retain(|port| !is_level(port));
         let (mut per_patch, mut per_vertex): (Vec<Port>, Vec<Port>) =
-            outputs.into_iter().partition(is_per_patch);
+            outputs.into_iter().partition(Port::is_per_patch);
 
         // GLSL leaves the size of the input patch to the host. It is taken to be that of the output, or more if indexed.
         let arrays = passed.iter().flat_map(|port| &port.leaves).flat_map(|leaf| ast.uses(leaf.variable));
@@ -222,13 +214,14 @@ impl Writer<'_> {
         self.system_inputs(&mut system, &mut common);
         self.vertex_inputs(&passed, holder, count, &mut common);
         common.prologue.extend(
-            self.builtin_in_use(BuiltinVariable::PatchVerticesIn)
+            self.ast
+                .used_builtin(self.c.unit, BuiltinVariable::PatchVerticesIn)
                 .map(|_| format!("gl_PatchVerticesIn = {count};")),
         );
 
         let [body, constants, result, own, each] =
             ["control", "patch_constants", "output", "own", "invocation"].map(|wish| self.c.fresh(wish));
-        let knows_id = self.builtin_in_use(BuiltinVariable::InvocationID).is_some();
+        let knows_id = self.ast.used_builtin(self.c.unit, BuiltinVariable::InvocationID).is_some();
         let run = |id: &str| {
             if knows_id { format!("gl_InvocationID = {id}; {body}();") } else { format!("{body}();") }
         };
@@ -250,9 +243,7 @@ impl Writer<'_> {
         patch_lines.extend(levels.iter().map(|[level, member]| format!("{member} = {level};")));
         patch_lines.extend(self.write_ports(&per_patch, &result, &|_, _| false));
         let mut point_lines = vec![run(&own), format!("{point} {result} = ({point})0;")];
-        for (port, leaf) in
-            per_vertex.iter().flat_map(|port| port.leaves.iter().map(move |leaf| (port, leaf)))
-        {
+        for (port, leaf) in Port::leaves_of(&per_vertex) {
             let copy = format!(
                 "{result}.{}{} = {}[{own}]{};",
                 port.name,

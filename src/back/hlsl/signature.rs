@@ -9,7 +9,7 @@ use crate::ast::UnitId;
 use crate::back::text::{Binding, Foreign, Port, ports};
 use crate::builtins::BuiltinVariable::{self, *};
 use crate::language::Stage;
-use crate::order::Order;
+use crate::support::Order;
 use crate::types::{QualifierFlags, Scalar, Storage, Type};
 
 const REGISTERS: u32 = 32;
@@ -62,7 +62,7 @@ impl Writer<'_> {
         if !if storage == Storage::In { sides.inputs } else { sides.outputs }.are_varyings() {
             return own;
         }
-        let is_patch = |port: &Port| port.flags.contains(QualifierFlags::PATCH);
+
         let mut wanted = match self.is_open(unit, storage) {
             false if storage == Storage::In => self.signature(UnitId(unit.0 - 1), Storage::Out),
             false => Vec::new(),
@@ -72,7 +72,7 @@ impl Writer<'_> {
             is_passed(port)
                 && !own.iter().any(|it| {
                     rank(it) == rank(port)
-                        && is_patch(it) == is_patch(port)
+                        && it.is_per_patch() == port.is_per_patch()
                         && (rank(it).0 < 2 || it.name == port.name)
                 })
         });

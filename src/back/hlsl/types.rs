@@ -1,8 +1,9 @@
 //! The names of types, the definitions of structs, and the declarations of resources.
 
 use super::Writer;
-use crate::ast::{VarId, VariableFlags, deeper};
+use crate::ast::{VarId, VariableFlags};
 use crate::language::LayoutKey;
+use crate::support::deeper;
 use crate::types::{ArraySize, Dim, Image, Opaque, QualifierFlags, Scalar, Storage, StructId, Type};
 
 /// The registers of 16 bytes that a constant buffer can have.
@@ -71,6 +72,16 @@ impl Writer<'_> {
         [&self.element_type(ty), " ", name, &self.sizes(ty)].concat()
     }
 
+    /// The type of a function's result. That of an array needs a name.
+    pub(super) fn result_type(&mut self, ty: Type) -> String {
+        let name = self.element_type(ty);
+        if !ty.is_array() {
+            return name;
+        }
+        let definition = format!("typedef {};", self.declare(ty, "$"));
+        self.c.helper(&format!("{name}_array"), &definition)
+    }
+
     fn define(&mut self, id: StructId, name: &str) {
         let ast = self.ast;
         let mut text = String::with_capacity(256);
@@ -109,10 +120,7 @@ impl Writer<'_> {
 
     /// Whether an image's texels are declared as scalars, as atomics and Direct3D 11's loads need.
     pub(super) fn has_one_channel(&self, image: VarId) -> bool {
-        let layout = &self.ast[image].qualifiers.layout;
-        [LayoutKey::R32f, LayoutKey::R32i, LayoutKey::R32ui, LayoutKey::R64i, LayoutKey::R64ui]
-            .iter()
-            .any(|key| layout.has(*key))
+        self.ast[image].qualifiers.layout.format().is_some_and(LayoutKey::is_one_word)
     }
 
     /// The type of a resource, or of each in an array.
@@ -135,8 +143,7 @@ impl Writer<'_> {
                 self.shape(image, false).map(|shape| format!("{shape}<{}4>", self.scalar(image.scalar)))
             }
             Type::Opaque(Opaque::Image(image)) => self.shape(image, true).map(|shape| {
-                let format =
-                    node.qualifiers.layout.iter().find(|it| it.0.is_format()).map_or("f", |it| it.0.name());
+                let format = node.qualifiers.layout.format().map_or("f", LayoutKey::name);
                 let range = if format.ends_with("snorm") {
                     "snorm "
                 } else if format.ends_with(['f', 'i']) {

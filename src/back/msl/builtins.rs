@@ -79,7 +79,7 @@ fn spelling(op: Op, count: usize, first: Type, last: Type) -> Option<&'static st
 
 /// What follows `atomic_` in the name of an atomic on memory or on a texture, and how many values it takes.
 pub(super) fn atomic_name(op: Op) -> (&'static str, usize) {
-    let offset = op as usize - if op.is_image_atomic() { Op::ImageAtomicAdd } else { Op::AtomicAdd } as usize;
+    let (number, values) = op.atomic_form();
     let names = [
         "fetch_add",
         "fetch_min",
@@ -92,7 +92,7 @@ pub(super) fn atomic_name(op: Op) -> (&'static str, usize) {
         "load",
         "store",
     ];
-    (names[offset], [1, 1, 1, 1, 1, 1, 1, 2, 0, 1][offset])
+    (names[number], values)
 }
 
 impl Writer<'_> {

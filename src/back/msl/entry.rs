@@ -170,8 +170,7 @@ impl Writer<'_> {
             self.c.result = Some(holder);
         }
 
-        self.c.is_in_main = true;
-        self.c.out.start_item_at(ast.main(unit).map_or(self.c.origin, |main| ast[main].origin));
+        self.c.start_main();
         if ast[unit].input_layout.has(LayoutKey::EarlyFragmentTests) {
             self.c.out.word("[[early_fragment_tests]]");
         }
@@ -202,10 +201,7 @@ impl Writer<'_> {
             self.c.at(node.origin);
             self.c.out.start_line();
             if node.qualifiers.storage == Storage::Shared {
-                self.c.out.word("threadgroup");
-                node.initializer
-                    .into_iter()
-                    .for_each(|_| self.c.lacks("an initialiser for a `shared` variable"));
+                self.c.start_shared(variable, "threadgroup");
             }
             self.variable(variable);
             self.c.out.push(";\n");

@@ -10,7 +10,7 @@ mod textures;
 mod types;
 
 use super::Job;
-use super::text::{Common, Foreign, Level, LineStyle, Printer, Text, Written, ends_in_return};
+use super::text::{Common, Foreign, Level, LineStyle, Printer, Text, Written};
 use crate::ast::{Ast, ExprId, ExprKind, FnId, StmtId, StmtKind, UnitId, VarId, VariableFlags};
 use crate::builtins::{BuiltinVariable, Op};
 use crate::language::LayoutKey;
@@ -187,12 +187,6 @@ impl Writer<'_> {
             self.c.names.function(ast, function),
             parameters.join(", ")
         ));
-        self.c.out.open_brace();
-        self.statements(body);
-        if result != "void" && !ends_in_return(ast, body) {
-            self.c.out.line("return {};");
-        }
-        self.c.out.close_brace();
-        self.c.out.push("\n\n");
+        self.function_body(body, (result != "void").then(|| "{}".to_owned()));
     }
 }

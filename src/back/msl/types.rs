@@ -1,8 +1,9 @@
 //! The names of types, and the definitions of structs.
 
 use super::Writer;
-use crate::ast::{ExprKind, VarId, VariableFlags, deeper};
+use crate::ast::{ExprKind, VarId, VariableFlags};
 use crate::builtins::Op;
+use crate::support::deeper;
 use crate::types::{ArraySize, Dim, Image, Opaque, QualifierFlags, Scalar, StructId, Type};
 
 impl Writer<'_> {

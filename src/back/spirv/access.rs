@@ -8,7 +8,7 @@ use super::module::{Id, Words};
 use super::place::Place;
 use super::types::{Form, stored};
 use super::writer::Writer;
-use crate::ast::deeper;
+use crate::support::deeper;
 use crate::types::{ArraySize, QualifierFlags, Scalar, Type};
 
 /// An array of more scalars than this is walked by a loop.

@@ -5,8 +5,9 @@ use spirv::{Decoration, Op as Opcode};
 use super::module::{Id, Words};
 use super::place::Binding;
 use super::writer::Writer;
-use crate::ast::{Constness, ExprId, ExprKind, VarId, deeper};
+use crate::ast::{Constness, ExprId, ExprKind, VarId};
 use crate::constant::evaluate;
+use crate::support::deeper;
 use crate::types::{Constant, Scalar, Type, Value, small_floats};
 
 /// The operands of `OpConstant`, or of a label of `OpSwitch`.

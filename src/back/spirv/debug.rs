@@ -7,7 +7,7 @@ use spirv::{Op as Opcode, SourceLanguage};
 
 use super::module::{Id, MAX_WORDS};
 use super::writer::Writer;
-use crate::source::{FileId, LineTable, Origin, SourceMap, Span};
+use crate::source::{FileId, LineTable, SourceMap, Span};
 use crate::target::OutputOptions;
 
 /// The most bytes of text that fit in `OpSource`, beside its other operands.
@@ -132,16 +132,9 @@ impl Writer<'_> {
         }
     }
 
-    /// A polyfill's code counts as the call that it was inlined into.
-    pub fn span_in_users_text(&self, origin: Origin) -> Option<Span> {
-        let sources = &self.ast.sources;
-        let spans = [origin, Origin::token(origin.inlined_at)].into_iter().filter_map(|it| sources.span(it));
-        spans.into_iter().find(|span| !sources.file(span.file).internal)
-    }
-
     /// Files and lines obey `#line`.
     fn line_operands(&mut self) -> Option<[u32; 3]> {
-        let (sources, span) = (&self.ast.sources, self.span_in_users_text(self.origin)?);
+        let (sources, span) = (&self.ast.sources, self.ast.sources.users_span(self.origin)?);
         self.source_file(span.file);
         let at = self.lines.table.locate(sources, span);
         Some([self.file_name(at.name), at.line, at.column])

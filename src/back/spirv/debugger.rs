@@ -7,8 +7,9 @@ use super::debug::text_pieces;
 use super::module::{Id, Words};
 use super::place::Binding;
 use super::writer::Writer;
-use crate::ast::{FnId, VarId, VariableFlags, deeper};
+use crate::ast::{FnId, VarId, VariableFlags};
 use crate::source::{FileId, Origin};
+use crate::support::deeper;
 use crate::types::{Scalar, Storage, Type, Value};
 
 /// The instructions of the set.
@@ -93,7 +94,7 @@ impl Writer<'_> {
 
     /// The source, line and column of a node. They ignore `#line`, since a debugger shows the real text.
     fn debug_place(&mut self, origin: Origin) -> [Id; 3] {
-        let span = self.span_in_users_text(origin);
+        let span = self.ast.sources.users_span(origin);
         let (line, column) = span.map_or((0, 0), |span| self.lines.physical(&self.ast.sources, span));
         [
             self.debug_source(span.map_or(self.ast[self.unit].file, |span| span.file)),

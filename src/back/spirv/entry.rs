@@ -9,12 +9,6 @@ use crate::builtins::BuiltinVariable;
 use crate::language::{Extension, LayoutKey, Stage};
 use crate::types::{Layout, Scalar, Type, Value};
 
-const SIZES: [(LayoutKey, LayoutKey); 3] = [
-    (LayoutKey::LocalSizeX, LayoutKey::LocalSizeXId),
-    (LayoutKey::LocalSizeY, LayoutKey::LocalSizeYId),
-    (LayoutKey::LocalSizeZ, LayoutKey::LocalSizeZId),
-];
-
 /// The mode that a key of `layout(...) in;` or `layout(...) out;` stands for, and its capability.
 fn mode_of(key: LayoutKey, stage: Stage, is_input: bool) -> Option<(ExecutionMode, Option<Capability>)> {
     use {Capability as Needs, ExecutionMode as Mode, LayoutKey::*};
@@ -137,8 +131,8 @@ impl Writer<'_> {
                 }
             }
             _ if self.stage.row().has_workgroups => {
-                self.mode(ExecutionMode::LocalSize, &SIZES.map(|(size, _)| inputs.get(size).unwrap_or(1)));
-                if SIZES.iter().any(|(_, id)| inputs.has(*id)) {
+                self.mode(ExecutionMode::LocalSize, &unit.work_group_size());
+                if unit.work_group_size_ids() != [None; 3] {
                     self.workgroup_size();
                 }
             }
@@ -242,16 +236,13 @@ impl Writer<'_> {
         if let Some((_, size)) = self.builtins.iter().find(|known| known.0 == key) {
             return *size;
         }
-        let layout = &self.ast[self.unit].input_layout;
-        let is_open = SIZES.iter().any(|(_, id)| layout.has(*id));
-        let axis = |(size, id)| {
-            let default = layout.get(size).unwrap_or(1);
-            match layout.get(id).filter(|_| is_open) {
-                Some(id) => self.specialization_constant(Scalar::Uint, Value::Uint(default.into()), id),
-                None => self.uint(default),
-            }
+        let (sizes, ids) = (self.ast[self.unit].work_group_size(), self.ast[self.unit].work_group_size_ids());
+        let is_open = ids != [None; 3];
+        let axis = |(default, id): (u32, _)| match id {
+            Some(id) => self.specialization_constant(Scalar::Uint, Value::Uint(default.into()), id),
+            None => self.uint(default),
         };
-        let axes: Words = SIZES.into_iter().map(axis).collect();
+        let axes: Words = sizes.into_iter().zip(ids).map(axis).collect();
         let type_id = self.ty(Type::Vector(Scalar::Uint, 3));
         if !is_open {
             return self.module.intern(Opcode::ConstantComposite, type_id, &axes);

@@ -6,9 +6,10 @@ use super::module::{Id, Words};
 use super::place::Source;
 use super::writer::Writer;
 use crate::analysis::properties::AccessOrder;
-use crate::ast::{BinaryOp, Constness, ExprId, ExprKind, Hints, UnaryOp, deeper};
+use crate::ast::{BinaryOp, Constness, ExprId, ExprKind, Hints, UnaryOp};
 use crate::builtins::OpFlags;
 use crate::language::Extension;
+use crate::support::deeper;
 use crate::types::{ArraySize, Constant, Precision, Scalar, Storage, Type, Value};
 
 /// The most nodes that are evaluated for nothing, to save a branch.

@@ -77,7 +77,7 @@ impl Writer<'_> {
             None => {
                 self.decorate_aliasing(value, ty, Decoration::Aliased);
                 // An array is likely to be indexed, which takes a variable.
-                if ty.is_array() || ast.uses(parameter).any(|expr| ast.access(expr).writes()) {
+                if ty.is_array() || ast.is_written(parameter) {
                     if self.try_register(parameter, Some(value)) {
                         return;
                     }

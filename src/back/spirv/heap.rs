@@ -10,8 +10,9 @@ use super::place::Place;
 use super::types::Form;
 use super::writer::Writer;
 use crate::analysis::properties::AccessOrder;
-use crate::ast::{ExprId, ExprKind, VarId, deeper};
+use crate::ast::{ExprId, ExprKind, VarId};
 use crate::language::LayoutKey;
+use crate::support::deeper;
 use crate::types::memory::{Packing, Rules};
 use crate::types::{Class, Opaque, QualifierFlags, Qualifiers, Scalar, Storage, StructId, Type};
 

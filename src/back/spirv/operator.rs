@@ -4,7 +4,8 @@ use spirv::Op as Opcode;
 
 use super::module::{Id, Words};
 use super::writer::Writer;
-use crate::ast::{BinaryOp, UnaryOp, deeper};
+use crate::ast::{BinaryOp, UnaryOp};
+use crate::support::deeper;
 use crate::types::{Scalar, StructId, Type, Value};
 
 const ADDRESS: Type = Type::Scalar(Scalar::Uint64);

@@ -5,8 +5,9 @@ use spirv::{Capability, Decoration, Op as Opcode, StorageClass};
 use super::module::{Id, Words};
 use super::types::Form;
 use super::writer::Writer;
-use crate::ast::{Constness, ExprId, ExprKind, Swizzle, deeper};
+use crate::ast::{Constness, ExprId, ExprKind, Swizzle};
 use crate::builtins::Op;
+use crate::support::deeper;
 use crate::types::{ArraySize, Dim, Opaque, QualifierFlags, Scalar, Storage, StructId, Type};
 
 /// What a variable became.

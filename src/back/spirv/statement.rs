@@ -6,9 +6,8 @@ use spirv::{Capability, LoopControl, Op as Opcode, SelectionControl};
 use super::module::{Id, Words};
 use super::place::{Place, Source};
 use super::writer::Writer;
-use crate::ast::{
-    BlockId, Hints, LOOP_COUNTS, Loop, LoopKind, StmtId, StmtKind, VarId, VariableFlags, deeper,
-};
+use crate::ast::{BlockId, Hints, LOOP_COUNTS, Loop, LoopKind, StmtId, StmtKind, VarId, VariableFlags};
+use crate::support::deeper;
 use crate::types::{Type, Value};
 
 /// How many `else if` nest before the rest of the chain starts again outside them. SPIR-V allows 1,023
@@ -163,7 +162,7 @@ impl Writer<'_> {
     /// The `if` that is all of a statement's `else`.
     fn else_if(&self, stmt: StmtId) -> Option<StmtId> {
         let StmtKind::If { otherwise: Some(block), .. } = self.ast[stmt].kind else { return None };
-        let only = self.ast[block].first.filter(|first| self.ast[*first].next.is_none())?;
+        let only = self.ast.only_statement(block)?;
         matches!(self.ast[only].kind, StmtKind::If { .. }).then_some(only)
     }
 

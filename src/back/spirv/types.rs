@@ -6,8 +6,8 @@ use spirv::{Capability, Decoration, ImageFormat, Op as Opcode, StorageClass};
 use super::capability::arithmetic_for;
 use super::module::{Id, Words};
 use super::writer::Writer;
-use crate::ast::deeper;
 use crate::language::LayoutKey;
+use crate::support::deeper;
 use crate::types::memory::Rules;
 use crate::types::{ArraySize, Scalar, Storage, StructId, Type};
 

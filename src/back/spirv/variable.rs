@@ -8,8 +8,9 @@ use super::place::{Binding, Place, Source};
 use super::types::Form;
 use super::writer::Writer;
 use crate::analysis::properties::AccessOrder;
-use crate::ast::{VarId, VariableFlags, deeper};
+use crate::ast::{VarId, VariableFlags};
 use crate::language::LayoutKey;
+use crate::support::deeper;
 use crate::types::memory::Rules;
 use crate::types::{ArraySize, Class, Opaque, Precision, QualifierFlags, Scalar, Storage, Type};
 

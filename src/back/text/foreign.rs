@@ -158,6 +158,18 @@ impl<'a> Common<'a> {
         name
     }
 
+    pub fn start_main(&mut self) {
+        self.is_in_main = true;
+        self.out.start_item_at(self.ast.main(self.unit).map_or(self.origin, |main| self.ast[main].origin));
+    }
+
+    pub fn start_shared(&mut self, variable: VarId, keyword: &str) {
+        self.out.word(keyword);
+        if self.ast[variable].initializer.is_some() {
+            self.lacks("an initialiser for a `shared` variable");
+        }
+    }
+
     /// True once for each struct, when its definition is due.
     pub fn starts_struct(&mut self, id: StructId) -> bool {
         !std::mem::replace(&mut self.is_defined[id.0 as usize], true)
@@ -224,10 +236,7 @@ impl<'a> Common<'a> {
             self.spelled.insert(variable, text.to_owned());
             return true;
         }
-        let mut own = ports
-            .iter()
-            .flat_map(|port| port.leaves.iter().map(move |it| (port, it)))
-            .filter(|it| it.1.variable == variable);
+        let mut own = Port::leaves_of(ports).filter(|it| it.1.variable == variable);
         let is_flat = own.all(|(port, it)| {
             it.ty == port.ty && it.path.starts_with('.') && !it.path[1..].contains(['.', '['])
         });
@@ -422,7 +431,7 @@ pub(crate) trait Foreign<'a>: Printer<'a> {
         can_spell: &dyn Fn(&Common<'a>, VarId) -> bool,
     ) -> Vec<String> {
         let mut copies = Vec::new();
-        for (port, leaf) in ports.iter().flat_map(|port| port.leaves.iter().map(move |leaf| (port, leaf))) {
+        for (port, leaf) in Port::leaves_of(ports) {
             let value = self.cast(source(port) + &port.lanes(leaf), port.ty, leaf.ty);
             let common = self.common();
             if !(can_spell(common, leaf.variable) && common.spell_leaf(ports, leaf, &value)) {
@@ -440,7 +449,7 @@ pub(crate) trait Foreign<'a>: Printer<'a> {
         can_spell: &dyn Fn(&Common<'a>, VarId) -> bool,
     ) -> Vec<String> {
         let (ast, mut copies) = (self.ast(), Vec::new());
-        for (port, leaf) in ports.iter().flat_map(|port| port.leaves.iter().map(move |leaf| (port, leaf))) {
+        for (port, leaf) in Port::leaves_of(ports) {
             let (common, target) = (self.common(), [holder, ".", &port.name].concat());
             let is_spelled = leaf.ty == port.ty
                 && can_spell(common, leaf.variable)
@@ -459,6 +468,17 @@ pub(crate) trait Foreign<'a>: Printer<'a> {
         vec![format!("{target}{lanes} = {value};")]
     }
 
+    /// With `zero` as the result wherever a compiler may think that control reaches its end.
+    fn function_body(&mut self, body: BlockId, zero: Option<String>) {
+        self.out().open_brace();
+        self.statements(body);
+        if let Some(zero) = zero.filter(|_| !ends_in_return(self.ast(), body)) {
+            self.out().line(&format!("return {zero};"));
+        }
+        self.out().close_brace();
+        self.out().push("\n\n");
+    }
+
     /// What `return` is in `main`.
     fn leave_main(&mut self) {
         let common = self.common();
@@ -472,7 +492,7 @@ pub(crate) trait Foreign<'a>: Printer<'a> {
     /// The body of `main`, after these lines.
     fn main_body(&mut self, prologue: &[String]) {
         let (ast, common) = (self.ast(), self.common());
-        let Some(body) = ast.main(common.unit).and_then(|main| ast[main].body) else { return };
+        let Some(body) = ast.main_body(common.unit) else { return };
         prologue.iter().for_each(|line| common.out.line(line));
         self.statements(body);
         if self.common().result.is_some() && !ends_in_return(ast, body) {
@@ -484,12 +504,12 @@ pub(crate) trait Foreign<'a>: Printer<'a> {
 }
 
 /// Whether every compiler can see that control does not reach the end of a block.
-pub(crate) fn ends_in_return(ast: &Ast, block: BlockId) -> bool {
+fn ends_in_return(ast: &Ast, block: BlockId) -> bool {
     ast[block].last.is_some_and(|last| match ast[last].kind {
         StmtKind::Return(_) => true,
-        StmtKind::Block(inner) => crate::ast::deeper(|| ends_in_return(ast, inner)),
+        StmtKind::Block(inner) => crate::support::deeper(|| ends_in_return(ast, inner)),
         StmtKind::If { then, otherwise: Some(otherwise), .. } => {
-            crate::ast::deeper(|| ends_in_return(ast, then) && ends_in_return(ast, otherwise))
+            crate::support::deeper(|| ends_in_return(ast, then) && ends_in_return(ast, otherwise))
         }
         _ => false,
     })

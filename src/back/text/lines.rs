@@ -47,10 +47,7 @@ impl<'a> Lines<'a> {
     /// Writes a directive, unless the next text would be taken to be at `origin` anyway.
     pub fn mark(&mut self, origin: Origin, out: &mut String) {
         let sources = self.sources;
-        // A polyfill is not the user's text, but the call that it was inlined into may be.
-        let mut spans =
-            [origin, Origin::token(origin.inlined_at)].into_iter().filter_map(|origin| sources.span(origin));
-        let Some(span) = spans.find(|span| !sources.file(span.file).internal) else { return };
+        let Some(span) = sources.users_span(origin) else { return };
         let Numbered { name, line, .. } = self.table.locate(sources, span);
         let file = self.files.insert_full(name).0;
         let assumed = self.known.map(|(offset, file, line)| {

@@ -13,11 +13,11 @@ mod statements;
 mod texel;
 
 pub(crate) use buffer::Text;
-pub(crate) use foreign::{Common, Foreign, Written, comparison_of, ends_in_return, is_relaxed, neighbours};
+pub(crate) use foreign::{Common, Foreign, Written, comparison_of, is_relaxed, neighbours};
 pub(crate) use level::Level;
 pub(crate) use lines::LineStyle;
 pub(crate) use numbers::same_bits;
 pub(crate) use ports::{Binding, Port, ports};
 pub(crate) use printer::Printer;
-pub(crate) use statements::only_statement;
+
 pub(crate) use texel::Texel;

@@ -2,12 +2,12 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::ast::{Ast, ExprKind, UnitId, VarId, deeper};
+use crate::ast::{Ast, ExprKind, UnitId, VarId};
 use crate::builtins::BuiltinVariable;
 use crate::language::{LayoutKey, Stage};
 use crate::names::Names;
-use crate::order::Order;
 use crate::source::Origin;
+use crate::support::{Order, deeper};
 use crate::types::{Layout, QualifierFlags, Storage, Type};
 
 /// No device has this many. An array that is longer is refused, and need not be spelled out first.
@@ -57,6 +57,14 @@ impl Port {
 
     pub fn is(&self, builtin: BuiltinVariable) -> bool {
         self.binding == Binding::Builtin(builtin)
+    }
+
+    pub fn is_per_patch(&self) -> bool {
+        self.flags.contains(QualifierFlags::PATCH)
+    }
+
+    pub fn leaves_of(ports: &[Port]) -> impl Iterator<Item = (&Port, &Leaf)> {
+        ports.iter().flat_map(|port| port.leaves.iter().map(move |leaf| (port, leaf)))
     }
 
     /// What selects a leaf from the port's value.

@@ -1,7 +1,8 @@
 //! The part of a writer that does not depend on its language.
 
 use super::{Level, Text, statements};
-use crate::ast::{Ast, BinaryOp, BlockId, ExprId, ExprKind, StmtId, UnaryOp, VarId, deeper};
+use crate::ast::{Ast, BinaryOp, BlockId, ExprId, ExprKind, StmtId, UnaryOp, VarId};
+use crate::support::deeper;
 use crate::types::{Scalar, Type, Value};
 
 /// An array with more scalars than this takes several lines.

@@ -1,18 +1,15 @@
 //! Statements as GLSL, HLSL and MSL write them.
 
 use super::{Level, Printer};
-use crate::ast::{Ast, BlockId, ExprId, Loop, LoopKind, StmtId, StmtKind, deeper};
-
-pub(crate) fn only_statement(ast: &Ast, block: BlockId) -> Option<StmtId> {
-    ast[block].first.filter(|first| ast[*first].next.is_none())
-}
+use crate::ast::{Ast, BlockId, ExprId, Loop, LoopKind, StmtId, StmtKind};
+use crate::support::deeper;
 
 /// A branch or a loop's body. `--minify` drops the braces of one that can take no `else`.
 fn body<'a, P: Printer<'a>>(printer: &mut P, block: BlockId) {
     use StmtKind::{Break, Continue, Discard, Expr, Return};
     let ast = printer.ast();
     let simple = |stmt: &StmtId| matches!(ast[*stmt].kind, Expr(_) | Return(_) | Break | Continue | Discard);
-    match only_statement(printer.ast(), block).filter(simple) {
+    match printer.ast().only_statement(block).filter(simple) {
         Some(stmt) if printer.out().minify && P::DROPS_BRACES => {
             if printer.out().since(0).ends_with(char::is_alphabetic) {
                 printer.out().char(' ');
@@ -103,7 +100,9 @@ fn if_chain<'a>(printer: &mut impl Printer<'a>, mut stmt: StmtId) {
         let Some(otherwise) = otherwise.filter(|block| ast[*block].first.is_some()) else { return };
         printer.out().space();
         printer.out().push("else");
-        match only_statement(printer.ast(), otherwise)
+        match printer
+            .ast()
+            .only_statement(otherwise)
             .filter(|next| matches!(ast[*next].kind, StmtKind::If { .. }))
         {
             Some(next) => stmt = next,

@@ -168,7 +168,7 @@ impl Writer<'_> {
 
     fn find_sole_store(&self, output: crate::ast::VarId) -> Option<StmtId> {
         let ast = self.ast;
-        let body = ast[ast.main(self.c.unit)?].body?;
+        let body = ast.main_body(self.c.unit)?;
         let last = ast[body].last.filter(|_| ast[output].uses.count() == 1)?;
         let StmtKind::Expr(store) = ast[last].kind else { return None };
         let is_sole = ast[store].kind == ExprKind::Assign(None)
@@ -179,11 +179,8 @@ impl Writer<'_> {
 
     pub(super) fn main(&mut self, entry: Entry) {
         let (ast, unit) = (self.ast, self.c.unit);
-        self.c.is_in_main = true;
-        self.c.out.start_item_at(ast.main(unit).map_or(self.c.origin, |main| ast[main].origin));
-        let mut sizes = [LayoutKey::LocalSizeX, LayoutKey::LocalSizeY, LayoutKey::LocalSizeZ]
-            .map(|key| ast[unit].input_layout.get(key).unwrap_or(1))
-            .to_vec();
+        self.c.start_main();
+        let mut sizes = ast[unit].work_group_size().to_vec();
         while sizes.len() > 1 && sizes.pop_if(|size| *size == 1).is_some() {}
         match self.c.stage {
             Stage::Compute => self

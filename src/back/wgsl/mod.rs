@@ -11,7 +11,7 @@ mod textures;
 mod types;
 
 use super::Job;
-use super::text::{Common, Foreign, Level, LineStyle, Printer, Text, Written, ends_in_return};
+use super::text::{Common, Foreign, Level, LineStyle, Printer, Text, Written};
 use crate::analysis::uniformity::has_barriers;
 use crate::ast::{Ast, ExprId, FnId, StmtId, UnitId, VarId, VariableFlags};
 use crate::language::{LayoutKey, Stage};
@@ -231,12 +231,6 @@ impl Writer<'_> {
             parameters.join(", ")
         ));
         result.iter().for_each(|result| self.c.out.format(format_args!("-> {result} ")));
-        self.c.out.open_brace();
-        self.statements(body);
-        if let Some(result) = result.filter(|_| !ends_in_return(ast, body)) {
-            self.c.out.line(&format!("return {result}();"));
-        }
-        self.c.out.close_brace();
-        self.c.out.push("\n\n");
+        self.function_body(body, result.map(|result| format!("{result}()")));
     }
 }

@@ -1,11 +1,10 @@
 //! Statements.
 
 use super::Writer;
-use crate::ast::{
-    BlockId, Constness, ExprId, ExprKind, Loop, LoopKind, StmtId, StmtKind, UnaryOp, VarId, deeper,
-};
-use crate::back::text::{Foreign, Level, Printer, neighbours, only_statement};
+use crate::ast::{BlockId, Constness, ExprId, ExprKind, Loop, LoopKind, StmtId, StmtKind, UnaryOp, VarId};
+use crate::back::text::{Foreign, Level, Printer, neighbours};
 use crate::builtins::Op;
+use crate::support::deeper;
 use crate::types::{Constant, Type};
 
 impl Writer<'_> {
@@ -13,7 +12,7 @@ impl Writer<'_> {
         let (ast, node) = (self.ast, &self.ast[variable]);
         let keyword = match node.initializer {
             Some(value) if node.value.is_some() && ast[value].constness == Constness::Constant => "const",
-            Some(_) if !ast.uses(variable).any(|name| ast.access(name).writes()) => "let",
+            Some(_) if !ast.is_written(variable) => "let",
             _ => "var",
         };
         self.c.out.word(keyword);
@@ -147,7 +146,7 @@ impl Writer<'_> {
             self.braced(then);
             let Some(otherwise) = otherwise.filter(|block| ast[*block].first.is_some()) else { return };
             self.c.out.push(" else ");
-            match only_statement(ast, otherwise).filter(|next| matches!(ast[*next].kind, StmtKind::If { .. }))
+            match ast.only_statement(otherwise).filter(|next| matches!(ast[*next].kind, StmtKind::If { .. }))
             {
                 Some(next) => stmt = next,
                 None => return self.braced(otherwise),
@@ -198,7 +197,7 @@ impl Writer<'_> {
             && (init.is_some() || header.step.is_some())
             && condition.is_some();
         let clause = init
-            .and_then(|init| only_statement(ast, init))
+            .and_then(|init| ast.only_statement(init))
             .filter(|it| is_for && matches!(ast[*it].kind, StmtKind::Declare(_) | StmtKind::Expr(_)));
         if let (Some(init), None) = (init, clause) {
             self.c.out.open_brace();

@@ -1,8 +1,9 @@
 //! The names of types, and the definitions of structs.
 
 use super::Writer;
-use crate::ast::{VarId, VariableFlags, deeper};
+use crate::ast::{VarId, VariableFlags};
 use crate::interface::webgpu::{storage_format, view_dimension};
+use crate::support::deeper;
 use crate::types::{ArraySize, Dim, Opaque, QualifierFlags, Scalar, StructId, Type};
 
 /// Dawn's limit, outside storage buffers.

@@ -121,10 +121,10 @@ pub(crate) struct OutputFlags {
     /// Keep every stage's whole interface, so that it can be paired with others
     #[arg(long)]
     separable: bool,
-    /// Shorten internal names and spacing in GLSL
+    /// Shorten internal names and spacing in text output
     #[arg(long)]
     minify: bool,
-    /// Write #line in GLSL, so that a driver's messages point at the source
+    /// Write #line in text output, so that a driver's messages point at the source
     #[arg(long)]
     line_directives: bool,
     /// Put the source and its lines in SPIR-V

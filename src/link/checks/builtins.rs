@@ -3,7 +3,7 @@
 use BuiltinVariable::*;
 
 use super::varyings::matched_qualifiers;
-use super::{declarations, is_written, place_of, start_of};
+use super::{declarations, place_of, start_of};
 use crate::ast::{Ast, UnitId, VarId};
 use crate::builtins::BuiltinVariable;
 use crate::diagnostic::codes::link::{BUILTIN_MISMATCH, EXCLUSIVE_OUTPUTS, UNWRITTEN_OUTPUT};
@@ -79,7 +79,7 @@ fn redeclared_alike(ast: &Ast, builtin: BuiltinVariable, here: VarId, there: Var
             same_key(own, other, LayoutKey::OriginUpperLeft)?;
             same_key(own, other, LayoutKey::PixelCenterInteger)
         }
-        FragDepth if [here, there].into_iter().all(|it| is_redeclared(it) || is_written(ast, it)) => {
+        FragDepth if [here, there].into_iter().all(|it| is_redeclared(it) || ast.is_written(it)) => {
             same_choice(own, other, |key| key.is_depth() && key != LayoutKey::DepthAny, "`depth_any`")
         }
         _ => {
@@ -101,10 +101,10 @@ pub(super) fn check_micromap_mode(ast: &Ast, unit: UnitId, reports: &mut Reports
 
 /// Outputs of one linked stage that exclude each other.
 pub(super) fn check_outputs(ast: &Ast, unit: UnitId, reports: &mut Reports) {
-    let written = |builtin| ast.find_builtin(unit, builtin).filter(|variable| is_written(ast, *variable));
+    let written = |builtin| ast.find_builtin(unit, builtin).filter(|variable| ast.is_written(*variable));
     let pair = if ast[unit].stage == Stage::Fragment {
         let (colour, data) = (written(FragColor), written(FragData));
-        let declared = |_| ast.declared_with(unit, Storage::Out).find(|output| is_written(ast, *output));
+        let declared = |_| ast.declared_with(unit, Storage::Out).find(|output| ast.is_written(*output));
         colour.zip(data).or_else(|| colour.or(data).zip(colour.or(data).and_then(declared)))
     } else {
         written(ClipVertex)
@@ -162,8 +162,8 @@ fn colour_mismatch(ast: &Ast, producer: UnitId, consumer: UnitId) -> Option<Repo
         (SecondaryColor, BackSecondaryColor),
     ];
     sources.into_iter().find_map(|(input, output)| {
-        let here = ast.find_builtin(consumer, input).filter(|it| !ast[*it].uses.is_empty())?;
-        let there = ast.find_builtin(producer, output).filter(|it| is_written(ast, *it))?;
+        let here = ast.used_builtin(consumer, input)?;
+        let there = ast.find_builtin(producer, output).filter(|it| ast.is_written(*it))?;
         let must_match = matched_qualifiers(ast, producer, consumer).contains(QualifierFlags::FLAT);
         let asked = if must_match { QualifierFlags::INTERPOLATION } else { QualifierFlags::empty() };
         let difference = same_flags(ast[here].qualifiers.flags, ast[there].qualifiers.flags, asked).err()?;
@@ -177,7 +177,7 @@ fn missing_position(ast: &Ast, unit: UnitId) -> Option<Report> {
     let version = ast[unit].language.version;
     if version.is_es()
         || version.number >= 140
-        || ast.find_builtin(unit, Position).is_some_and(|it| is_written(ast, it))
+        || ast.find_builtin(unit, Position).is_some_and(|it| ast.is_written(it))
     {
         return None;
     }

@@ -7,7 +7,7 @@ use crate::diagnostic::codes::link::{LOCATION_OVERLAP, MISSING_LAYOUT};
 use crate::diagnostic::{Report, Reports};
 use crate::interface::overlaps::{check_overlaps, describe};
 use crate::language::{Extension, LayoutKey, Stage};
-use crate::order::Order;
+use crate::support::Order;
 use crate::types::{Storage, Type};
 
 pub(super) fn check_stage(ast: &Ast, unit: UnitId, reports: &mut Reports) {

@@ -15,8 +15,8 @@ use smallvec::SmallVec;
 use crate::ast::{Ast, UnitId, VarId};
 use crate::diagnostic::Reports;
 use crate::language::Stage;
-use crate::order::Order;
 use crate::source::{Name, Place, Span};
+use crate::support::Order;
 pub(super) use declarations::agree_within_stage;
 
 /// Checks that the units of each stage agree. The tree is resolved and valid, and not yet linked.
@@ -74,8 +74,4 @@ fn start_of(ast: &Ast, unit: UnitId) -> Place {
 fn place_of(ast: &Ast, variable: VarId) -> Place {
     let first_use = ast.uses(variable).next().filter(|_| ast[variable].origin.is_none());
     first_use.map_or(ast[variable].origin, |expr| ast[expr].origin).into()
-}
-
-fn is_written(ast: &Ast, variable: VarId) -> bool {
-    ast.uses(variable).any(|expr| ast.access(expr).writes())
 }

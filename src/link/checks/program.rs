@@ -34,7 +34,7 @@ pub(super) fn check_languages(ast: &Ast, reports: &mut Reports) {
 }
 
 pub(super) fn check_stage_set(ast: &Ast, reports: &mut Reports) {
-    let unit_of = |stage| ast.unit_ids().find(|unit| ast[*unit].stage == stage);
+    let unit_of = |stage| ast.unit_of(stage);
     let stages: Stages = ast.units.iter().map(|unit| unit.stage).collect();
     if stages.len() == 1 {
         return;

@@ -16,7 +16,7 @@ pub(super) fn check_stage(ast: &Ast, unit: UnitId, reports: &mut Reports) {
         return;
     }
     let mut check = |name: &str, place: Place, count: usize, what: &str, limit: &str| {
-        let most = ast.options.resources.get(limit, language);
+        let most = ast.options.resources.get(limit);
         if count > most.max(0) as usize {
             let message = format!("`{name}` needs {count} {what}, and the device has {most}");
             let help = format!("for a device with more, pass `--resource {limit}={count}`");
@@ -39,7 +39,7 @@ pub(super) fn check_stage(ast: &Ast, unit: UnitId, reports: &mut Reports) {
         check(&ast.names[claim.name], claim.origin.into(), claim.locations.end as usize, what, limit);
     }
 
-    let find = |builtin| ast.find_builtin(unit, builtin).filter(|variable| !ast[*variable].uses.is_empty());
+    let find = |builtin| ast.used_builtin(unit, builtin);
     if let (Some(clip), Some(cull)) =
         (find(BuiltinVariable::ClipDistance), find(BuiltinVariable::CullDistance))
     {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{is_written, place_of};
+use super::place_of;
 use crate::ast::{Ast, UnitId, VarId};
 use crate::diagnostic::codes::declarations::INTERFACE_TYPE;
 use crate::diagnostic::codes::link::{INTERFACE_MISMATCH, STREAM, UNMATCHED_INPUT, UNWRITTEN_OUTPUT};
@@ -57,7 +57,7 @@ pub(super) fn check_interface(ast: &Ast, producer: UnitId, consumer: UnitId, rep
             reports.push(
                 report.related(there, "declared here").note("only stream 0 reaches the fragment stage"),
             );
-        } else if is_read && !version.is_es() && version.number <= 120 && !is_written(ast, output) {
+        } else if is_read && !version.is_es() && version.number <= 120 && !ast.is_written(output) {
             let message = format!("the {stage} stage reads `{name}`, which the {before} stage never writes");
             reports.push(Report::new(UNWRITTEN_OUTPUT, here, message).related(there, "declared here"));
         }

@@ -30,5 +30,5 @@ pub(crate) fn settle_constants(ast: &mut Ast, _: &mut Converter<'_>) -> Changes 
             fallback.iter().for_each(|name| _ = fold(ast, *name));
         }
     }
-    changed(!found.is_empty(), Changes::EXPRESSIONS)
+    changed_if(!found.is_empty(), Changes::EXPRESSIONS)
 }

@@ -58,7 +58,7 @@ fn release_infinite_variables(ast: &mut Ast) -> Changes {
         }
     }
     resolve(ast);
-    changed(!found.is_empty(), Changes::VARIABLES)
+    changed_if(!found.is_empty(), Changes::VARIABLES)
 }
 
 /// Plain arithmetic on floats stays as it was written, if its result is finite.

@@ -216,7 +216,7 @@ impl Checker<'_, '_> {
         {
             return;
         }
-        let format = qualifiers.layout.iter().map(|it| it.0).find(|key| key.is_format());
+        let format = qualifiers.layout.format();
         let is_one_way = qualifiers.has(QualifierFlags::READONLY | QualifierFlags::WRITEONLY);
         let images =
             |language: &Language| !language.is_es() && type_is_available(ast.types.innermost(ty), language);
@@ -286,7 +286,7 @@ impl Checker<'_, '_> {
                 ast.types[id]
                     .members
                     .iter()
-                    .all(|member| crate::ast::deeper(|| self.ty(member.ty, place(member))))
+                    .all(|member| crate::support::deeper(|| self.ty(member.ty, place(member))))
             }
             Type::Reference(_) => {
                 self.need(&Availability::with(&[EXT_buffer_reference]), origin, Remedy::Nothing, || {

@@ -6,7 +6,7 @@ use crate::lower::prelude::*;
 
 /// Until the program `is_final`, what is unused may yet be removed.
 pub(crate) fn refuse_highp(ast: &Ast, to: &mut Converter<'_>, is_final: bool) {
-    let fragment = ast.unit_ids().find(|unit| ast[*unit].stage == Stage::Fragment);
+    let fragment = ast.unit_of(Stage::Fragment);
     let Some(unit) = fragment.filter(|_| ast.options.no_highp && to.language.is_es()) else { return };
     // What a pass adds with no precision takes the highest that the stage has.
     let is_added =

@@ -6,7 +6,7 @@ use crate::diagnostic::Report;
 use crate::diagnostic::codes::legacy as codes;
 use crate::language::Version;
 use crate::lower::prelude::*;
-use crate::order::Order;
+use crate::support::Order;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Counted {
@@ -134,10 +134,9 @@ fn list_items(ast: &Ast, ty: Type, count: u32, samplers: bool, items: &mut Items
             items,
         ),
         Type::Struct(id) if items.len() < MOST_ITEMS => {
-            ast.types[id]
-                .members
-                .iter()
-                .for_each(|member| crate::ast::deeper(|| list_items(ast, member.ty, count, samplers, items)));
+            ast.types[id].members.iter().for_each(|member| {
+                crate::support::deeper(|| list_items(ast, member.ty, count, samplers, items))
+            });
         }
         Type::Opaque(Opaque::Sampler(_)) if samplers => items.push((4, count)),
         _ if samplers => {}

@@ -54,14 +54,9 @@ pub(crate) fn refuse_stages(ast: &Ast, to: &mut Converter<'_>) {
 
 fn vulkan_only_uses(ast: &Ast, unit: UnitId) -> impl Iterator<Item = (Origin, Extension)> {
     let root = ast[unit].root;
-    let declared = ast.all_statements(root).flat_map(|stmt| match &ast[stmt].kind {
-        StmtKind::Declare(variable) => std::slice::from_ref(variable),
-        StmtKind::Function(function) => &ast[*function].parameters,
-        _ => &[],
-    });
-    let variables = declared.filter_map(|variable| {
-        let node = &ast[*variable];
-        Some((node.origin, of_qualifiers(&node.qualifiers).or_else(|| of_type(ast, ast.type_of(*variable)))?))
+    let variables = ast.all_declared(root).filter_map(|variable| {
+        let node = &ast[variable];
+        Some((node.origin, of_qualifiers(&node.qualifiers).or_else(|| of_type(ast, ast.type_of(variable)))?))
     });
     let exprs = ast.all_exprs(root).filter_map(move |expr| {
         let called = match ast[expr].kind {
@@ -92,7 +87,7 @@ fn of_type(ast: &Ast, ty: Type) -> Option<Extension> {
         Some(ArraySize::Runtime) if member.qualifiers.storage == Storage::Uniform => {
             Some(Extension::EXT_uniform_buffer_unsized_array)
         }
-        _ => of_qualifiers(&member.qualifiers).or_else(|| crate::ast::deeper(|| of_type(ast, member.ty))),
+        _ => of_qualifiers(&member.qualifiers).or_else(|| crate::support::deeper(|| of_type(ast, member.ty))),
     })
 }
 

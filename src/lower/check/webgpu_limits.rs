@@ -75,8 +75,7 @@ pub(super) fn check_limits(ast: &Ast, to: &mut Converter<'_>, unit: UnitId) {
         }
     }
     if let Some(main) = ast.main(unit).filter(|_| stage.row().has_workgroups) {
-        let [x, y, z] = [LayoutKey::LocalSizeX, LayoutKey::LocalSizeY, LayoutKey::LocalSizeZ]
-            .map(|key| ast[unit].input_layout.get(key).unwrap_or(1));
+        let [x, y, z] = ast[unit].work_group_size();
         add(
             "maxComputeInvocationsPerWorkgroup",
             256,

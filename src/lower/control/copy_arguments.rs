@@ -19,7 +19,7 @@ pub(crate) fn copy_arguments(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
         copy(ast, call);
         true
     });
-    changes | changed(to.lacks(Ability::MutableParameters) && copy_parameters(ast), Changes::VARIABLES)
+    changes | changed_if(to.lacks(Ability::MutableParameters) && copy_parameters(ast), Changes::VARIABLES)
 }
 
 fn needs_copy(ast: &Ast, call: ExprId, argument: ExprId) -> bool {
@@ -72,10 +72,8 @@ fn copy_parameters(ast: &mut Ast) -> bool {
         .functions
         .values()
         .flat_map(|function| function.parameters.iter().filter_map(|it| Some((*it, function.body?))));
-    let is_assigned = |it: VarId| {
-        ast[it].qualifiers.storage == Storage::Parameter(Direction::In)
-            && ast.uses(it).any(|name| ast.access(name).writes())
-    };
+    let is_assigned =
+        |it: VarId| ast[it].qualifiers.storage == Storage::Parameter(Direction::In) && ast.is_written(it);
     let assigned: Vec<_> = all.filter(|(parameter, _)| is_assigned(*parameter)).collect();
     for (parameter, body) in assigned.iter().rev().copied() {
         let local = ast.copy_variable(parameter);

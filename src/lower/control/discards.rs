@@ -20,7 +20,7 @@ fn terminates(kind: StmtKind) -> bool {
 }
 
 pub(crate) fn stop_after_discard(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
-    let fragment = ast.unit_ids().find(|unit| ast[*unit].stage == Stage::Fragment);
+    let fragment = ast.unit_of(Stage::Fragment);
     let Some(unit) = fragment.filter(|_| ast.stmts.values().any(|stmt| terminates(stmt.kind))) else {
         return Changes::empty();
     };
@@ -63,7 +63,7 @@ pub(crate) fn stop_after_discard(ast: &mut Ast, to: &mut Converter<'_>) -> Chang
 /// The statements that may run after a `discard`. `first` is the first one, if all are in `main`.
 fn later_statements(ast: &Ast, unit: UnitId, first: Option<StmtId>) -> Vec<StmtId> {
     let all = ast.all_statements(ast[unit].root);
-    let (Some(first), Some(body)) = (first, main_body(ast, unit)) else { return all.collect() };
+    let (Some(first), Some(body)) = (first, ast.main_body(unit)) else { return all.collect() };
     let around = std::iter::successors(Some(first), |stmt| ast.outer_stmt(*stmt));
     let start = around.filter(|stmt| matches!(ast[*stmt].kind, StmtKind::Loop(_))).last().unwrap_or(first);
     let before: rustc_hash::FxHashSet<StmtId> =

@@ -31,7 +31,7 @@ pub(crate) fn bound_endless_loops(ast: &mut Ast, _: &mut Converter<'_>) -> Chang
             ast.prepend(body, added);
         }
     }
-    changed(!loops.is_empty(), Changes::STATEMENTS)
+    changed_if(!loops.is_empty(), Changes::STATEMENTS)
 }
 
 /// Whether each round changes something that a test of the loop reads.

@@ -43,7 +43,7 @@ pub(crate) fn sequence_effects(ast: &mut Ast, to: &mut Converter<'_>) -> Changes
             && !matches!(ast.ty(expr), Type::INT | Type::UINT)
     };
     moved
-        | changed(!idle.is_empty(), Changes::STATEMENTS)
+        | changed_if(!idle.is_empty(), Changes::STATEMENTS)
         | rewrite_rare(ast, is_odd_step, |ast, expr| {
             let ExprKind::Unary(op) = ast[expr].kind else { return false };
             let op = expand_step(ast, expr, op);
@@ -86,10 +86,7 @@ fn has_own_statement(ast: &Ast, expr: ExprId) -> bool {
     let Some(stmt) = ast.enclosing_stmt(expr).filter(|_| ast.parent_expr(expr).is_none()) else {
         return false;
     };
-    let is_first_clause =
-        |outer: StmtId| matches!(ast[outer].kind, StmtKind::Loop(header) if header.init == ast[stmt].parent);
-    matches!(ast[stmt].kind, StmtKind::Expr(_) | StmtKind::Declare(_))
-        && !ast.outer_stmt(stmt).is_some_and(is_first_clause)
+    matches!(ast[stmt].kind, StmtKind::Expr(_) | StmtKind::Declare(_)) && !ast.is_loop_init(stmt)
 }
 
 impl Sequencer<'_, '_> {

@@ -28,7 +28,7 @@ pub(crate) fn make_shallow(ast: &mut Ast, _: &mut Converter<'_>) -> Changes {
         }
         any |= split_expressions(ast, unit);
     }
-    changed(any, Changes::STATEMENTS)
+    changed_if(any, Changes::STATEMENTS)
 }
 
 /// The `if` of an `else if`.

@@ -135,19 +135,19 @@ pub(crate) fn derive_inputs(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
         }
         // The depth has been tested and stored by then.
         if ast[unit].input_layout.has(LayoutKey::EarlyFragmentTests)
-            && let Some(depth) = ast.find_builtin(unit, FragDepth).filter(|it| !ast[*it].uses.is_empty())
+            && let Some(depth) = ast.used_builtin(unit, FragDepth)
         {
             private_copy(ast, unit, depth, "unused_depth");
             any = true;
         }
         any |= to.lacks(Ability::PointSizes) && drop_unit_point_size(ast, unit);
     }
-    changed(any, Changes::INTERFACE)
+    changed_if(any, Changes::INTERFACE)
 }
 
 /// A size of 1 is what the target draws anyway.
 fn drop_unit_point_size(ast: &mut Ast, unit: UnitId) -> bool {
-    let Some(size) = ast.find_builtin(unit, PointSize).filter(|it| !ast[*it].uses.is_empty()) else {
+    let Some(size) = ast.used_builtin(unit, PointSize) else {
         return false;
     };
     let stores_one = |name: ExprId| {

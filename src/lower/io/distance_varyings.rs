@@ -8,14 +8,14 @@
 use crate::lower::prelude::*;
 
 pub(crate) fn pass_distances(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
-    let Some(fragment) = ast.unit_ids().find(|unit| ast[*unit].stage == Stage::Fragment) else {
+    let Some(fragment) = ast.unit_of(Stage::Fragment) else {
         return Changes::empty();
     };
     let (before, mut any) = (last_before_raster(ast), false);
     for (builtin, wish) in
         [(BuiltinVariable::ClipDistance, "clip_distances"), (BuiltinVariable::CullDistance, "cull_distances")]
     {
-        let Some(input) = ast.find_builtin(fragment, builtin).filter(|it| !ast[*it].uses.is_empty()) else {
+        let Some(input) = ast.used_builtin(fragment, builtin) else {
             continue;
         };
         // Only reflection can tell the stage before where to write them.
@@ -42,5 +42,5 @@ pub(crate) fn pass_distances(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
             (0..count).map(copy).collect()
         });
     }
-    changed(any, Changes::INTERFACE)
+    changed_if(any, Changes::INTERFACE)
 }

@@ -9,7 +9,7 @@
 
 use crate::interface::matching::matched_varyings;
 use crate::lower::prelude::*;
-use crate::order::Order;
+use crate::support::Order;
 
 /// Built-in inputs such as `gl_FrontFacing` count against the limit too.
 const LOCATIONS: u32 = 16;

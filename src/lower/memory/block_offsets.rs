@@ -10,7 +10,7 @@
 use super::padding::filler;
 use crate::language::Sites;
 use crate::lower::prelude::*;
-use crate::order::Order;
+use crate::support::Order;
 use crate::types::memory::{Packing, Placement, Rules};
 use crate::types::{Member, StructId};
 
@@ -46,7 +46,7 @@ pub(crate) fn pad_blocks(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
                 edit_layout(ast, variable, |layout| layout.set(key, 0));
             }
         }
-        changes |= changed(is_padded, Changes::INTERFACE);
+        changes |= changed_if(is_padded, Changes::INTERFACE);
     }
     changes
 }

@@ -13,8 +13,9 @@ use std::rc::Rc;
 
 use super::shapes::{Form, Shape};
 use super::{Shapes, starts};
-use crate::ast::{Access, deeper};
+use crate::ast::Access;
 use crate::lower::prelude::*;
+use crate::support::deeper;
 
 /// What a path has come to.
 #[derive(Clone)]
@@ -97,7 +98,7 @@ fn follow(ast: &Ast, start: ExprId, root: &Rc<Shape>) -> (ExprId, View) {
             ExprKind::Swizzle(swizzle) if swizzle.components().len() > 1 => View::Scattered,
             _ => view.part(0, ast.ty(path)),
         };
-        match ast.parent_expr(path).filter(|_| is_selected_from(ast, path)) {
+        match ast.parent_expr(path).filter(|_| ast.selection_from(path).is_some()) {
             Some(outer) => path = outer,
             None => return (path, view),
         }

@@ -24,7 +24,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::prelude::*;
-use crate::order::Order;
+use crate::support::Order;
 use crate::types::StructId;
 use crate::types::natural::MemoryModel;
 use atomics::Atomics;
@@ -135,5 +135,8 @@ fn starts(ast: &Ast, unit: UnitId, shapes: &Shapes) -> Vec<(ExprId, Root)> {
         let (start, root) = parts.find_map(|part| Some((part, Root::starting_at(ast, part)?)))?;
         (shapes.contains_key(&root) && ast.whole_path(start) == end).then_some((start, root))
     };
-    find_exprs(ast, unit, |expr| !is_selected_from(ast, expr)).into_iter().filter_map(start_of).collect()
+    find_exprs(ast, unit, |expr| ast.selection_from(expr).is_none())
+        .into_iter()
+        .filter_map(start_of)
+        .collect()
 }

@@ -7,8 +7,9 @@ use smallvec::SmallVec;
 
 use super::shapes::{Form, Shape};
 use super::{Root, Shapes};
-use crate::ast::{Function, deeper};
+use crate::ast::Function;
 use crate::lower::prelude::*;
+use crate::support::deeper;
 use crate::types::Direction;
 
 /// An expression of a stored type that nothing holds yet.
@@ -43,7 +44,7 @@ impl Paths<'_> {
             kind => at(self.ast.add_expr(kind, &[], origin), root),
         };
         let mut path = start;
-        while let Some(outer) = self.ast.parent_expr(path).filter(|_| is_selected_from(self.ast, path))
+        while let Some(outer) = self.ast.selection_from(path)
             && (place.column.is_some() || !place.shape.is_same())
         {
             place = match self.ast[outer].kind {

@@ -15,8 +15,8 @@ use crate::ast::{Ast, BinaryOp, Changes, ExprId, ExprKind, UnaryOp, VarId};
 use crate::builtins::Op;
 use crate::interface::Record;
 use crate::language::LayoutKey;
-use crate::order::Ordered;
-use crate::rewrite::{changed, find_globals, with_innermost};
+use crate::rewrite::{changed_if, find_globals, with_innermost};
+use crate::support::Ordered;
 use crate::types::{Constant, Layout, Opaque, Qualifiers, Scalar, Storage, Type, Value};
 
 pub(crate) fn store_counters(ast: &mut Ast, record: &mut Record) -> Changes {
@@ -47,7 +47,7 @@ pub(crate) fn store_counters(ast: &mut Ast, record: &mut Record) -> Changes {
             record.note(block).source_layout.set(LayoutKey::Binding, binding);
         }
     }
-    changed(!counters.is_empty(), Changes::INTERFACE)
+    changed_if(!counters.is_empty(), Changes::INTERFACE)
 }
 
 fn rewrite_call(ast: &mut Ast, call: ExprId) {

@@ -58,7 +58,7 @@ fn compute_derived(ast: &mut Ast) -> Changes {
         }
         ast.move_initializers_into_main(unit);
     }
-    changed(!derived.is_empty(), Changes::VARIABLES)
+    changed_if(!derived.is_empty(), Changes::VARIABLES)
 }
 
 fn close_sizes(ast: &mut Ast) -> Changes {
@@ -79,7 +79,7 @@ fn close_sizes(ast: &mut Ast) -> Changes {
         };
         waiting.extend(ast.unit_ids().flat_map(|unit| ast.globals(unit)).filter(cannot_stay));
         if waiting.is_empty() {
-            return changed(any, Changes::VARIABLES);
+            return changed_if(any, Changes::VARIABLES);
         }
         while let Some(constant) = waiting.pop() {
             closed_ids.extend(ast[constant].qualifiers.layout.remove(LayoutKey::ConstantId));

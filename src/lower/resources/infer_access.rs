@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use crate::ast::{Ast, Changes, ExprId, ExprKind, VarId};
 use crate::builtins::Op;
 use crate::language::{LayoutKey, Stage};
-use crate::rewrite::{changed, find_globals};
+use crate::rewrite::{changed_if, find_globals};
 use crate::types::{Opaque, QualifierFlags, Storage, Type};
 
 /// The qualifiers that one use rules out.
@@ -49,5 +49,5 @@ pub(crate) fn infer_access(ast: &mut Ast) -> Changes {
             flags.insert(if allowed == either { QualifierFlags::READONLY } else { allowed });
         }
     }
-    changed(!resources.is_empty(), Changes::INTERFACE)
+    changed_if(!resources.is_empty(), Changes::INTERFACE)
 }

@@ -56,7 +56,7 @@ pub(crate) fn bind_parameters(ast: &mut Ast, to: &mut Converter<'_>) -> Changes 
             any = true;
         }
     }
-    changed(any, Changes::FUNCTIONS)
+    changed_if(any, Changes::FUNCTIONS)
 }
 
 /// Removes the parameters whose types hold one that `picks`.
@@ -109,17 +109,10 @@ fn trace(ast: &Ast, path: ExprId, steps: &mut Vec<Step>, indices: &mut Vec<ExprI
     let is_known = operands[..bases].iter().all(|base| trace(ast, *base, steps, indices));
     if step == Step::Index(None) {
         indices.push(operands[1]);
-        steps.extend(is_nonuniform(ast, operands[1]).then_some(Step::Nonuniform));
+        steps.extend(ast.is_nonuniform(operands[1]).then_some(Step::Nonuniform));
     }
     steps.push(step);
     is_known
-}
-
-fn is_nonuniform(ast: &Ast, index: ExprId) -> bool {
-    ast.subexpressions(index).any(|part| match ast[part].kind {
-        ExprKind::Variable(variable) => ast[variable].qualifiers.has(QualifierFlags::NONUNIFORM),
-        kind => kind == ExprKind::Builtin(Op::Nonuniform),
-    })
 }
 
 fn specialize(ast: &mut Ast, unit: UnitId, function: FnId, call: ExprId, bound: &[bool]) -> FnId {
@@ -134,7 +127,7 @@ fn specialize(ast: &mut Ast, unit: UnitId, function: FnId, call: ExprId, bound: 
         trace(ast, path, &mut Vec::new(), &mut indices);
         for index in indices {
             let passed = add_parameter(ast, "index", ast.ty(index), ast[index].precision, Direction::In);
-            let varies = is_nonuniform(ast, index);
+            let varies = ast.is_nonuniform(index);
             ast[passed].qualifiers.flags.set(QualifierFlags::NONUNIFORM, varies);
             parameters.push(passed);
             ast.rewrite_expr(index, ExprKind::Variable(passed), &[]);

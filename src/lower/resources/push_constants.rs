@@ -11,7 +11,7 @@
 use crate::ast::{Ast, Changes};
 use crate::interface::Record;
 use crate::language::LayoutKey;
-use crate::rewrite::{changed, edit_layout, edit_qualifiers, find_globals};
+use crate::rewrite::{changed_if, edit_layout, edit_qualifiers, find_globals};
 use crate::types::memory::{Packing, Rules};
 use crate::types::{QualifierFlags, Storage};
 
@@ -36,5 +36,5 @@ pub(crate) fn bind_push_constants(ast: &mut Ast, record: &mut Record) -> Changes
         }
         record.note(variable).source_layout.set(LayoutKey::PushConstant, 0);
     }
-    changed(!pushed.is_empty(), Changes::INTERFACE)
+    changed_if(!pushed.is_empty(), Changes::INTERFACE)
 }

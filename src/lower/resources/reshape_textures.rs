@@ -62,7 +62,7 @@ pub(crate) fn reshape_textures(ast: &mut Ast, to: &mut Converter<'_>) -> Changes
         ast.retype_variable(variable, new);
         resolve(ast);
     }
-    changed(!lacked.is_empty(), Changes::EXPRESSIONS)
+    changed_if(!lacked.is_empty(), Changes::EXPRESSIONS)
 }
 
 fn flattened(image: Image) -> Image {

@@ -19,11 +19,11 @@ use super::gather_uniforms::unused_name;
 use crate::ast::{Ast, BinaryOp, Changes, ExprId, ExprKind, Parent, UnitId, VarId, VariableFlags};
 use crate::language::LayoutKey;
 use crate::lower::converter::Converter;
-use crate::order::Order;
 use crate::rewrite::{
-    add_beside, changed, constant_integer, element_count, find_globals, int, remove_global,
+    add_beside, changed_if, constant_integer, element_count, find_globals, int, remove_global,
 };
 use crate::source::Name;
+use crate::support::Order;
 use crate::target::Ability;
 use crate::types::{ArraySize, Opaque, Storage, Struct, StructId, Type};
 
@@ -82,7 +82,7 @@ pub(crate) fn split_resources(ast: &mut Ast, to: &mut Converter<'_>) -> Changes 
             None => remove_global(ast, unit, uniform),
         }
     }
-    changed(!nested.is_empty(), Changes::INTERFACE)
+    changed_if(!nested.is_empty(), Changes::INTERFACE)
 }
 
 impl Splitter<'_, '_> {

@@ -17,7 +17,7 @@ use crate::builtins::{Lookup, Op};
 use crate::interface::registers::SAMPLER_DISTANCE;
 use crate::language::LayoutKey;
 use crate::lower::converter::Converter;
-use crate::rewrite::{add_beside, changed, find_globals, repeatable, with_innermost};
+use crate::rewrite::{add_beside, changed_if, find_globals, repeatable, with_innermost};
 use crate::source::Name;
 use crate::target::Preset;
 use crate::types::{Image, Opaque, Storage, Type};
@@ -69,7 +69,7 @@ pub(crate) fn split_samplers(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
         ast.retype_variable(texture, textures);
         crate::resolve::resolve(ast);
     }
-    changed(!states.is_empty(), Changes::INTERFACE)
+    changed_if(!states.is_empty(), Changes::INTERFACE)
 }
 
 /// Whether the call that `expr` is the sampler of reads it through its sampler state.

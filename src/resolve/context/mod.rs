@@ -59,6 +59,11 @@ impl<'a> Context<'a> {
         self.unit.map(|unit| self.ast[unit].language_at(origin)).unwrap_or_default()
     }
 
+    /// Whether an expression may use an extension. What a pass has built may use any.
+    pub fn may_use(&self, extension: crate::language::Extension, expr: ExprId) -> bool {
+        self.unit.is_none() || self.language(self.ast[expr].origin).extensions.contains(extension)
+    }
+
     pub fn text(&self, name: Name) -> &str {
         &self.ast.names[name]
     }

@@ -70,8 +70,7 @@ pub(super) fn type_index(cx: &mut Context<'_>, expr: ExprId) -> Result<(), Stop>
 }
 
 pub(super) fn has_reference_arithmetic(cx: &Context<'_>, expr: ExprId) -> bool {
-    cx.unit.is_none()
-        || cx.language(cx.ast[expr].origin).extensions.contains(Extension::EXT_buffer_reference2)
+    cx.may_use(Extension::EXT_buffer_reference2, expr)
 }
 
 /// In `float[2][3]` the later size is the inner one.

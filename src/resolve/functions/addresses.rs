@@ -6,10 +6,11 @@
 //!
 //! A reference is never a constant itself, so this is done where one is turned back into a number.
 
-use crate::ast::{BaseType, BinaryOp, Constness, ExprId, ExprKind, QualifierKeyword, deeper};
+use crate::ast::{BaseType, BinaryOp, Constness, ExprId, ExprKind, QualifierKeyword};
 use crate::constant::evaluate;
 use crate::resolve::Context;
 use crate::resolve::resolver::{Fact, Stop};
+use crate::support::deeper;
 use crate::types::{Constant, StructId, Type};
 
 /// The address that a reference holds, if constants decide it.

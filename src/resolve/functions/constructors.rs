@@ -73,8 +73,7 @@ fn convert_whole(cx: &Context<'_>, expr: ExprId, ty: Type) -> Result<(), Stop> {
 /// Whether two cooperative matrices differ in nothing but their components and a use that may change.
 pub(super) fn changes_use(cx: &Context<'_>, expr: ExprId, from: Type, to: Type) -> bool {
     let (from, to) = (cx.ast.types.arguments(from), cx.ast.types.arguments(to));
-    let has =
-        |extension| cx.unit.is_none() || cx.language(cx.ast[expr].origin).extensions.contains(extension);
+    let has = |extension| cx.may_use(extension, expr);
     let leaves_accumulator = from[MATRIX_USE].known() == Some(ACCUMULATOR);
     from[..MATRIX_USE] == to[..MATRIX_USE]
         && (has(Extension::EXT_cooperative_matrix_maintenance1)

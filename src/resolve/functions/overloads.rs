@@ -8,10 +8,10 @@ use crate::ast::{ExprId, FnId};
 use crate::builtins::{self, Signature};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::resolve::{AMBIGUOUS_CALL, NO_OVERLOAD, UNAVAILABLE_BUILTIN};
-use crate::order::Ordered;
 use crate::resolve::Context;
 use crate::resolve::resolver::Stop;
 use crate::source::{Name, Origin};
+use crate::support::Ordered;
 use crate::types::{Conversions, Direction, Storage, Type};
 
 /// How many of the nearest overloads an error lists.

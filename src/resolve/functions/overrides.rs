@@ -8,11 +8,11 @@ use super::signatures::need_signature;
 use crate::ast::{ExprId, FnId, Identifier, Modifiers};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::resolve::BAD_OVERRIDE;
-use crate::order::Ordered;
 use crate::resolve::Context;
 use crate::resolve::leftovers::nothing_to_override;
 use crate::resolve::resolver::Stop;
 use crate::source::Name;
+use crate::support::Ordered;
 use crate::types::{QualifierFlags, Type};
 
 #[derive(Default)]

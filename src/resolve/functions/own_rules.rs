@@ -244,8 +244,7 @@ impl Rule<'_, '_> {
     }
 
     fn has(&self, extension: Extension) -> bool {
-        self.cx.unit.is_none()
-            || self.cx.language(self.cx.ast[self.call].origin).extensions.contains(extension)
+        self.cx.may_use(extension, self.call)
     }
 
     fn argument(&self, ty: Type, index: usize) -> ArraySize {

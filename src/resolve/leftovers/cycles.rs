@@ -5,10 +5,10 @@ use rustc_hash::FxHashMap;
 use crate::ast::{Identifier, Parent};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::resolve::{CYCLE, UNKNOWN_NAME};
-use crate::order::Order;
 use crate::resolve::Context;
 use crate::resolve::resolver::Fact;
 use crate::source::Name;
+use crate::support::Order;
 
 /// Follows each wait to its end. One that comes round to itself is a cycle, and the rest end at a fault.
 pub(super) fn cycles(cx: &Context<'_>) -> Vec<Report> {

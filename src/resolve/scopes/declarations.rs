@@ -5,13 +5,14 @@ use smallvec::SmallVec;
 use super::{Seen, Symbol, Walk};
 use crate::ast::{
     BaseType, Dimension, ExprId, FnId, Identifier, QualifierKeyword, RecordId, SpecifierId, StmtId, StmtKind,
-    SyntaxStmt, VarId, VariableFlags, WrittenQualifier, deeper,
+    SyntaxStmt, VarId, VariableFlags, WrittenQualifier,
 };
 use crate::language::LayoutKey;
 use crate::resolve::leftovers::{Wanted, unknown_name};
 use crate::resolve::resolver::Resolver;
 use crate::resolve::types::{TypeTask, written_storage};
 use crate::source::{Name, Origin};
+use crate::support::deeper;
 use crate::types::{QualifierFlags, Storage, Struct, StructId, SubroutineId};
 
 impl Walk<'_, '_> {

@@ -13,9 +13,9 @@ use super::types::TypeTask;
 use super::{Context, Resolvers};
 use crate::ast::{
     BlockId, ExprId, ExprKind, FnId, Hints, LoopKind, Parent, SpecifierId, StmtId, StmtKind, SyntaxStmt,
-    deeper,
 };
 use crate::language::Version;
+use crate::support::deeper;
 use crate::types::{Direction, Storage};
 use modules::ModuleWalk;
 use precisions::DefaultPrecisions;

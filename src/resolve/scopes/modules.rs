@@ -9,9 +9,9 @@ use crate::ast::{BaseType, FnId, Modifiers, ModuleId, StmtId, StmtKind, VarId};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::resolve::NOT_A_VALUE;
 use crate::language::LayoutKey;
-use crate::order::Order;
 use crate::resolve::types::written_storage;
 use crate::source::{Name, Origin};
+use crate::support::Order;
 use crate::types::Storage;
 
 /// The state of the walk that only modules need.

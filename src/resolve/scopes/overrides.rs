@@ -10,9 +10,9 @@ use super::{Seen, Symbol, Walk};
 use crate::ast::{BlockId, ExprId, Modifiers, Parent, StmtId, StmtKind, VarId};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::resolve::BAD_OVERRIDE;
-use crate::order::Order;
 use crate::resolve::leftovers::{ambiguous_name, nothing_to_override};
 use crate::source::{Name, Origin};
+use crate::support::Order;
 
 impl Walk<'_, '_> {
     /// Runs once all else at file scope is declared, since an override may stand before what it replaces.

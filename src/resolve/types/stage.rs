@@ -42,13 +42,9 @@ impl StageLayouts {
             return self.size_by_stage(cx, variable, ty);
         }
         self.need_stage_layout(Storage::In)?;
-        let layout = &cx.ast[cx.unit()].input_layout;
-        let sizes = [LayoutKey::LocalSizeX, LayoutKey::LocalSizeY, LayoutKey::LocalSizeZ];
-        let components = sizes.iter().map(|key| Value::Uint(layout.get(*key).unwrap_or(1).into())).collect();
-        if [LayoutKey::LocalSizeXId, LayoutKey::LocalSizeYId, LayoutKey::LocalSizeZId]
-            .iter()
-            .any(|key| layout.has(*key))
-        {
+        let unit = &cx.ast[cx.unit()];
+        let components = unit.work_group_size().map(|size| Value::Uint(size.into()))[..].into();
+        if unit.work_group_size_ids() != [None; 3] {
             cx.ast[variable].flags |= VariableFlags::SPECIALIZATION;
         }
         cx.ast[variable].value =

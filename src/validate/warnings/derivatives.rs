@@ -10,8 +10,8 @@ use crate::ast::{Ast, ExprId, ExprKind, FnId, Parent, StmtId, StmtKind, UnitId, 
 use crate::builtins::{BuiltinVariable, OpFlags};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::warnings::NON_UNIFORM_DERIVATIVE;
-use crate::order::Order;
 use crate::source::Origin;
+use crate::support::Order;
 use crate::types::{Direction, QualifierFlags, Storage};
 
 /// The range among `sorted` ones, which do not overlap, that holds a position.

@@ -2,10 +2,11 @@
 
 use super::Linter;
 use crate::analysis::exits::Exits;
-use crate::ast::{BlockId, FnId, StmtId, StmtKind, deeper};
+use crate::ast::{BlockId, FnId, StmtId, StmtKind};
 use crate::diagnostic::Report;
 use crate::diagnostic::codes::warnings::{MISSING_RETURN, UNREACHABLE_CODE};
 use crate::source::Origin;
+use crate::support::deeper;
 use crate::types::Type;
 
 impl Linter<'_> {

@@ -9,7 +9,7 @@ use super::Call;
 use crate::ast::{ExprId, ExprKind};
 use crate::builtins::{Lookup, Op, Role};
 use crate::language::Stage;
-use crate::order::Order;
+use crate::support::Order;
 use crate::types::{Dim, Image, Opaque, QualifierFlags, Scalar, Type};
 
 /// A texture, sampler or image whose indices have been evaluated. It is loaded last, since a sampled image

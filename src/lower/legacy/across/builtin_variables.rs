@@ -39,7 +39,7 @@ pub(crate) fn convert_builtin_variables(ast: &mut Ast, to: &mut Converter<'_>) -
         }
         any |= trim_per_vertex(ast, to, unit);
     }
-    changed(any, Changes::VARIABLES)
+    changed_if(any, Changes::VARIABLES)
 }
 
 /// The name that a built-in has without an extension.
@@ -174,8 +174,7 @@ fn trim_per_vertex(ast: &mut Ast, to: &Converter<'_>, unit: UnitId) -> bool {
             .collect();
         let keeps = |(index, member): (u32, &crate::types::Member)| {
             let builtin = BuiltinVariable::from_name(&ast.names[member.name]);
-            let is_used =
-                |builtin| ast.find_builtin(unit, builtin).is_some_and(|it| !ast[it].uses.is_empty());
+            let is_used = |builtin| ast.used_builtin(unit, builtin).is_some();
             builtin.is_some_and(|it| has(to, stage, it) || is_used(it))
                 || fields.iter().any(|field| field.1 == index)
         };

@@ -15,7 +15,7 @@ pub(crate) fn convert_coordinates(ast: &mut Ast, to: &mut Converter<'_>) -> Chan
     if let Some(unit) = last_before_raster(ast) {
         move_position(ast, to, unit);
     }
-    let fragment = ast.unit_ids().find(|unit| ast[*unit].stage == Stage::Fragment);
+    let fragment = ast.unit_of(Stage::Fragment);
     match fragment.filter(|_| to.options.flip_frag_coord) {
         Some(unit) => {
             mirror_directions(ast, unit);
@@ -26,7 +26,7 @@ pub(crate) fn convert_coordinates(ast: &mut Ast, to: &mut Converter<'_>) -> Chan
 }
 
 fn move_position(ast: &mut Ast, to: &Converter<'_>, unit: UnitId) {
-    let written = ast.find_builtin(unit, BuiltinVariable::Position).filter(|it| !ast[*it].uses.is_empty());
+    let written = ast.used_builtin(unit, BuiltinVariable::Position);
     let Some(position) = written else { return };
     let component = |ast: &mut Ast, index: u8| {
         let base = read(ast, position);
@@ -87,7 +87,7 @@ fn mirror_directions(ast: &mut Ast, unit: UnitId) {
 }
 
 fn mirror_frag_coord(ast: &mut Ast, to: &mut Converter<'_>, unit: UnitId) -> Changes {
-    let used = ast.find_builtin(unit, BuiltinVariable::FragCoord).filter(|it| !ast[*it].uses.is_empty());
+    let used = ast.used_builtin(unit, BuiltinVariable::FragCoord);
     let Some(coordinate) = used else { return Changes::STATEMENTS };
     let mut height = to.add_uniform(ast, unit, "framebuffer_height", Type::FLOAT, Purpose::FramebufferHeight);
     if ast[coordinate].qualifiers.layout.has(LayoutKey::PixelCenterInteger) {

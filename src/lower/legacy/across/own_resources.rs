@@ -13,8 +13,8 @@ use rustc_hash::FxHashMap;
 
 use crate::interface::difference::types_agree;
 use crate::lower::prelude::*;
-use crate::order::Order;
 use crate::source::Name;
+use crate::support::Order;
 use crate::types::Member;
 
 pub(crate) fn mark_own_resources(ast: &mut Ast, _: &mut Converter<'_>) -> Changes {

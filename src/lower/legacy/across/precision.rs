@@ -33,7 +33,7 @@ pub(crate) fn widen_builtins(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
                 .is_some_and(|variable| copy(ast, to, unit, variable, builtin, name));
         }
     }
-    changed(any, Changes::VARIABLES)
+    changed_if(any, Changes::VARIABLES)
 }
 
 fn copy(

@@ -16,7 +16,7 @@ use crate::interface::ReplacedOutput;
 use crate::lower::prelude::*;
 
 pub(crate) fn write_color_builtins(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
-    let Some(unit) = ast.unit_ids().find(|unit| ast[*unit].stage == Stage::Fragment) else {
+    let Some(unit) = ast.unit_of(Stage::Fragment) else {
         return Changes::empty();
     };
     let outputs = fragment_outputs(ast, unit);

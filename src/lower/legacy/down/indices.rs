@@ -14,8 +14,9 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::ast::{Substitution, deeper};
+use crate::ast::Substitution;
 use crate::lower::prelude::*;
+use crate::support::deeper;
 use crate::types::Direction;
 
 /// Up to this many elements, an `if` for each is shorter than a loop.
@@ -144,9 +145,7 @@ fn is_color(ast: &Ast, base: ExprId) -> bool {
 pub(super) fn is_index_expression(ast: &Ast, expr: ExprId) -> bool {
     ast.subexpressions(expr).all(|part| match ast[part].kind {
         ExprKind::Variable(variable) if ast[part].constness != Constness::Constant => {
-            let outer = ast[variable].declaration.and_then(|declaration| ast.outer_stmt(declaration));
-            let home = ast[variable].declaration.and_then(|declaration| ast[declaration].parent);
-            matches!(outer.map(|outer| ast[outer].kind), Some(StmtKind::Loop(header)) if header.init == home)
+            ast[variable].declaration.is_some_and(|declaration| ast.is_loop_init(declaration))
         }
         ExprKind::Call(_) | ExprKind::Assign(_) | ExprKind::Sequence => false,
         ExprKind::Unary(op) => !op.writes(),

@@ -47,7 +47,7 @@ pub(crate) fn convert_initializers(ast: &mut Ast, to: &mut Converter<'_>) -> Cha
             any |= is_fragile(ast, to, value) && fold(ast, value);
         }
     }
-    changed(any, Changes::VARIABLES)
+    changed_if(any, Changes::VARIABLES)
 }
 
 /// Whether a constant expression of the source may not be one in the target.

@@ -71,7 +71,7 @@ pub(crate) fn move_layouts(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
             });
         }
     }
-    changed(any, Changes::LAYOUTS)
+    changed_if(any, Changes::LAYOUTS)
 }
 
 /// Whether the linker chose it, so that the text leaves it unsaid.

@@ -9,8 +9,9 @@ use std::mem::{replace, take};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ranges::{Cell, Range, State};
-use crate::ast::{BlockId, Loop, LoopKind, deeper};
+use crate::ast::{BlockId, Loop, LoopKind};
 use crate::lower::prelude::*;
+use crate::support::deeper;
 
 /// The most that an `int` is sure to hold in ES 1.00.
 const MOST_ROUNDS: u32 = 65_535;
@@ -417,10 +418,7 @@ fn cell_of(ast: &Ast, expr: ExprId) -> Option<Cell> {
 
 /// The value of a variable that starts as a constant and is never written.
 fn fixed_range(ast: &Ast, variable: VarId) -> Option<Range> {
-    let is_fixed = || {
-        ast[variable].qualifiers.storage != Storage::Uniform
-            && !ast.uses(variable).any(|used| ast.access(used).writes())
-    };
+    let is_fixed = || ast[variable].qualifiers.storage != Storage::Uniform && !ast.is_written(variable);
     let value =
         ast[variable].initializer.filter(|value| ast[*value].constness == Constness::Constant && is_fixed());
     value.map(|value| constant_range(ast, value))

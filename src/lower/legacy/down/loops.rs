@@ -24,7 +24,8 @@ pub(crate) fn bound_loops(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
         let is_unfit = |ast: &Ast, stmt: StmtId| matches!(ast[stmt].kind, StmtKind::Loop(header) if loop_index(ast, header).is_none());
         let mut unfit: Vec<StmtId> = ast.all_statements(body).filter(|stmt| is_unfit(ast, *stmt)).collect();
         for stmt in &unfit {
-            changes |= changed(declare_counter(ast, *stmt) | shorten_step(ast, *stmt), Changes::STATEMENTS);
+            changes |=
+                changed_if(declare_counter(ast, *stmt) | shorten_step(ast, *stmt), Changes::STATEMENTS);
         }
         resolve(ast);
         unfit.retain(|stmt| is_unfit(ast, *stmt));

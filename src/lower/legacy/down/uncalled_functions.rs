@@ -15,7 +15,7 @@ use crate::lower::prelude::*;
 
 pub(crate) fn remove_uncalled_functions(ast: &mut Ast, _: &mut Converter<'_>) -> Changes {
     let removed = ast.unit_ids().filter(|unit| remove_uncalled(ast, *unit)).count();
-    changed(removed > 0, Changes::FUNCTIONS)
+    changed_if(removed > 0, Changes::FUNCTIONS)
 }
 
 pub(crate) fn remove_uncalled(ast: &mut Ast, unit: UnitId) -> bool {

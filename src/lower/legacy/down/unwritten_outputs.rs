@@ -30,7 +30,7 @@ pub(crate) fn write_every_output(ast: &mut Ast, to: &mut Converter<'_>) -> Chang
     };
     let stores: Vec<StmtId> = unwritten.iter().filter_map(store).collect();
     at_entry(ast, unit, &stores);
-    changed(!stores.is_empty(), Changes::STATEMENTS)
+    changed_if(!stores.is_empty(), Changes::STATEMENTS)
 }
 
 /// With the element to write. A use of any element but the first counts for them all.

@@ -28,13 +28,13 @@ pub(crate) fn split_whole_arrays(ast: &mut Ast, to: &mut Converter<'_>) -> Chang
     };
     let mut changes = rewrite_exprs(ast, reads_constant, |ast, _, expr| fold(ast, expr));
     for unit in ast.unit_ids() {
-        changes |= changed(demote_constants(ast, unit), Changes::VARIABLES);
+        changes |= changed_if(demote_constants(ast, unit), Changes::VARIABLES);
         for function in ast.definitions(unit).collect::<Vec<FnId>>() {
             if let Some(result) = ast[function].result.filter(|result| holds_array(ast, *result)) {
                 return_through_parameter(ast, function, result);
                 changes |= Changes::FUNCTIONS;
             }
-            changes |= changed(
+            changes |= changed_if(
                 !to.language.is_es() && pass_through_globals(ast, unit, function),
                 Changes::FUNCTIONS,
             );

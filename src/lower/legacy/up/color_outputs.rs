@@ -15,7 +15,7 @@ use crate::lower::prelude::*;
 
 pub(crate) fn declare_color_outputs(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
     use BuiltinVariable::{FragColor, FragData, SecondaryFragColorEXT, SecondaryFragDataEXT};
-    let Some(unit) = ast.unit_ids().find(|unit| ast[*unit].stage == Stage::Fragment) else {
+    let Some(unit) = ast.unit_of(Stage::Fragment) else {
         return Changes::empty();
     };
     let has_second =

@@ -18,7 +18,7 @@ use super::fixed_function_state::is_fixed_function;
 use super::standin_name;
 use crate::interface::Purpose;
 use crate::lower::prelude::*;
-use crate::order::Order;
+use crate::support::Order;
 
 use BuiltinVariable::*;
 
@@ -53,7 +53,7 @@ pub(crate) fn declare_varyings(ast: &mut Ast, to: &mut Converter<'_>) -> Changes
     if let Some(unit) = last_before_raster(ast) {
         varyings.clamp_colors(ast, unit);
     }
-    changes | changed(!varyings.declared.is_empty(), Changes::INTERFACE | Changes::VARIABLES)
+    changes | changed_if(!varyings.declared.is_empty(), Changes::INTERFACE | Changes::VARIABLES)
 }
 
 impl Varyings<'_, '_> {
