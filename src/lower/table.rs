@@ -85,12 +85,13 @@ pub(super) const REWRITES: &[Rewrite] = &[
 /// decides.
 #[rustfmt::skip]
 pub(super) const FINAL_REWRITES: &[Rewrite] = &[
+    ("constant-switches", ANY, |to| to.lacks(ConstantSwitches), down::rewrite_constant_switches),
     LOOPS,
     INDICES,
     WHOLE_ARRAYS,
     AGGREGATE_CHOICES,
     ("unwritten-outputs", ANY, |to| to.lacks(UnwrittenOutputs), down::write_every_output),
-("open-indices", ANY, |to| to.lacks(IndicesPastDefaults), open_indices::hide_open_indices),
+    ("open-indices", ANY, |to| to.lacks(IndicesPastDefaults), open_indices::hide_open_indices),
 
     // Resources, now that it is known which remain. A sampler's binding follows from its texture's.
     ("buffer-sizes", ANY, |to| to.lacks(BufferLengths), buffer_sizes::pass_buffer_sizes),

@@ -124,6 +124,8 @@ abilities! {
     FallThrough: FOREIGN,
     /// `continue` inside a `switch`.
     ContinueInSwitch: FXC,
+    /// A `switch` on a constant.
+    ConstantSwitches: WEBGL,
     /// `v.xy = ...`
     SwizzleStores: WGSL,
     /// `v[i] = ...`, with an index that is not constant, for a vector, a matrix or an array in a struct. And any such

@@ -46,7 +46,7 @@ pub(crate) use non_square_matrices::pad_matrices;
 pub(crate) use offset_comparisons::complete_offset_comparisons;
 pub(crate) use scalar_swizzles::rewrite_scalar_swizzles;
 pub(crate) use subroutines::dispatch_subroutines;
-pub(crate) use switches::rewrite_switches;
+pub(crate) use switches::{rewrite_constant_switches, rewrite_switches};
 pub(crate) use texture_sizes::read_size_uniforms;
 pub(crate) use uncalled_functions::{remove_uncalled, remove_uncalled_functions};
 pub(crate) use unsigned_integers::sign_integers;

@@ -22,6 +22,17 @@ struct Case {
 }
 
 pub(crate) fn rewrite_switches(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
+    rewrite_picked(ast, |ast, stmt, selector, body| {
+        to.lacks(Feature::Switch) || !close_cases(ast, to, stmt, selector, body)
+    })
+}
+
+/// Chromium's GPU process crashes on such a `switch` in a loop that has a `continue`.
+pub(crate) fn rewrite_constant_switches(ast: &mut Ast, _: &mut Converter<'_>) -> Changes {
+    rewrite_picked(ast, |ast, _, selector, _| ast[selector].constness == Constness::Constant)
+}
+
+fn rewrite_picked(ast: &mut Ast, picks: impl Fn(&mut Ast, StmtId, ExprId, BlockId) -> bool) -> Changes {
     if !ast.stmts.values().any(|stmt| matches!(stmt.kind, StmtKind::Switch { .. })) {
         return Changes::empty();
     }
@@ -31,7 +42,7 @@ pub(crate) fn rewrite_switches(ast: &mut Ast, to: &mut Converter<'_>) -> Changes
             .filter(|stmt| matches!(ast[*stmt].kind, StmtKind::Switch { .. }));
         for stmt in switches.collect::<Vec<StmtId>>().into_iter().rev() {
             if let StmtKind::Switch { selector, body } = ast[stmt].kind
-                && (to.lacks(Feature::Switch) || !close_cases(ast, to, stmt, selector, body))
+                && picks(ast, stmt, selector, body)
             {
                 rewrite(ast, stmt, selector, body);
             }

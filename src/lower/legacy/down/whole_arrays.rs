@@ -22,11 +22,11 @@ fn holds_array(ast: &Ast, ty: Type) -> bool {
 }
 
 pub(crate) fn split_whole_arrays(ast: &mut Ast, to: &mut Converter<'_>) -> Changes {
-    let reads_constant = |ast: &Ast, _, expr: ExprId| {
+    let reads_constant = |ast: &Ast, expr: ExprId| {
         let takes_array = ast[expr].operands.iter().any(|operand| holds_array(ast, ast.ty(*operand)));
         ast[expr].constness == Constness::Constant && takes_array && !holds_array(ast, ast.ty(expr))
     };
-    let mut changes = rewrite_exprs(ast, reads_constant, |ast, _, expr| fold(ast, expr));
+    let mut changes = rewrite_rare(ast, reads_constant, fold);
     for unit in ast.unit_ids() {
         changes |= changed_if(demote_constants(ast, unit), Changes::VARIABLES);
         for function in ast.definitions(unit).collect::<Vec<FnId>>() {
@@ -40,8 +40,7 @@ pub(crate) fn split_whole_arrays(ast: &mut Ast, to: &mut Converter<'_>) -> Chang
             );
         }
     }
-    changes
-        | rewrite_exprs(ast, |ast, _, expr| is_whole_operation(ast, expr), |ast, _, expr| split(ast, expr))
+    changes | rewrite_rare(ast, is_whole_operation, split)
 }
 
 /// Only the assignments to a global array or struct. DXC hangs on `a = b; b = a;`, or takes one of them for unset.
