@@ -6,7 +6,7 @@ use super::Writer;
 use crate::analysis::exits::Exits;
 use crate::analysis::uniformity::first_unproved_barrier;
 use crate::ast::{
-    Ast, BinaryOp, BlockId, Constness, ExprId, ExprKind, FnId, Loop, Parent, StmtId, StmtKind, VarId,
+    Ast, BinaryOp, BlockId, Constness, ExprId, ExprKind, Loop, Parent, StmtId, StmtKind, VarId,
 };
 use crate::builtins::{BuiltinVariable, Op, OpFlags};
 use crate::interface::registers::Class;
@@ -156,7 +156,7 @@ impl Writer<'_> {
 
     /// FXC unrolls a loop that takes derivatives, unless all pixels go round it together.
     fn check_gradients(&mut self) {
-        let (ast, mut takers) = (self.ast, FxHashSet::<FnId>::default());
+        let ast = self.ast;
         let (loaded, guarded) = self.follow(self.reads_of_writable_memory());
         let may_leave = guarded.iter().any(|stmt| ast.exits(*stmt).contains(Exits::RETURN));
         let is_of_loaded = |expr: &ExprId| {
@@ -169,11 +169,7 @@ impl Writer<'_> {
         }
         for function in self.c.reach.functions.clone() {
             let Some(body) = ast[function].body else { continue };
-            let takes = |expr: &ExprId| match ast[*expr].kind {
-                ExprKind::Builtin(op) => op.flags().contains(OpFlags::DERIVATIVES),
-                ExprKind::Call(callee) => takers.contains(&callee),
-                _ => false,
-            };
+            let takes = |expr: &ExprId| self.takes_derivative(*expr);
             if !ast.all_exprs(body).any(|expr| takes(&expr)) {
                 continue;
             }
@@ -188,7 +184,15 @@ impl Writer<'_> {
                     return self.c.need((6, 0), "a derivative in a loop that pixels may leave apart");
                 }
             }
-            takers.insert(function);
+            self.takers.insert(function);
+        }
+    }
+
+    pub(super) fn takes_derivative(&self, expr: ExprId) -> bool {
+        match self.ast[expr].kind {
+            ExprKind::Builtin(op) => op.flags().contains(OpFlags::DERIVATIVES),
+            ExprKind::Call(callee) => self.takers.contains(&callee),
+            _ => false,
         }
     }
 

@@ -12,7 +12,7 @@ mod signature;
 mod textures;
 mod types;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Job;
 use super::text::{Common, Foreign, Level, LineStyle, Printer, Text, Written};
@@ -30,6 +30,7 @@ pub(super) fn write(job: &Job<'_>, unit: UnitId) -> Written {
         input_parts: Vec::new(),
         measured: Default::default(),
         stream: None,
+        takers: FxHashSet::default(),
         after_barrier: None,
     };
     writer.check_for_fxc();
@@ -58,6 +59,8 @@ struct Writer<'a> {
     input_parts: Vec<(String, String)>,
     measured: std::cell::RefCell<buffers::Measured>,
     stream: Option<Stream>,
+    /// The functions of a fragment stage that take derivatives.
+    takers: FxHashSet<FnId>,
     /// In a tessellation control stage, the flag that lets an invocation pass the barrier.
     after_barrier: Option<String>,
 }
@@ -111,7 +114,10 @@ impl<'a> Printer<'a> for Writer<'a> {
             self.c.out.word("[loop]");
         }
         // Otherwise FXC may stop with "argument pulled into unrelated predicate". Derivatives may need the choice.
-        if matches!(self.ast[stmt].kind, StmtKind::Switch { .. }) && self.c.stage != Stage::Fragment {
+        if let StmtKind::Switch { body, .. } = self.ast[stmt].kind
+            && !(self.c.stage == Stage::Fragment
+                && self.ast.all_exprs(body).any(|it| self.takes_derivative(it)))
+        {
             self.c.out.word("[branch]");
         }
     }
@@ -122,7 +128,10 @@ impl<'a> Printer<'a> for Writer<'a> {
         let root = self.c.own_value(stmt);
         match (node.kind, root.map(|root| (root, ast[root].kind))) {
             (StmtKind::Return(_), _) if self.c.is_in_main => self.leave_main(),
-            (StmtKind::TerminateInvocation | StmtKind::Demote, _) => self.c.out.line("discard;"),
+            // After `discard`, FXC may find that "not all control paths return a value" in this function or a caller.
+            (StmtKind::Discard | StmtKind::TerminateInvocation | StmtKind::Demote, _) => {
+                self.c.out.line(if self.c.is_in_main { "discard;" } else { "clip(-1.0);" })
+            }
             (_, Some((call, ExprKind::Builtin(op)))) if op.is_memory_atomic() || op.is_image_atomic() => {
                 self.atomic(stmt, call, op)
             }

@@ -43,11 +43,11 @@ pub(crate) fn split_whole_arrays(ast: &mut Ast, to: &mut Converter<'_>) -> Chang
     changes | rewrite_rare(ast, is_whole_operation, split)
 }
 
-/// Only the assignments to a global array or struct. DXC hangs on `a = b; b = a;`, or takes one of them for unset.
+/// Only the assignments to an array or struct in a global. DXC hangs on `a = b; b = a;`, or takes one of them for unset.
 pub(crate) fn split_global_copies(ast: &mut Ast, _: &mut Converter<'_>) -> Changes {
-    let is_global = |ast: &Ast, target: ExprId| match ast[target].kind {
-        ExprKind::Variable(it) => matches!(ast[it].qualifiers.storage, Storage::Global | Storage::Shared),
-        _ => false,
+    let is_global = |ast: &Ast, target: ExprId| {
+        let storage = ast.root_variable(target).map(|it| ast[it].qualifiers.storage);
+        matches!(storage, Some(Storage::Global | Storage::Shared))
     };
     let picks = |ast: &Ast, expr: ExprId| {
         ast[expr].kind == ExprKind::Assign(None)
