@@ -192,6 +192,11 @@ impl Ast {
         }
     }
 
+    /// `first`, and then each statement around it.
+    pub fn outwards(&self, first: impl Into<Option<StmtId>>) -> impl Iterator<Item = StmtId> {
+        std::iter::successors(first.into(), |stmt| self.outer_stmt(*stmt))
+    }
+
     /// Whether a statement is the first clause of a `for`, which has room for no other statement.
     pub fn is_loop_init(&self, stmt: StmtId) -> bool {
         self.outer_stmt(stmt).is_some_and(
@@ -205,7 +210,7 @@ impl Ast {
     }
 
     pub fn enclosing_function(&self, stmt: StmtId) -> Option<FnId> {
-        let outermost = std::iter::successors(Some(stmt), |stmt| self.outer_stmt(*stmt)).last()?;
+        let outermost = self.outwards(stmt).last()?;
         match self[self[outermost].parent?].owner {
             BlockOwner::Function(function) => Some(function),
             _ => None,

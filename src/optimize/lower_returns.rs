@@ -40,7 +40,7 @@ struct Lowerer {
 pub(super) fn lower_returns(ast: &mut Ast, body: BlockId, result: Option<VarId>) {
     let mut returning = FxHashSet::default();
     for stmt in ast.all_statements(body).filter(|stmt| matches!(ast[*stmt].kind, StmtKind::Return(_))) {
-        returning.extend(std::iter::successors(Some(stmt), |inner| ast.outer_stmt(*inner)));
+        returning.extend(ast.outwards(stmt));
     }
     let mut lowerer = Lowerer { result, done: None, returning };
     lowerer.block(ast, body, Exit::Last);

@@ -20,7 +20,7 @@ const INVOCATIONS: u32 = 1024;
 
 /// Whether one of `guards` stands around the statement of `expr`.
 fn is_guarded(ast: &Ast, expr: ExprId, guards: &FxHashSet<StmtId>) -> bool {
-    let around = std::iter::successors(ast.enclosing_stmt(expr), |it| ast.outer_stmt(*it));
+    let around = ast.outwards(ast.enclosing_stmt(expr));
     around.skip(1).any(|it| guards.contains(&it))
 }
 

@@ -128,9 +128,11 @@ impl<'a> Printer<'a> for Writer<'a> {
         let root = self.c.own_value(stmt);
         match (node.kind, root.map(|root| (root, ast[root].kind))) {
             (StmtKind::Return(_), _) if self.c.is_in_main => self.leave_main(),
-            // After `discard`, FXC may find that "not all control paths return a value" in this function or a caller.
+            // FXC loses a return value or a variable where it unrolls a loop that holds a `discard`, or calls one.
             (StmtKind::Discard | StmtKind::TerminateInvocation | StmtKind::Demote, _) => {
-                self.c.out.line(if self.c.is_in_main { "discard;" } else { "clip(-1.0);" })
+                let may_repeat = !self.c.is_in_main
+                    || ast.outwards(stmt).any(|it| matches!(ast[it].kind, StmtKind::Loop(_)));
+                self.c.out.line(if may_repeat { "clip(-1.0);" } else { "discard;" })
             }
             (_, Some((call, ExprKind::Builtin(op)))) if op.is_memory_atomic() || op.is_image_atomic() => {
                 self.atomic(stmt, call, op)

@@ -64,7 +64,7 @@ pub(crate) fn stop_after_discard(ast: &mut Ast, to: &mut Converter<'_>) -> Chang
 fn later_statements(ast: &Ast, unit: UnitId, first: Option<StmtId>) -> Vec<StmtId> {
     let all = ast.all_statements(ast[unit].root);
     let (Some(first), Some(body)) = (first, ast.main_body(unit)) else { return all.collect() };
-    let around = std::iter::successors(Some(first), |stmt| ast.outer_stmt(*stmt));
+    let around = ast.outwards(first);
     let start = around.filter(|stmt| matches!(ast[*stmt].kind, StmtKind::Loop(_))).last().unwrap_or(first);
     let before: rustc_hash::FxHashSet<StmtId> =
         ast.all_statements(body).take_while(|stmt| *stmt != start).collect();

@@ -38,12 +38,11 @@ impl Linter<'_> {
             return;
         };
         // In a loop, a later write comes before the next round's read.
-        let may_follow_write = std::iter::successors(ast.enclosing_stmt(read), |stmt| ast.outer_stmt(*stmt))
-            .any(|stmt| {
-                matches!(ast[stmt].kind, StmtKind::Loop(_))
-                    && ast[stmt].origin.contains(first_write)
-                    && !ast[stmt].origin.contains(variable.origin.first)
-            });
+        let may_follow_write = ast.outwards(ast.enclosing_stmt(read)).any(|stmt| {
+            matches!(ast[stmt].kind, StmtKind::Loop(_))
+                && ast[stmt].origin.contains(first_write)
+                && !ast[stmt].origin.contains(variable.origin.first)
+        });
         if !may_follow_write {
             let message = format!("`{}` is read before anything is written to it", &ast.names[variable.name]);
             self.report(

@@ -97,7 +97,7 @@ fn declare_counter(ast: &mut Ast, stmt: StmtId) -> bool {
     let Some((old, store, value)) = first_store(ast, stmt) else { return false };
     let mut inside = Vec::new();
     for used in ast.uses(old) {
-        let around = std::iter::successors(ast.enclosing_stmt(used), |inner| ast.outer_stmt(*inner));
+        let around = ast.outwards(ast.enclosing_stmt(used));
         match around
             .filter(|outer| first_store(ast, *outer).is_some_and(|it| it.0 == old))
             .collect::<Vec<StmtId>>()[..]

@@ -127,10 +127,7 @@ fn share_declarations(ast: &mut Ast, switch: StmtId, cases: &mut [Case]) {
     for (index, case) in cases.iter_mut().enumerate() {
         let mut kept = Vec::new();
         for stmt in std::mem::take(&mut case.statements) {
-            let home = |used| {
-                std::iter::successors(ast.enclosing_stmt(used), |it| ast.outer_stmt(*it))
-                    .find_map(|it| homes.get(&it))
-            };
+            let home = |used| ast.outwards(ast.enclosing_stmt(used)).find_map(|it| homes.get(&it));
             match ast[stmt].kind {
                 StmtKind::Declare(variable) if ast.uses(variable).any(|used| home(used) != Some(&index)) => {
                     if let Some(value) = ast[variable].initializer.filter(|_| ast[variable].value.is_none()) {
