@@ -96,8 +96,8 @@ const STATEMENTS: &[&str] = &[
     "int n = 0; for (float t = 0.0; t < 0.9; t += 0.1) n++; MIX(n + (a * 0.1 < b * 0.1 ? 1 : 0));",
     "MIX(bitCount(i) + findMSB(j) + 3 * findLSB(i) + bitfieldExtract(i, k, 4) + (bitfieldReverse(j) >> 27));",
     "MIX(((i * 0x40000001) >> 26) + int(uint(j) % 7u) + bitfieldInsert(i, j, k, 2));",
-    // Mesa 22.3 folds a product of constants as if they had signs.
-    "uint carry, high, low = uaddCarry(uint(i), uint(j), carry); umulExtended(low, uint(74 + count), high, low); MIX(carry + high + low % 9u);",
+    // Mesa 22.3 gets this product wrong, or crashes, if a factor is constant.
+    "uint carry, high, low = uaddCarry(uint(i), uint(j), carry); umulExtended(low + uint(count), uint(74 + count), high, low); MIX(carry + high + low % 9u);",
     "float whole, part = modf(a * 0.25, whole); int power; MIX(whole + part * 8.0 + ldexp(frexp(b, power), 6) + power);",
     "MIX(unpackHalf2x16(packHalf2x16(vec2(a, b))).xyxy + round(unpackSnorm4x8(packSnorm4x8(sign(vec4(a, b, i, j))))));",
     "MIX(mix(vec4(a), vec4(b), lessThan(ivec4(i), ivec4(j, 0, 1, 2))) + mod(a, -4.0) + step(a, b));",
