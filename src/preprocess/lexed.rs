@@ -41,9 +41,12 @@ struct Lexed {
     words: u32,
 }
 
+/// A file's text, and what has been recorded of it.
+type Kept = (Arc<str>, Option<Arc<Lexed>>);
+
 #[derive(Default)]
 struct Files {
-    by_name: FxHashMap<Arc<str>, (Arc<str>, Option<Arc<Lexed>>)>,
+    by_name: FxHashMap<Arc<str>, Kept>,
     bytes: usize,
 }
 
