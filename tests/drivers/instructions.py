@@ -13,7 +13,7 @@ import tempfile
 
 from host import ROOT
 
-RECORDED = 789_000_000
+RECORDED = 713_000_000
 MOST = 1.03
 
 
