@@ -50,7 +50,6 @@ mod lower;
 pub mod lsp;
 mod names;
 mod optimize;
-
 mod parse;
 mod preprocess;
 mod reflect;

@@ -10,7 +10,6 @@ mod condition;
 mod define;
 mod directive;
 mod expand;
-
 mod imports;
 mod include;
 mod keywords;
@@ -190,7 +189,6 @@ struct Preprocessor<'a> {
     /// The open `#if`s of the current file.
     conditionals: Vec<Conditional>,
     lines: LineCounter,
-
     /// Of the current file.
     identity: Arc<str>,
     include_depth: usize,
@@ -253,7 +251,6 @@ impl<'a> Preprocessor<'a> {
             open_calls: 0,
             conditionals: Vec::new(),
             lines: LineCounter::default(),
-
             identity: input.source.identity.clone(),
             include_depth: 0,
             source_bytes: importer.map_or(0, |importer| importer.source_bytes),

@@ -8,7 +8,7 @@ use crate::types::{Scalar, Type};
 /// Leaves at most one swizzle in a path, at its end.
 pub(crate) fn merge_swizzles(ast: &mut Ast, start: ExprId) {
     let mut inner = start;
-    while let Some(outer) = ast.parent_expr(inner).filter(|_| ast.selection_from(inner).is_some()) {
+    while let Some(outer) = ast.selection_from(inner) {
         if let ExprKind::Swizzle(first) = ast[inner].kind {
             let (vector, lanes) = (ast[inner].operands[0], first.components());
             if let ExprKind::Swizzle(second) = ast[outer].kind {

@@ -4,7 +4,6 @@ use rustc_hash::FxHashMap;
 
 use super::memory::{Extent, round_up};
 use super::{StructId, Type, Types};
-
 use crate::support::deeper;
 
 impl Types {

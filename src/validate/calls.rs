@@ -3,7 +3,6 @@
 use smallvec::SmallVec;
 
 use super::Checker;
-
 use crate::ast::{Constness, ExprId, ExprKind, FnId};
 use crate::builtins::{Lookup, Op, OpFlags, Role};
 use crate::constant::evaluate;

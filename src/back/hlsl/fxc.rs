@@ -160,7 +160,7 @@ impl Writer<'_> {
         let (loaded, guarded) = self.follow(self.reads_of_writable_memory());
         let may_leave = guarded.iter().any(|stmt| ast.exits(*stmt).contains(Exits::RETURN));
         let is_of_loaded = |expr: &ExprId| {
-            matches!(ast[*expr].kind, ExprKind::Builtin(op) if op.flags().contains(OpFlags::DERIVATIVES))
+            self.takes_derivative(*expr)
                 && (may_leave || loaded.contains(expr) || is_guarded(ast, *expr, &guarded))
         };
         if let Some(taker) = ast.all_exprs(ast[self.c.unit].root).find(is_of_loaded) {

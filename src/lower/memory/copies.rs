@@ -98,7 +98,7 @@ fn follow(ast: &Ast, start: ExprId, root: &Rc<Shape>) -> (ExprId, View) {
             ExprKind::Swizzle(swizzle) if swizzle.components().len() > 1 => View::Scattered,
             _ => view.part(0, ast.ty(path)),
         };
-        match ast.parent_expr(path).filter(|_| ast.selection_from(path).is_some()) {
+        match ast.selection_from(path) {
             Some(outer) => path = outer,
             None => return (path, view),
         }
